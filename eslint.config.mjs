@@ -1,0 +1,61 @@
+import js from "@eslint/js";
+import a11y from "eslint-plugin-jsx-a11y";
+import hooks from "eslint-plugin-react-hooks";
+import globals from "globals";
+import ts from "typescript-eslint";
+
+const rooms = ["state", "copy", "sources", "store", "hooks", "components", "wagmi"];
+const libraries = {
+  react: ["react", "react-dom"],
+  radix: ["@radix-ui/*", "class-variance-authority"],
+  viem: ["viem", "viem/*"],
+  wagmi: ["wagmi", "wagmi/*"],
+};
+
+/** Imports run one way: a room may import only the rooms and libraries named here. */
+function room(path, allowed) {
+  const name = path.split("/")[0];
+  const closedRooms = rooms.filter((other) => other !== name && !allowed.includes(other));
+  const closedLibraries = Object.keys(libraries).filter((library) => !allowed.includes(library));
+  const message = `src/${path} may import only: ${allowed.join(", ") || "itself"}.`;
+  const patterns = [
+    { regex: `^(\\.\\./)+(${closedRooms.join("|")})(/|$)`, message },
+    { group: ["refundkit", "refundkit/*", ...closedLibraries.flatMap((library) => libraries[library])], message },
+  ];
+  return { files: [`src/${path}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
+const words = "/[A-Za-z]/";
+const spoken = "JSXAttribute[name.name=/^(alt|title|placeholder|aria-(label|description|valuetext))$/]";
+const shown = `:matches(JSXElement, JSXFragment, ${spoken}) > JSXExpressionContainer`;
+const literalText = [
+  `JSXText[value=${words}]`,
+  `${spoken} > Literal[value=${words}]`,
+  `${shown} > Literal[value=${words}]`,
+  `${shown} > :matches(ConditionalExpression, LogicalExpression) > Literal[value=${words}]`,
+  `${shown} > TemplateLiteral > TemplateElement[value.raw=${words}]`,
+].map((selector) => ({ selector, message: "Words that a person reads belong in src/copy." }));
+
+export default ts.config(
+  { ignores: ["**/dist", "**/.cache", "**/.next", "**/next-env.d.ts", "storybook-static", "test-results", "visual-report"] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
+  { files: ["**/*.{tsx,jsx}", "src/{hooks,components}/**"], ...a11y.flatConfigs.recommended },
+  {
+    files: ["**/*.{tsx,jsx}", "src/{hooks,components}/**"],
+    plugins: { "react-hooks": hooks },
+    rules: { "react-hooks/rules-of-hooks": "error", "react-hooks/exhaustive-deps": "error" },
+  },
+  { files: ["src/**"], rules: { "@typescript-eslint/explicit-module-boundary-types": "error" } },
+  room("state", []),
+  room("copy", ["state"]),
+  room("store", ["state"]),
+  room("sources", ["state"]),
+  room("sources/evm", ["state", "viem"]),
+  room("hooks", ["state", "copy", "store", "react"]),
+  room("components", ["state", "copy", "hooks", "react", "radix"]),
+  room("wagmi", ["state", "hooks", "sources", "react", "viem", "wagmi"]),
+  { files: ["src/components/**"], rules: { "no-restricted-syntax": ["error", ...literalText] } },
+);

@@ -1,0 +1,104 @@
+import type { RefundError } from "./error.js";
+import type {
+  RefundAmount,
+  RefundCall,
+  RefundItem,
+  RefundLine,
+  RefundPlan,
+  RefundReason,
+  RefundResale,
+  RefundWindow,
+} from "./types.js";
+
+export interface RefundContext {
+  /** As `accountKey` gave it, or `null` when nobody is connected. */
+  account: string | null;
+}
+
+/** What the chain says of one item, for the account in the context. Plain data. */
+export interface RefundFacts {
+  /**
+   * `open` while the next block would accept a return, and also before returns start (then with `opens`).
+   * `null`: there is no purchase to read and no sale-wide window, so the item's `terms` apply.
+   */
+  window: RefundWindow | null;
+  isHolder: boolean;
+  /** The item has been returned, or its right to a return is spent. */
+  used?: boolean;
+  /** The window is this account's own, and says nothing of another's. */
+  personal?: boolean;
+  /** Divisible items only: the most that the account may return. */
+  returnable?: RefundAmount;
+  /** The contract's quote for the token, or for all of `returnable`. Left out if its currency is unknown. */
+  quote?: RefundAmount;
+}
+
+/** Dates a block: `origin + block * blockTime`, in milliseconds. */
+export interface RefundPace {
+  origin: number;
+  blockTime: number;
+}
+
+export interface RefundReading {
+  /** The block that was read; the oldest, if there were several. */
+  height: number | bigint;
+  /** Chain time in milliseconds: the head's timestamp, or the node's own clock if `live`. */
+  now: number;
+  /** `now` is the present even if the head is old, so the device's clock need not be asked. */
+  live?: boolean;
+  /** What dated this reading's estimates. When it changes the store dates its other estimates anew, all at once. */
+  pace?: RefundPace;
+  /** In the order asked. An error with the code `unreachable` leaves the last known facts standing. */
+  facts: (RefundFacts | RefundError)[];
+}
+
+export type RefundSending =
+  | { ticket: string; explorerUrl?: string }
+  | "declined"
+  /** Certain that nothing left the wallet. */
+  | { unsent: RefundReason; cause?: unknown };
+
+export type RefundProgress = {
+  /** Replaces the stored ticket, when the source has learnt something worth keeping. */
+  ticket?: string;
+  /** Names the transaction, so that one is never counted for two returns. */
+  transaction?: string;
+  explorerUrl?: string;
+} & (
+  | { step: "signing" | "submitted"; slow?: boolean }
+  | { step: "confirmed" }
+  /** An ending that is not `final` is checked again for a while, in case its block is replaced. */
+  | { step: "completed"; height: number | bigint; final: boolean; paid?: RefundAmount }
+  | { step: "rejected"; height: number | bigint; final: boolean; reason: RefundReason; cause?: unknown }
+);
+
+/** What a buyer should know before paying for an item that someone else holds. */
+export interface RefundOutlook {
+  resale: RefundResale;
+  /** Whether a dry run as the present holder was paid. Left out where that cannot be told. */
+  pays?: boolean;
+}
+
+/** Everything refundkit asks of a chain. A source uses no `this`, so it can be spread, and leaves no timer running. */
+export interface RefundSource<Wallet = unknown> {
+  /** The same string for every spelling of one item, chain included. Throws a `RefundError` for a bad item. */
+  key(item: RefundItem): string;
+  /** The same string for every spelling of one account. Throws a `RefundError` for a bad one. */
+  accountKey(account: string): string;
+  /** Reads any number of valid items, all on one chain. A throw fails them all. */
+  read(items: readonly RefundItem[], context: RefundContext): Promise<RefundReading>;
+  /** The dry run, for distinct items on one chain. Throws if it cannot tell; never refuses a line on a guess. */
+  prepare(lines: readonly RefundLine[], context: { account: string }): Promise<RefundPlan>;
+  /** A ticket, stored before the wallet is asked, from which `check` can tell whether the call happened. */
+  intend(call: RefundCall): Promise<string>;
+  /** Asks the wallet once, on the call's chain and account. A throw means that the call may have gone out. */
+  send(call: RefundCall & { ticket: string }, wallet: Wallet): Promise<RefundSending>;
+  /** Asks once. A throw means unknown, never failed. The wallet is given only while it has the ticket's account. */
+  check(ticket: string, context: { wallet?: Wallet }): Promise<RefundProgress>;
+  /** Reports the wallet's account as soon as it can, without a prompt, and again on each change. */
+  watchAccount(wallet: Wallet, onChange: (account: string | null) => void): () => void;
+  /** Dry runs as the item's holder. Without it nothing is promised about a resale. */
+  inspect?(item: RefundItem, context: RefundContext): Promise<RefundOutlook>;
+  /** For a source that hears of changes sooner than a poll would. */
+  subscribe?(onChange: () => void): () => void;
+}

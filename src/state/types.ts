@@ -1,0 +1,118 @@
+/** Something a person can buy and perhaps return. */
+export interface RefundItem {
+  /** On Neo, the network magic. */
+  chainId: number;
+  contract: string;
+  /** None for a fungible token or before a mint. On Neo, the id's bytes in hex. */
+  tokenId?: bigint | number | string;
+  /** The seller's advertised terms. Used only where the chain has no purchase to read. */
+  terms?: RefundTermsOffer;
+  name?: string;
+  image?: string;
+  policyUrl?: string;
+}
+
+/** `until` is in milliseconds since 1970. */
+export type RefundTermsOffer = { until: number } | { days: number } | "final-sale";
+
+export interface RefundDeadline {
+  /** The last moment accepted, in milliseconds since 1970. */
+  at: number;
+  /** The date was worked out from a block number. */
+  estimated: boolean;
+}
+
+export interface RefundAmount {
+  value: bigint;
+  decimals: number;
+  symbol: string;
+  /** Names the currency and its chain. Total by this, never by symbol: anyone can copy a symbol. */
+  currency: string;
+}
+
+export interface RefundWindow {
+  status: "open" | "closed" | "none";
+  /** `null`: no date is known, which never means "for ever". */
+  deadline: RefundDeadline | null;
+  /** Before a purchase: how long the window will last. */
+  days?: number;
+  /** Returns have not started. `null`: they start on a condition, not a date. */
+  opens?: RefundDeadline | null;
+}
+
+export type RefundReason =
+  | "expired"
+  | "already-used"
+  | "not-eligible"
+  | "not-owner"
+  | "not-open-yet"
+  | "locked"
+  | "too-many"
+  | "seller-cannot-pay"
+  | "amount-changed"
+  | "not-paid"
+  | "no-gas"
+  | "cancelled"
+  | "dropped"
+  | "wrong-account"
+  | "wrong-chain"
+  | "no-connection"
+  | "unknown";
+
+export type RefundEligibility = "not-connected" | "not-holder" | "checking" | "unavailable" | "eligible" | "blocked";
+export type RefundStep = "signing" | "submitted" | "confirmed" | "completed";
+
+export type RefundState = {
+  window: RefundWindow;
+  isHolder: boolean;
+  /** How much of a divisible item the account may return. */
+  returnable?: RefundAmount;
+  /** What the contract says it would pay. Only a plan's payout is measured. */
+  quote?: RefundAmount;
+  /** A finished partial return, shown beside the state of the rest until dismissed. */
+  lastReturn?: { paid?: RefundAmount; explorerUrl?: string };
+} & (
+  | { status: "open"; eligibility: RefundEligibility; reason?: RefundReason }
+  | { status: "pending"; step: RefundStep; slow?: boolean; paid?: RefundAmount; explorerUrl?: string }
+  | { status: "expired" }
+  | { status: "non-refundable"; reason: "not-eligible" | "already-used" }
+  | { status: "rejected"; reason: RefundReason; canRetry: boolean; explorerUrl?: string }
+);
+
+export type RefundStatus = RefundState["status"];
+
+/** One of the five states, or one of the two ways of not knowing. */
+export type RefundDisplayState = RefundState | "loading" | "unavailable";
+
+export interface RefundLine {
+  item: RefundItem;
+  /** In base units. Default: all that can be returned. */
+  quantity?: bigint;
+}
+
+export type RefundWarning = "pays-less" | "pays-elsewhere" | "unmeasured" | "fee-exceeds-refund";
+
+/** One signature. */
+export interface RefundCall {
+  /** Each holds the very `item` object that was asked about and, if it is divisible, the quantity to return. */
+  lines: RefundLine[];
+  /** What the dry run saw the account receive. `null`: it could not be measured. */
+  payout: RefundAmount | null;
+  quoted?: RefundAmount;
+  /** The network fee, estimated. */
+  fee?: RefundAmount;
+  /** The source's own notes, for `intend` and `send`. */
+  payload: unknown;
+}
+
+export interface RefundPlan {
+  calls: RefundCall[];
+  refused: { line: RefundLine; reason: RefundReason; cause?: unknown }[];
+  /** Each must be acknowledged before anything is sent. */
+  warnings: RefundWarning[];
+  /** Every line in the order asked, set by the store. */
+  lines?: RefundLine[];
+}
+
+/** Whether the right to return goes with an item when it changes hands. */
+export type RefundResale = "transfers" | "ends" | "unknown";
