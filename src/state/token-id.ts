@@ -9,7 +9,8 @@ export function parseTokenId(id: NonNullable<RefundItem["tokenId"]>): bigint {
   if (typeof id === "number" && id > Number.MAX_SAFE_INTEGER) {
     throw new RefundError("invalid-item", `tokenId ${id} is past 2^53 and has lost digits. Pass a bigint or a string.`);
   }
-  const isWhole = typeof id === "string" ? WHOLE_NUMBER.test(id.trim()) : typeof id === "bigint" || Number.isInteger(id);
+  const isWhole =
+    typeof id === "string" ? WHOLE_NUMBER.test(id.trim()) : typeof id === "bigint" || Number.isInteger(id);
   const value = isWhole ? BigInt(id) : -1n;
   if (value >= 0n && value < ID_LIMIT) return value;
   throw new RefundError(

@@ -62,6 +62,14 @@ export type RefundReason =
 export type RefundEligibility = "not-connected" | "not-holder" | "checking" | "unavailable" | "eligible" | "blocked";
 export type RefundStep = "signing" | "submitted" | "confirmed" | "completed";
 
+export interface RefundReceipt {
+  /** Left out where the node cannot show the payment. */
+  paid?: RefundAmount;
+  /** Set where `paid` is one sum for this many items, and cannot be split among them. */
+  sharedBy?: number;
+  explorerUrl?: string;
+}
+
 export type RefundState = {
   window: RefundWindow;
   isHolder: boolean;
@@ -70,10 +78,10 @@ export type RefundState = {
   /** What the contract says it would pay. Only a plan's payout is measured. */
   quote?: RefundAmount;
   /** A finished partial return, shown beside the state of the rest until dismissed. */
-  lastReturn?: { paid?: RefundAmount; explorerUrl?: string };
+  lastReturn?: RefundReceipt;
 } & (
   | { status: "open"; eligibility: RefundEligibility; reason?: RefundReason }
-  | { status: "pending"; step: RefundStep; slow?: boolean; paid?: RefundAmount; explorerUrl?: string }
+  | ({ status: "pending"; step: RefundStep; slow?: boolean } & RefundReceipt)
   | { status: "expired" }
   | { status: "non-refundable"; reason: "not-eligible" | "already-used" }
   | { status: "rejected"; reason: RefundReason; canRetry: boolean; explorerUrl?: string }
@@ -112,6 +120,8 @@ export interface RefundPlan {
   warnings: RefundWarning[];
   /** Every line in the order asked, set by the store. */
   lines?: RefundLine[];
+  /** Whom the plan was measured for, set by the store. */
+  account?: string;
 }
 
 /** Whether the right to return goes with an item when it changes hands. */

@@ -1,0 +1,12 @@
+export { deriveRefundState } from "./state/derive.js";
+export type { RefundAttempt, RefundInputs, RefundVerdict } from "./state/derive.js";
+export { RefundError } from "./state/error.js";
+export type { RefundErrorCode } from "./state/error.js";
+export { totalByCurrency } from "./state/payout.js";
+export { compareByDeadline, isRefundable } from "./state/select.js";
+export type { RefundStateLike } from "./state/select.js";
+export type * from "./state/source.js";
+export type * from "./state/types.js";
+export { createRefundStore } from "./store/store.js";
+export type { RefundStore } from "./store/store.js";
+export type * from "./store/types.js";

@@ -1,0 +1,29 @@
+import type { RefundTermsOffer, RefundWindow } from "./types.js";
+
+export const DAY = 86_400_000;
+
+/** The window as it stands at `now`. An estimated date opens and closes nothing: only the chain does. */
+export function windowAt(window: RefundWindow, now: number): RefundWindow {
+  const { status, deadline } = window;
+  if (status !== "open") return window;
+  const { opens, ...started } = window;
+  if (deadline && !deadline.estimated && now > deadline.at) return { status: "closed", deadline };
+  return opens && !opens.estimated && now >= opens.at ? started : window;
+}
+
+export function windowFromTerms(terms: RefundTermsOffer): RefundWindow {
+  if (terms === "final-sale") return { status: "none", deadline: null };
+  if ("days" in terms) return { status: "open", deadline: null, days: terms.days };
+  return { status: "open", deadline: { at: terms.until, estimated: false } };
+}
+
+export function isLastDay({ status, deadline }: RefundWindow, now: number): boolean {
+  return status === "open" && !!deadline && deadline.at - now < DAY;
+}
+
+/** The next moment after `now` at which the window reads differently: it opens, enters its last day, or ends. */
+export function nextTurn({ status, deadline, opens }: RefundWindow, now: number): number {
+  if (status !== "open") return Infinity;
+  const end = deadline ? deadline.at + 1 : Infinity;
+  return Math.min(...[opens?.at ?? Infinity, end - DAY, end].filter((turn) => turn > now));
+}

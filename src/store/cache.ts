@@ -1,0 +1,208 @@
+import type { RefundInputs } from "../state/derive.js";
+import { quoted, RefundError } from "../state/error.js";
+import type { RefundItem, RefundTermsOffer } from "../state/types.js";
+import { ChainReader, POLL_EVERY } from "./chain-reader.js";
+import { DryRuns } from "./dry-runs.js";
+import { Entry } from "./entry.js";
+import type { Seed } from "./hydration.js";
+import { isSame } from "./plain-data.js";
+import type { Ledger } from "./returns/ledger.js";
+import { attemptOf, isInFlight } from "./returns/record.js";
+import type { Session } from "./session.js";
+import type { RefundWatcher } from "./types.js";
+import { failedWatcher, Watcher } from "./watcher.js";
+
+// Enough for a long scroll back, and a ceiling on memory however far the list goes.
+const KEPT_UNWATCHED = 5_000;
+const FRESH_FOR = 5 * POLL_EVERY;
+
+/** The entries by key, who is watching them, and when they are forgotten. */
+export class Cache {
+  readonly session: Session;
+  readonly entries = new Map<string, Entry>();
+  readonly chains = new Map<number, ChainReader>();
+  readonly dryRuns = new DryRuns(this);
+  seeds = new Map<string, Seed>();
+  readonly #ledger: Ledger;
+  /** Least recently used first. */
+  readonly #unwatched = new Set<Entry>();
+  readonly #failed = new Map<string, RefundWatcher>();
+  #room = KEPT_UNWATCHED;
+
+  constructor(session: Session, ledger: Ledger) {
+    this.session = session;
+    this.#ledger = ledger;
+  }
+
+  /** Throws for a bad item. */
+  keyOf(item: RefundItem): string {
+    if (item && typeof item === "object") return this.session.source.key(item);
+    throw new RefundError("invalid-item", `${quoted(item)} is not an item. Pass { chainId, contract, tokenId }.`);
+  }
+
+  entryOf(item: RefundItem): Entry {
+    const key = this.keyOf(item);
+    let entry = this.entries.get(key);
+    if (!entry) {
+      entry = new Entry(key, item);
+      this.entries.set(key, entry);
+      this.#unwatched.add(entry);
+      const seed = this.seeds.get(key);
+      if (seed) entry.learn(seed.facts, seed.account, seed.height, -Infinity);
+    }
+    return entry;
+  }
+
+  /** Never throws: a bad item gets a watcher that holds its error. */
+  watch(item: RefundItem): RefundWatcher {
+    try {
+      const entry = this.entryOf(item);
+      const terms = item.terms ?? undefined;
+      let watcher = entry.watchers.find((other) => isSame(other.terms, terms));
+      if (!watcher) {
+        watcher = new Watcher(this, this.chain(item.chainId), entry, checkedTerms(terms));
+        entry.watchers = [...entry.watchers, watcher];
+      }
+      return watcher;
+    } catch (cause) {
+      return this.#watchFailed(item, cause);
+    }
+  }
+
+  chain(chainId: number): ChainReader {
+    let chain = this.chains.get(chainId);
+    if (!chain) this.chains.set(chainId, (chain = new ChainReader(chainId, this)));
+    return chain;
+  }
+
+  retain(watcher: Watcher): void {
+    // The entry may have been forgotten between a render and its effects.
+    const entry = (watcher.entry = this.entries.get(watcher.entry.key) ?? watcher.entry);
+    this.entries.set(entry.key, entry);
+    if (!entry.watchers.includes(watcher)) entry.watchers.push(watcher);
+    this.#unwatched.delete(entry);
+    const chain = this.chain(entry.item.chainId);
+    chain.watched.add(entry);
+    this.ensure(entry);
+    chain.keepPolling();
+  }
+
+  release(entry: Entry): void {
+    if (entry.watchers.some((watcher) => watcher.listeners.length)) return;
+    const chain = this.chain(entry.item.chainId);
+    chain.watched.delete(entry);
+    if (!chain.watched.size) chain.rest();
+    this.#unwatched.add(entry);
+    this.#trim();
+  }
+
+  /** Reads the entry unless that is under way or was done lately. */
+  ensure(entry: Entry): void {
+    const isFresh = entry.account === this.session.account && performance.now() - entry.readAt < FRESH_FOR;
+    if (!isFresh && entry.askedIn <= entry.answeredIn && this.session.running) void this.reread(entry);
+  }
+
+  reread(entry: Entry): Promise<void> {
+    return this.chain(entry.item.chainId).read(entry);
+  }
+
+  /** Reads these for the present account, and keeps them at least until the next such load. */
+  async load(entries: Entry[]): Promise<void> {
+    this.#room = Math.max(this.#room, entries.length);
+    for (const entry of entries) if (this.#unwatched.delete(entry)) this.#unwatched.add(entry);
+    let account;
+    do {
+      account = this.session.account;
+      await Promise.all(new Set(entries.map((entry) => this.reread(entry))));
+    } while (account !== this.session.account);
+    this.#trim();
+  }
+
+  changed(entry: Entry): void {
+    for (const watcher of entry.watchers) watcher.update();
+    this.dryRuns.consider(entry);
+  }
+
+  accountChanged(): void {
+    for (const entry of this.entries.values()) {
+      entry.verdict = undefined;
+      // A read under way was for the old account, and its answer will be dropped.
+      entry.askedIn = 0;
+      this.changed(entry);
+    }
+    if (this.session.running) for (const chain of this.chains.values()) chain.readWatched();
+  }
+
+  /** Takes up what was being watched while the store was stopped. */
+  resume(): void {
+    for (const chain of this.chains.values()) {
+      for (const entry of chain.watched) {
+        this.ensure(entry);
+        this.changed(entry);
+      }
+      chain.keepPolling();
+    }
+  }
+
+  polled(): void {
+    this.dryRuns.recheck();
+  }
+
+  entriesOn(chainId: number): Entry[] {
+    return [...this.entries.values()].filter((entry) => entry.item.chainId === chainId);
+  }
+
+  isReturning({ key }: Entry): boolean {
+    return isInFlight(this.#ledger.latest(key));
+  }
+
+  inputsOf(entry: Entry, terms: RefundTermsOffer | undefined): RefundInputs {
+    const { clock } = this.chain(entry.item.chainId);
+    const { account } = this.session;
+    const record = this.#ledger.latest(entry.key);
+    return {
+      now: clock.now(),
+      latest: clock.latest(),
+      facts: entry.facts,
+      failed: !!entry.error,
+      foreign: entry.account !== account,
+      connected: !!account,
+      terms,
+      verdict: entry.verdict,
+      attempt: record && attemptOf(record, entry.key, entry.height),
+    };
+  }
+
+  #trim(): void {
+    // In bulk, because taking from the front of a Set one at a time is quadratic.
+    if (this.#unwatched.size < this.#room * 1.25) return;
+    for (const entry of this.#unwatched) {
+      if (this.#unwatched.size <= this.#room) break;
+      this.#unwatched.delete(entry);
+      this.entries.delete(entry.key);
+    }
+  }
+
+  #watchFailed(item: RefundItem, cause: unknown): RefundWatcher {
+    const error =
+      cause instanceof RefundError ? cause : new RefundError("invalid-item", `Bad item: ${cause}`, { cause });
+    let watcher = this.#failed.get(error.message);
+    if (!watcher) {
+      watcher = failedWatcher(error, () => this.session.report(error, item));
+      this.#failed.set(error.message, watcher);
+    }
+    return watcher;
+  }
+}
+
+function checkedTerms(terms: RefundTermsOffer | undefined): RefundTermsOffer | undefined {
+  if (terms === undefined || terms === "final-sale") return terms;
+  const { until, days } = terms as { until?: unknown; days?: unknown };
+  // A date in seconds would read as 1970, and so as a false "Final sale".
+  if (days === undefined && typeof until === "number" && until > 1e11 && until < 8.64e15) return { until };
+  if (until === undefined && typeof days === "number" && days > 0 && days < Infinity) return { days };
+  throw new RefundError(
+    "invalid-item",
+    'An item\'s `terms` must be "final-sale", { days } above 0, or { until } in milliseconds since 1970.',
+  );
+}

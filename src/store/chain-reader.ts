@@ -1,0 +1,226 @@
+import { RefundError, toRefundError } from "../state/error.js";
+import type { RefundFacts, RefundPace, RefundReading } from "../state/source.js";
+import type { RefundDeadline } from "../state/types.js";
+import { setAlarm } from "./alarm.js";
+import { ChainClock } from "./chain-clock.js";
+import type { Entry } from "./entry.js";
+import { isHidden } from "./page.js";
+import { isSame } from "./plain-data.js";
+import type { Session } from "./session.js";
+
+export const POLL_EVERY = 12_000;
+// A poll costs the same on any page: a longer list takes turns, and what the account holds goes first.
+const POLL_SIZE = 500;
+const HOLDER_HEAD_START = 120_000;
+
+export interface ReaderHost {
+  session: Session;
+  entriesOn(chainId: number): Entry[];
+  changed(entry: Entry): void;
+  polled(): void;
+}
+
+/** Keeps one chain's entries current: reads a tick's worth in one batch, polls, and wakes them as windows turn. */
+export class ChainReader {
+  readonly clock = new ChainClock();
+  readonly watched = new Set<Entry>();
+  /** Counts jumps of the clock, after which every countdown is wrong. */
+  epoch = 0;
+  readonly #chainId: number;
+  readonly #host: ReaderHost;
+  #batch?: { entries: Set<Entry>; done: Promise<void> };
+  #batchesSent = 0;
+  #failures = 0;
+  #pace?: RefundPace;
+  #wakesAt = Infinity;
+  #cancelWake?: () => void;
+  #cancelPoll?: () => void;
+
+  constructor(chainId: number, host: ReaderHost) {
+    this.#chainId = chainId;
+    this.#host = host;
+  }
+
+  /** Never rejects: a failure is kept on the entry. */
+  read(entry: Entry): Promise<void> {
+    if (!this.#batch) {
+      const entries = new Set<Entry>();
+      this.#batch = { entries, done: Promise.resolve().then(() => this.#send([...entries])) };
+    }
+    entry.askedIn = this.#batchesSent + 1;
+    this.#batch.entries.add(entry);
+    return this.#batch.done;
+  }
+
+  readWatched(): void {
+    for (const entry of this.watched) void this.read(entry);
+  }
+
+  /** After a pause of unknown length. */
+  wake(): void {
+    this.epoch++;
+    this.#retime();
+    this.#poll();
+  }
+
+  wakeBy(chainTime: number): void {
+    if (chainTime >= this.#wakesAt || !this.#host.session.running) return;
+    this.#cancelWake?.();
+    this.#wakesAt = chainTime;
+    this.#cancelWake = setAlarm(chainTime - this.clock.latest(), () => this.#turn());
+  }
+
+  keepPolling(): void {
+    if (this.#cancelPoll || !this.watched.size || !this.#host.session.running) return;
+    const delay = this.#failures ? Math.min(500 * 2 ** this.#failures, POLL_EVERY) : POLL_EVERY;
+    this.#cancelPoll = setAlarm(delay, () => this.#poll());
+  }
+
+  rest(): void {
+    this.#stopPolling();
+    this.#cancelWake?.();
+    this.#wakesAt = Infinity;
+  }
+
+  #stopPolling(): void {
+    this.#cancelPoll?.();
+    this.#cancelPoll = undefined;
+  }
+
+  #poll(): void {
+    this.#stopPolling();
+    if (isHidden()) return;
+    const lateness = (entry: Entry): number => entry.readAt - (entry.facts?.isHolder ? HOLDER_HEAD_START : 0);
+    const { account } = this.#host.session;
+    const inTurn = [...this.watched].sort((a, b) => lateness(a) - lateness(b) || 0);
+    inTurn.forEach((entry, place) => {
+      const isUnknown = entry.error?.code === "unreachable" && (!entry.facts || entry.account !== account);
+      if (place < POLL_SIZE || isUnknown) void this.read(entry);
+    });
+    void this.#batch?.done.then(() => this.#host.polled());
+  }
+
+  #turn(): void {
+    this.#wakesAt = Infinity;
+    const latest = this.clock.latest();
+    for (const entry of this.watched) {
+      const turnsAt = Math.min(
+        ...entry.watchers.map((watcher) => (watcher.listeners.length ? watcher.turnsAt : Infinity)),
+      );
+      if (turnsAt > latest) {
+        this.wakeBy(turnsAt);
+        continue;
+      }
+      this.#host.changed(entry);
+      // Only the chain can settle an estimate, or say that returns have started.
+      const window = entry.facts?.window;
+      const passed = window?.opens ?? (window?.deadline?.estimated || entry.facts?.isHolder ? window?.deadline : null);
+      if (passed && passed.at <= latest && !isHidden()) void this.read(entry);
+    }
+  }
+
+  #retime(): void {
+    this.#cancelWake?.();
+    this.#wakesAt = Infinity;
+    for (const entry of this.watched) this.#host.changed(entry);
+  }
+
+  async #send(entries: Entry[]): Promise<void> {
+    const { session } = this.#host;
+    const { account } = session;
+    const batch = ++this.#batchesSent;
+    this.#batch = undefined;
+
+    let reading: RefundReading | undefined;
+    let failure: RefundError | undefined;
+    try {
+      reading = checked(
+        await session.source.read(
+          entries.map((entry) => entry.item),
+          { account },
+        ),
+        entries.length,
+      );
+    } catch (cause) {
+      failure = toRefundError(cause);
+    }
+
+    const jumped = !!reading && this.clock.set(reading);
+    if (jumped) this.epoch++;
+    if (reading?.pace) this.#adopt(reading.pace);
+    const height = Number(reading?.height);
+    const reported = new Set<string>();
+    const moved = new Set<string>();
+    const readAt = performance.now();
+    let isTroubled = false;
+
+    entries.forEach((entry, index) => {
+      if (batch < entry.answeredIn) return;
+      entry.answeredIn = batch;
+      if (account !== session.account) return;
+      const answer = failure ?? (height < entry.height ? staleNode() : reading!.facts[index]!);
+      if (answer instanceof Error) {
+        isTroubled ||= answer.code === "unreachable";
+        if (answer.message !== entry.error?.message && !reported.has(answer.message)) {
+          reported.add(answer.message);
+          session.report(answer, entry.item);
+        }
+        entry.fail(answer, readAt);
+      } else {
+        if (entry.facts && !answer.personal && isMoved(entry.facts, answer)) moved.add(entry.item.contract);
+        entry.learn(answer, account, height, readAt);
+      }
+      this.#host.changed(entry);
+    });
+
+    if (jumped) this.#retime();
+    // A seller who moves one deadline has usually moved the whole collection's.
+    for (const entry of moved.size ? this.watched : []) {
+      if (entry.askedIn < batch && moved.has(entry.item.contract)) void this.read(entry);
+    }
+    this.#failures = isTroubled ? this.#failures + 1 : 0;
+    if (isTroubled) this.#stopPolling();
+    this.keepPolling();
+  }
+
+  /** Dates every estimate anew in one go, so that a sorted list keeps its order. */
+  #adopt(pace: RefundPace): void {
+    const old = this.#pace;
+    this.#pace = pace;
+    if (!old || isSame(old, pace)) return;
+    const redate = (date: RefundDeadline): RefundDeadline => {
+      const block = Math.round((date.at - old.origin) / old.blockTime);
+      return { at: Math.round(pace.origin + block * pace.blockTime), estimated: true };
+    };
+    for (const entry of this.#host.entriesOn(this.#chainId)) {
+      const window = entry.facts?.window;
+      if (!entry.facts || !window) continue;
+      const dated = { ...window };
+      if (window.deadline?.estimated) dated.deadline = redate(window.deadline);
+      if (window.opens?.estimated) dated.opens = redate(window.opens);
+      entry.facts = { ...entry.facts, window: dated };
+      this.#host.changed(entry);
+    }
+  }
+}
+
+function checked(reading: RefundReading, count: number): RefundReading {
+  if (reading.facts.length === count && reading.now > 1e11 && Number(reading.height) >= 0) return reading;
+  throw new RefundError(
+    "invalid-option",
+    "The source's `read` must give a `height`, `now` in milliseconds, and one entry in `facts` for each item.",
+  );
+}
+
+let staleNodeError: RefundError | undefined;
+
+function staleNode(): RefundError {
+  return (staleNodeError ??= new RefundError(
+    "unreachable",
+    "The node answered from an older block, which is ignored.",
+  ));
+}
+
+function isMoved({ window: old }: RefundFacts, { window }: RefundFacts): boolean {
+  return !!old?.deadline && window?.deadline?.estimated === false && window.deadline.at !== old.deadline.at;
+}

@@ -1,0 +1,60 @@
+import { setAlarm } from "./alarm.js";
+import type { Session } from "./session.js";
+
+// A locked wallet may never say who it is, and `load` must not wait on it for ever.
+const PATIENCE = 2_000;
+
+/** Keeps the session's account in step with the wallet, unless one was named outright. */
+export class Connection {
+  /** Resolves once the wallet has first said which account it has. */
+  ready = Promise.resolve();
+  readonly #session: Session;
+  readonly #onChange: () => void;
+  #named: string | null | undefined;
+  #stop?: () => void;
+
+  constructor(session: Session, onChange: () => void) {
+    this.#session = session;
+    this.#onChange = onChange;
+  }
+
+  set(wallet: unknown, account: string | null | undefined): void {
+    const session = this.#session;
+    const named = account ? session.source.accountKey(account) : undefined;
+    if (this.#stop && session.wallet === (wallet ?? undefined) && this.#named === named) return;
+    this.stop();
+    session.wallet = wallet ?? undefined;
+    this.#named = named;
+    this.#stop = () => {};
+    if (named || !wallet) return this.#adopt(named ?? null);
+
+    this.ready = new Promise((resolve) => {
+      let isCurrent = true;
+      const cancel = setAlarm(PATIENCE, () => hear(null));
+      const hear = (heard: string | null): void => {
+        if (!isCurrent) return;
+        cancel();
+        this.#adopt(heard ? session.source.accountKey(heard) : null);
+        resolve();
+      };
+      const unwatch = session.source.watchAccount(wallet, hear);
+      this.#stop = () => {
+        isCurrent = false;
+        cancel();
+        unwatch();
+        resolve();
+      };
+    });
+  }
+
+  stop(): void {
+    this.#stop?.();
+    this.#stop = undefined;
+  }
+
+  #adopt(account: string | null): void {
+    if (account === this.#session.account) return;
+    this.#session.account = account;
+    this.#onChange();
+  }
+}

@@ -1,0 +1,123 @@
+import type { RefundVerdict } from "../state/derive.js";
+import type { RefundPlan } from "../state/types.js";
+import type { Entry } from "./entry.js";
+import { isHidden } from "./page.js";
+import { isSame } from "./plain-data.js";
+import type { Session } from "./session.js";
+
+const AT_ONCE = 4;
+// An escrow can empty and a lock can lift with no change in the facts.
+const RECHECK_AFTER = 20_000;
+
+export interface DryRunHost {
+  session: Session;
+  isReturning(entry: Entry): boolean;
+  changed(entry: Entry): void;
+  reread(entry: Entry): Promise<void>;
+}
+
+/** Finds out whether a holder's return would work: for visible buttons only, a few at a time, each on its own. */
+export class DryRuns {
+  readonly #host: DryRunHost;
+  readonly #wanted = new Set<Entry>();
+  readonly #waiting = new Set<Entry>();
+  readonly #running = new Set<Entry>();
+
+  constructor(host: DryRunHost) {
+    this.#host = host;
+  }
+
+  want(entry: Entry): () => void {
+    entry.checkers++;
+    this.#wanted.add(entry);
+    if (!entry.verdict || isOld(entry)) this.#enqueue(entry);
+    return () => {
+      if (--entry.checkers) return;
+      this.#wanted.delete(entry);
+      this.#waiting.delete(entry);
+    };
+  }
+
+  /** Starts a dry run if the entry now lacks one. */
+  consider(entry: Entry): void {
+    if (entry.checkers && !entry.verdict) this.#enqueue(entry);
+  }
+
+  /** Runs again while the old verdict stands; with no button to run for, forgets it. */
+  renew(entry: Entry): void {
+    if (entry.checkers) return this.#enqueue(entry);
+    entry.verdict = undefined;
+    this.#host.changed(entry);
+  }
+
+  /** Tries the failed ones again, and the one oldest besides, so that a poll stays cheap however many there are. */
+  recheck(): void {
+    const judged = [...this.#wanted].filter((entry) => entry.verdict && this.#isWorthRunning(entry));
+    for (const entry of judged) if (entry.verdict === "unavailable") this.#enqueue(entry);
+    const [oldest] = judged.filter(isOld).sort((a, b) => a.checkedAt - b.checkedAt);
+    if (oldest) this.#enqueue(oldest);
+  }
+
+  /** Runs now, out of turn. Never rejects. */
+  async run(entry: Entry): Promise<void> {
+    const { session } = this.#host;
+    const { account } = session;
+    if (!account || !this.#isHeldAndOpen(entry)) return;
+    const { facts } = entry;
+    let plan: RefundPlan | undefined;
+    try {
+      plan = await session.source.prepare([{ item: entry.item }], { account });
+    } catch (cause) {
+      if (entry.verdict !== "unavailable") session.report(cause, entry.item);
+    }
+    const isStillTrue = account === session.account && isSame(facts?.returnable, entry.facts?.returnable);
+    if (isStillTrue && this.#isHeldAndOpen(entry)) this.judge(entry, plan);
+  }
+
+  /** Keeps what a plan for all of one item says of it. No plan: the dry run failed. */
+  judge(entry: Entry, plan: RefundPlan | undefined): void {
+    const refusal = plan?.refused[0];
+    const passed = plan?.calls.length ? "eligible" : "unavailable";
+    const verdict: RefundVerdict = refusal ? { blocked: refusal.reason } : passed;
+    const isNews = !isSame(verdict, entry.verdict);
+    entry.verdict = verdict;
+    entry.checkedAt = performance.now();
+    if (!isNews) return;
+    this.#host.changed(entry);
+    if (!refusal) return;
+    this.#host.session.emit({ type: "blocked", item: entry.item, reason: refusal.reason, cause: refusal.cause });
+    // The facts said that it would work, so they may be out of date.
+    void this.#host.reread(entry);
+  }
+
+  #isHeldAndOpen({ facts, account }: Entry): boolean {
+    return !!facts?.isHolder && facts.window?.status === "open" && account === this.#host.session.account;
+  }
+
+  #isWorthRunning(entry: Entry): boolean {
+    return this.#isHeldAndOpen(entry) && entry.facts?.window?.opens === undefined && !this.#host.isReturning(entry);
+  }
+
+  #enqueue(entry: Entry): void {
+    if (this.#running.has(entry) || !this.#isWorthRunning(entry)) return;
+    this.#waiting.add(entry);
+    this.#pump();
+  }
+
+  #pump(): void {
+    for (const entry of this.#waiting) {
+      if (this.#running.size >= AT_ONCE || !this.#host.session.running || isHidden()) return;
+      this.#waiting.delete(entry);
+      this.#running.add(entry);
+      void this.run(entry).then(() => {
+        this.#running.delete(entry);
+        this.consider(entry);
+        this.#pump();
+      });
+    }
+  }
+}
+
+function isOld(entry: Entry): boolean {
+  return performance.now() - entry.checkedAt > RECHECK_AFTER;
+}

@@ -1,0 +1,56 @@
+import type { RefundVerdict } from "../state/derive.js";
+import type { RefundError } from "../state/error.js";
+import type { RefundFacts } from "../state/source.js";
+import type { RefundItem } from "../state/types.js";
+import { isSame } from "./plain-data.js";
+import type { Watcher } from "./watcher.js";
+
+/** All that the store has learnt about one item. */
+export class Entry {
+  readonly key: string;
+  readonly item: RefundItem;
+  facts?: RefundFacts;
+  error?: RefundError;
+  /** The account, block and moment (on the monotonic clock) of the facts. */
+  account: string | null = null;
+  height = -1;
+  readAt = -Infinity;
+  /** Reads are numbered, so that a slow answer never overwrites a later one. */
+  askedIn = 0;
+  answeredIn = 0;
+
+  verdict?: RefundVerdict;
+  checkedAt = 0;
+  /** How many visible buttons want a dry run. */
+  checkers = 0;
+
+  /** One for each `terms` that the item was given with: nearly always one in all. */
+  watchers: Watcher[] = [];
+
+  constructor(key: string, item: RefundItem) {
+    this.key = key;
+    this.item = item;
+  }
+
+  learn(facts: RefundFacts, account: string | null, height: number, readAt: number): void {
+    const old = this.account === account ? this.facts : undefined;
+    if (this.verdict && !(old && isSame(groundsOfVerdict(old), groundsOfVerdict(facts)))) this.verdict = undefined;
+    this.facts = facts;
+    this.error = undefined;
+    this.account = account;
+    this.height = height;
+    this.readAt = readAt;
+  }
+
+  /** An outage leaves the last known facts standing; any other error overrules them. */
+  fail(error: RefundError, readAt: number): void {
+    this.error = error;
+    if (error.code === "unreachable") return;
+    this.facts = this.verdict = undefined;
+    this.readAt = readAt;
+  }
+}
+
+function groundsOfVerdict({ window, ...rest }: RefundFacts): unknown {
+  return { ...rest, status: window?.status, waits: window?.opens !== undefined };
+}

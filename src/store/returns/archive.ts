@@ -1,0 +1,87 @@
+import { RefundError } from "../../state/error.js";
+import { decode, encode } from "../plain-data.js";
+import type { RefundStorage } from "../types.js";
+import type { ReturnRecord } from "./record.js";
+
+// One key for each return, so that two tabs never overwrite each other's, and damage costs one at most.
+const PREFIX = "refundkit:return:";
+const FORMAT = 1;
+const STEPS = ["signing", "submitted", "confirmed", "completed", "rejected"];
+
+/** Returns in Web Storage. Storage that is full, blocked or corrupt costs persistence and nothing else. */
+export class Archive {
+  readonly #given: RefundStorage | null | undefined;
+  readonly #report: (error: RefundError) => void;
+  #hasFailed = false;
+
+  constructor(storage: RefundStorage | null | undefined, report: (error: RefundError) => void) {
+    this.#given = storage;
+    this.#report = report;
+  }
+
+  ids(): string[] {
+    const keys = this.#use((storage) => Array.from({ length: storage.length }, (_, index) => storage.key(index)));
+    return (keys ?? []).flatMap((key) => idOf(key) ?? []);
+  }
+
+  /** `null`: certainly not there. `undefined`: unreadable, or of a later format, and left as it is. */
+  get(id: string): ReturnRecord | null | undefined {
+    return this.#use((storage) => {
+      const text = storage.getItem(PREFIX + id);
+      if (text === null) return null;
+      const { format, record } = decode(text) as { format: number; record: ReturnRecord };
+      return format === FORMAT && isWhole(record, id) ? record : undefined;
+    });
+  }
+
+  set(record: ReturnRecord): boolean {
+    const text = encode({ format: FORMAT, record });
+    return this.#use((storage) => (storage.setItem(PREFIX + record.id, text), true)) ?? false;
+  }
+
+  delete(id: string): void {
+    this.#use((storage) => storage.removeItem(PREFIX + id));
+  }
+
+  /** Tells of other tabs' writes. */
+  listen(onChange: (id: string) => void): () => void {
+    const listener = ({ key }: StorageEvent): void => {
+      const id = idOf(key);
+      if (id) onChange(id);
+    };
+    globalThis.addEventListener?.("storage", listener);
+    return () => globalThis.removeEventListener?.("storage", listener);
+  }
+
+  #use<T>(action: (storage: RefundStorage) => T): T | undefined {
+    try {
+      // Not globalThis: a server's localStorage would be shared among its requests.
+      const storage = this.#given === undefined && typeof window !== "undefined" ? window.localStorage : this.#given;
+      return storage ? action(storage) : undefined;
+    } catch (cause) {
+      if (!this.#hasFailed) {
+        const message = "Storage is full, blocked or damaged, so a return may not outlast this page. See `cause`.";
+        this.#hasFailed = true;
+        this.#report(new RefundError("storage", message, { cause }));
+      }
+      return undefined;
+    }
+  }
+}
+
+function idOf(key: string | null): string | undefined {
+  return key?.startsWith(PREFIX) ? key.slice(PREFIX.length) : undefined;
+}
+
+function isWhole(record: ReturnRecord, id: string): boolean {
+  const { paid, lines } = record;
+  return (
+    record.id === id &&
+    STEPS.includes(record.step) &&
+    [record.account, record.ticket].every((text) => typeof text === "string") &&
+    [record.revision, record.startedAt].every(Number.isFinite) &&
+    (!paid || (typeof paid.value === "bigint" && Number.isInteger(paid.decimals) && typeof paid.symbol === "string")) &&
+    lines.length > 0 &&
+    lines.every(({ key, item, window }) => typeof key === "string" && item.contract && window.status)
+  );
+}

@@ -1,0 +1,59 @@
+import { quoted, RefundError, toRefundError } from "../../state/error.js";
+import type { RefundLine, RefundPlan } from "../../state/types.js";
+import type { Cache } from "../cache.js";
+
+const MOST_LINES = 200;
+
+/** Dry-runs the lines as the present account, chain by chain. */
+export async function preview(cache: Cache, lines: readonly RefundLine[]): Promise<RefundPlan> {
+  const { source, account } = cache.session;
+  const merged = mergeLines(cache, lines);
+  if (!account)
+    throw new RefundError("no-account", "A return needs an account. Pass a connected `wallet` or `account`.");
+
+  const chainIds = [...new Set(merged.map(({ item }) => item.chainId))];
+  const plans = await Promise.all(
+    chainIds.map(async (chainId) =>
+      source.prepare(
+        merged.filter(({ item }) => item.chainId === chainId),
+        { account },
+      ),
+    ),
+  ).catch((cause: unknown) => Promise.reject(toRefundError(cause)));
+
+  const plan: RefundPlan = {
+    calls: plans.flatMap(({ calls }) => calls),
+    refused: plans.flatMap(({ refused }) => refused),
+    warnings: [...new Set(plans.flatMap(({ warnings }) => warnings))],
+    lines: [...lines],
+    account,
+  };
+  const [only] = merged;
+  if (only && merged.length === 1 && only.quantity === undefined && account === cache.session.account) {
+    const entry = cache.entryOf(only.item);
+    if (entry.account === account && entry.facts?.isHolder) cache.dryRuns.judge(entry, plan);
+  }
+  return plan;
+}
+
+/** One line for each item, however many times and in whatever spelling it was named. */
+function mergeLines(cache: Cache, lines: readonly RefundLine[]): RefundLine[] {
+  if (lines.length > MOST_LINES) {
+    throw new RefundError("limit-exceeded", `A plan takes ${MOST_LINES} lines, not ${lines.length}. Split the return.`);
+  }
+  const merged = new Map<string, RefundLine>();
+  for (const line of lines) {
+    const { item, quantity } = line;
+    const key = cache.keyOf(item);
+    if (quantity !== undefined && !(typeof quantity === "bigint" && quantity > 0n)) {
+      throw new RefundError(
+        "invalid-quantity",
+        `quantity ${quoted(quantity)} is not a bigint above 0. Give it in base units, or leave it out to return all.`,
+      );
+    }
+    const twin = merged.get(key);
+    if (!twin) merged.set(key, line);
+    else merged.set(key, { item: twin.item, quantity: twin.quantity && quantity && twin.quantity + quantity });
+  }
+  return [...merged.values()];
+}

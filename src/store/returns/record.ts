@@ -1,0 +1,97 @@
+import { deriveRefundState, type RefundAttempt } from "../../state/derive.js";
+import type {
+  RefundAmount,
+  RefundItem,
+  RefundLine,
+  RefundReason,
+  RefundReceipt,
+  RefundState,
+  RefundStep,
+  RefundWindow,
+} from "../../state/types.js";
+import type { RefundReturn } from "../types.js";
+
+export interface RecordLine extends RefundLine {
+  key: string;
+  window: RefundWindow;
+  /** The contract's quote for this line, to split a batch's payment by. */
+  share?: bigint;
+  dismissed?: boolean;
+}
+
+/** One signature's worth of returning. This is what is stored, so a change of shape needs a new format version. */
+export interface ReturnRecord {
+  id: string;
+  /** Counts writes, so that two tabs can tell whose copy is newer. */
+  revision: number;
+  account: string;
+  lines: RecordLine[];
+  /** What the buyer agreed to receive. */
+  payout: RefundAmount | null;
+  startedAt: number;
+  step: RefundStep | "rejected";
+  /** None until the wallet is about to be asked. Only a record with a ticket is stored. */
+  ticket?: string;
+  transaction?: string;
+  explorerUrl?: string;
+  slow?: boolean;
+  /** The buyer started again. It is still followed, since it may yet land. */
+  abandoned?: boolean;
+  endedAt?: number;
+  height?: number;
+  final?: boolean;
+  paid?: RefundAmount;
+  reason?: RefundReason;
+  /** `onReturned` has been called, in some tab. */
+  announced?: boolean;
+}
+
+export function hasEnded({ step }: ReturnRecord): boolean {
+  return step === "completed" || step === "rejected";
+}
+
+export function isInFlight(record: ReturnRecord | undefined): boolean {
+  return !!record && !hasEnded(record) && !record.abandoned;
+}
+
+export function attemptOf(record: ReturnRecord, key: string, factsHeight: number): RefundAttempt {
+  const { step, slow, reason, height = -1 } = record;
+  const line = record.lines.find((other) => other.key === key)!;
+  const { window, dismissed } = line;
+  return { step, slow, reason, window, dismissed, newerThanFacts: height > factsHeight, ...receiptOf(record, line) };
+}
+
+/** A batch is paid in one sum. It is split only where the lines' quotes add up to exactly that. */
+function receiptOf({ paid, lines, explorerUrl }: ReturnRecord, line: RecordLine): RefundReceipt {
+  if (!paid || lines.length === 1) return { paid, explorerUrl };
+  const quoted = lines.reduce((sum, { share }) => sum + (share ?? 0n), 0n);
+  const isSplit = quoted === paid.value && lines.every(({ share }) => share !== undefined);
+  return isSplit
+    ? { paid: { ...paid, value: line.share! }, explorerUrl }
+    : { paid, sharedBy: lines.length, explorerUrl };
+}
+
+export function linesOf(record: ReturnRecord): RefundLine[] {
+  return record.lines.map(({ item, quantity }) => (quantity === undefined ? { item } : { item, quantity }));
+}
+
+/** How the return itself stands, whatever is left of the item. */
+export function outcomeOf(attempt: RefundAttempt): RefundState {
+  return deriveRefundState({ now: 0, failed: true, attempt: { ...attempt, dismissed: false } }) as RefundState;
+}
+
+export function toReturn(record: ReturnRecord): RefundReturn {
+  const { id, account, startedAt, step, slow, reason, paid, explorerUrl } = record;
+  const { window, item } = record.lines[0]!;
+  const state = outcomeOf({ step, slow, reason, paid, explorerUrl, window });
+  return { id, account, chainId: item.chainId, lines: linesOf(record), startedAt, state, paid, explorerUrl };
+}
+
+/** Only what a list of returns shows: a host's item may carry anything, and an inline image could fill the storage. */
+export function keepsake({ chainId, contract, tokenId, name, image }: RefundItem): RefundItem {
+  const item: RefundItem = { chainId, contract };
+  if (tokenId !== undefined) item.tokenId = tokenId;
+  if (typeof name === "string") item.name = name.slice(0, 200);
+  if (typeof image === "string" && image.length <= 2_000) item.image = image;
+  return item;
+}

@@ -1,0 +1,231 @@
+import { deriveRefundState } from "../../state/derive.js";
+import { RefundError } from "../../state/error.js";
+import { scaleQuote, totalByCurrency } from "../../state/payout.js";
+import type {
+  RefundAmount,
+  RefundCall,
+  RefundLine,
+  RefundPlan,
+  RefundReason,
+  RefundState,
+  RefundWarning,
+} from "../../state/types.js";
+import type { Cache } from "../cache.js";
+import { callHost, type Session } from "../session.js";
+import type { RequestReturnOptions } from "../types.js";
+import { dateOf, type Ledger } from "./ledger.js";
+import { attemptOf, isInFlight, keepsake, linesOf, outcomeOf, type RecordLine } from "./record.js";
+import { exclusively } from "./tab-lock.js";
+import type { Tracker } from "./tracker.js";
+
+export interface ReturnParts {
+  session: Session;
+  cache: Cache;
+  ledger: Ledger;
+  tracker: Tracker;
+  /** Resolves when the return is no longer in flight, or the store stops. */
+  settled(id: string): Promise<void>;
+}
+
+/** Takes a plan through the wallet, one signature after another, and gives each line's ending. */
+export async function requestReturn(
+  parts: ReturnParts,
+  plan: RefundPlan,
+  { acknowledged, onProgress }: RequestReturnOptions,
+): Promise<RefundState[]> {
+  const { session, cache, ledger } = parts;
+  const accepted = acknowledged === true ? plan.warnings : acknowledged || [];
+  requireAcknowledged(plan, accepted);
+  if (!session.wallet) throw new RefundError("no-wallet", "A return needs a wallet to sign it. Pass `wallet`.");
+  const account = plan.account ?? session.account;
+  if (!account) throw new RefundError("no-account", "The wallet has no account. Connect it first.");
+
+  ledger.syncAll();
+  const request = new ReturnRequest(parts, account, accepted);
+  const lines = plan.lines ?? [...plan.calls.flatMap((call) => call.lines), ...plan.refused.map(({ line }) => line)];
+  const refusals = new Map(plan.refused.map(({ line, reason }) => [cache.keyOf(line.item), reason]));
+  await request.run(plan.calls, (current, total) => callHost(onProgress, { current, total }));
+
+  const unread = lines.map(({ item }) => cache.entryOf(item)).filter(({ facts }) => !facts);
+  if (unread.length && session.running) await cache.load(unread);
+  return lines.map((line) => request.endingOf(line, refusals.get(cache.keyOf(line.item))));
+}
+
+class ReturnRequest {
+  readonly #parts: ReturnParts;
+  readonly #account: string;
+  readonly #accepted: readonly RefundWarning[];
+  /** The record that answers for each item: this request's own, or one that was already under way. */
+  readonly #idByKey = new Map<string, string>();
+  readonly #knownAtStart: Set<string>;
+
+  constructor(parts: ReturnParts, account: string, accepted: readonly RefundWarning[]) {
+    this.#parts = parts;
+    this.#account = account;
+    this.#accepted = accepted;
+    this.#knownAtStart = new Set(parts.ledger.all().map(({ id }) => id));
+  }
+
+  async run(calls: RefundCall[], onTurn: (current: number, total: number) => void): Promise<void> {
+    const { ledger, settled } = this.#parts;
+    // Claimed before the first await, so that a second click finds them taken.
+    const turns = calls.map((call) => ({ call, id: this.#claim(call) }));
+    try {
+      for (const [index, { call, id }] of turns.entries()) {
+        if (!id) continue;
+        onTurn(index + 1, turns.length);
+        const ended = settled(id);
+        // A wallet may never answer, and the return may land all the same.
+        await Promise.race([this.#ask(id, call).then(() => ended), ended]);
+        const record = ledger.get(id);
+        if (!record || record.abandoned || !this.#parts.session.running) break;
+      }
+    } finally {
+      for (const { id } of turns) {
+        const record = id && ledger.get(id);
+        if (record && record.ticket === undefined && isInFlight(record)) ledger.remove(id);
+      }
+    }
+    await Promise.all([...new Set(this.#idByKey.values())].map(settled));
+  }
+
+  endingOf({ item }: RefundLine, refusal: RefundReason | undefined): RefundState {
+    const { cache, ledger } = this.#parts;
+    const entry = cache.entryOf(item);
+    const inputs = cache.inputsOf(entry, item.terms);
+    const window = entry.facts?.window ?? { status: "open", deadline: null };
+    const record = ledger.get(this.#idByKey.get(entry.key) ?? "");
+    const own = record && { ...attemptOf(record, entry.key, entry.height), dismissed: false };
+    const attempt = own ?? (refusal && { step: "rejected" as const, reason: refusal, window });
+    // After a partial return the item is open again, but the line has completed.
+    if (attempt?.step === "completed") return outcomeOf(attempt);
+    const state = deriveRefundState({ ...inputs, attempt: attempt ?? inputs.attempt });
+    return typeof state === "string" ? outcomeOf({ step: "rejected", reason: "no-connection", window }) : state;
+  }
+
+  /** Shows the call as pending, unless one of its items already is. */
+  #claim(call: RefundCall): string | undefined {
+    const { ledger, session } = this.#parts;
+    const lines = call.lines.map((line) => this.#recordLine(line, call.payout));
+    if (this.#joinRivals(lines)) return undefined;
+    const earlier = lines.flatMap(({ key }) => ledger.of(key, this.#account));
+    const startedAt = earlier.reduce((last, record) => Math.max(last, dateOf(record) + 1), Date.now());
+    const id = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
+    const record = { id, revision: 0, account: this.#account, lines, payout: call.payout, startedAt };
+    ledger.add({ ...record, step: "signing" });
+    for (const { key } of lines) {
+      this.#idByKey.set(key, id);
+      dismiss(ledger, key, this.#account);
+    }
+    session.emit({ type: "step", step: "signing", id, lines: linesOf(ledger.get(id)!) });
+    return id;
+  }
+
+  /** A rival is in flight, or reached a wallet since this request began, perhaps in another tab. */
+  #joinRivals(lines: RecordLine[], ownId?: string): boolean {
+    let isTaken = false;
+    for (const { key } of lines) {
+      const rival = this.#parts.ledger.of(key, this.#account).find((record) => {
+        if (record.id === ownId) return false;
+        return isInFlight(record) || (record.ticket !== undefined && !this.#knownAtStart.has(record.id));
+      });
+      if (rival) this.#idByKey.set(key, rival.id);
+      isTaken ||= !!rival;
+    }
+    return isTaken;
+  }
+
+  #recordLine({ item, quantity }: RefundLine, payout: RefundAmount | null): RecordLine {
+    const { key, facts } = this.#parts.cache.entryOf(item);
+    const { quote, returnable, window } = facts ?? {};
+    const scaled = quote && returnable && quantity ? scaleQuote(quote, quantity, returnable.value) : quote;
+    const share = scaled?.currency === payout?.currency ? scaled?.value : undefined;
+    return { key, item: keepsake(item), quantity, share, window: window ?? { status: "open", deadline: null } };
+  }
+
+  async #ask(id: string, planned: RefundCall): Promise<void> {
+    const { session, ledger, tracker } = this.#parts;
+    const { source } = session;
+    const account = this.#account;
+    const { lines } = ledger.get(id)!;
+    const refuse = async (reason: RefundReason, cause?: unknown): Promise<void> => {
+      // Another tab's return of the same item is the likeliest cause, and is no failure.
+      ledger.syncAll();
+      if (this.#joinRivals(lines, id)) ledger.remove(id);
+      else await tracker.refuse(id, reason, cause);
+    };
+    if (session.account !== account) return refuse("wrong-account");
+
+    let call: RefundCall & { ticket: string };
+    try {
+      const fresh = await source.prepare(planned.lines, { account });
+      const [refusal] = fresh.refused;
+      // Where only part of a batch is refused, its reason would be untrue of the rest.
+      if (refusal) return await refuse(fresh.calls.length ? "amount-changed" : refusal.reason, refusal.cause);
+      if (fresh.calls.length !== 1 || hasFallen(planned, fresh)) return await refuse("amount-changed");
+      requireAcknowledged(fresh, this.#accepted);
+      call = { ...fresh.calls[0]!, ticket: await source.intend(fresh.calls[0]!) };
+    } catch (cause) {
+      if (cause instanceof RefundError && cause.code === "unacknowledged") throw cause;
+      session.report(cause, lines[0]?.item);
+      return refuse("no-connection", cause);
+    }
+
+    const mayAsk = await exclusively("returns", () => {
+      ledger.syncAll();
+      if (!session.running || this.#joinRivals(lines, id)) return void ledger.remove(id);
+      if (session.account !== account || !session.wallet) return false;
+      ledger.asking.add(id);
+      ledger.update(id, { ticket: call.ticket, startedAt: Math.max(Date.now(), ledger.get(id)!.startedAt) });
+      return true;
+    });
+    if (mayAsk) await this.#send(id, call);
+    else if (mayAsk === false) await refuse("wrong-account");
+  }
+
+  async #send(id: string, call: RefundCall & { ticket: string }): Promise<void> {
+    const { session, ledger, tracker } = this.#parts;
+    let answer;
+    try {
+      answer = await session.source.send(call, session.wallet);
+    } catch (cause) {
+      session.report(cause, call.lines[0]?.item);
+    }
+    const record = ledger.sync(id);
+    ledger.asking.delete(id);
+    if (!record) return;
+    if (!answer) return tracker.orphan(id);
+    if (typeof answer === "object" && "ticket" in answer) {
+      if (record.step !== "completed") tracker.advance(id, { ...answer, step: "submitted", slow: undefined });
+      return tracker.follow(id, 0);
+    }
+    // The chain has shown the return under way, whatever this prompt was told.
+    if (record.step !== "signing") return;
+    if (answer !== "declined") return tracker.refuse(id, answer.unsent, answer.cause);
+    ledger.remove(id);
+    session.emit({ type: "step", step: "declined", id, lines: linesOf(record) });
+  }
+}
+
+/** Clears the item's finished returns from the screen. They stay in `returns()`. */
+export function dismiss(ledger: Ledger, key: string, account: string | null): void {
+  for (const { id, step, lines } of ledger.of(key, account)) {
+    if (step !== "completed" && step !== "rejected") continue;
+    ledger.update(id, { lines: lines.map((line) => (line.key === key ? { ...line, dismissed: true } : line)) });
+  }
+}
+
+export function hasFallen({ payout }: Pick<RefundCall, "payout">, fresh: RefundPlan): boolean {
+  if (!payout) return false;
+  const total = totalByCurrency(fresh.calls.map((call) => call.payout)).find((sum) => sum.currency === payout.currency);
+  return !total || total.value < payout.value;
+}
+
+function requireAcknowledged({ warnings }: RefundPlan, accepted: readonly RefundWarning[]): void {
+  const open = warnings.filter((warning) => !accepted.includes(warning));
+  if (!open.length) return;
+  throw new RefundError(
+    "unacknowledged",
+    `Nothing was sent: show the buyer the warning (${open.join(", ")}), then pass { acknowledged: true }.`,
+  );
+}
