@@ -1,6 +1,6 @@
 import type { RefundVerdict } from "../state/derive.js";
 import type { RefundError } from "../state/error.js";
-import type { RefundFacts } from "../state/source.js";
+import type { RefundFacts, RefundOutlook } from "../state/source.js";
 import type { RefundItem } from "../state/types.js";
 import { isSame } from "./plain-data.js";
 import type { Watcher } from "./watcher.js";
@@ -23,6 +23,7 @@ export class Entry {
   checkedAt = 0;
   /** How many visible buttons want a dry run. */
   checkers = 0;
+  inspection?: Promise<RefundOutlook>;
 
   /** One for each `terms` that the item was given with: nearly always one in all. */
   watchers: Watcher[] = [];

@@ -1,4 +1,4 @@
-import { RefundError, toRefundError } from "../state/error.js";
+import { RefundError } from "../state/error.js";
 import type { RefundOutlook } from "../state/source.js";
 import type { RefundItem, RefundLine, RefundPlan, RefundState } from "../state/types.js";
 import { Cache } from "./cache.js";
@@ -35,7 +35,7 @@ export interface RefundStore {
   retry(item: RefundItem): Promise<RefundState | null>;
   /** Stops waiting for a `slow` return, so that the wallet can be asked anew. The first may still land. */
   startAgain(item: RefundItem): void;
-  /** Whether the right to return would pass to a buyer, and whether the contract would pay. */
+  /** Whether the right to return would pass to a buyer, and whether the contract would pay. A failure is "unknown". */
   inspect(item: RefundItem): Promise<RefundOutlook>;
   /** Reads one item again, or with none, all that are being watched. */
   refresh(item?: RefundItem): Promise<void>;
@@ -155,12 +155,12 @@ export function assembleStore<Wallet>({ source, storage }: RefundStoreOptions<Wa
       for (const line of record.lines) void store.refresh(line.item);
     },
     async inspect(item) {
-      cache.keyOf(item);
-      try {
-        return (await source.inspect?.(item, { account: session.account })) ?? { resale: "unknown" };
-      } catch (cause) {
-        throw toRefundError(cause);
-      }
+      const entry = cache.entryOf(item);
+      const ask = async (): Promise<RefundOutlook> =>
+        (await source.inspect?.(item, { account: session.account })) ?? { resale: "unknown" };
+      return (entry.inspection ??= ask()
+        .catch((cause: unknown): RefundOutlook => (session.report(cause, item), { resale: "unknown" }))
+        .finally(() => (entry.inspection = undefined)));
     },
     async refresh(item) {
       const entries = item ? [cache.entryOf(item)] : [...cache.chains.values()].flatMap(({ watched }) => [...watched]);

@@ -1,5 +1,6 @@
 import { quoted, RefundError, toRefundError } from "../../state/error.js";
 import type { RefundLine, RefundPlan } from "../../state/types.js";
+import { windowAt } from "../../state/window.js";
 import type { Cache } from "../cache.js";
 
 const MOST_LINES = 200;
@@ -8,32 +9,47 @@ const MOST_LINES = 200;
 export async function preview(cache: Cache, lines: readonly RefundLine[]): Promise<RefundPlan> {
   const { source, account } = cache.session;
   const merged = mergeLines(cache, lines);
-  if (!account)
+  if (!account) {
     throw new RefundError("no-account", "A return needs an account. Pass a connected `wallet` or `account`.");
+  }
 
-  const chainIds = [...new Set(merged.map(({ item }) => item.chainId))];
-  const plans = await Promise.all(
-    chainIds.map(async (chainId) =>
-      source.prepare(
-        merged.filter(({ item }) => item.chainId === chainId),
-        { account },
-      ),
-    ),
-  ).catch((cause: unknown) => Promise.reject(toRefundError(cause)));
+  const closed = await closedLines(cache, merged);
+  const open = merged.filter((line) => !closed.includes(line));
+  const prepare = async (chainId: number): Promise<RefundPlan> => {
+    const onChain = open.filter(({ item }) => item.chainId === chainId);
+    return source.prepare(onChain, { account });
+  };
+  const chainIds = [...new Set(open.map(({ item }) => item.chainId))];
+  const plans = await Promise.all(chainIds.map(prepare)).catch((cause) => Promise.reject(toRefundError(cause)));
 
   const plan: RefundPlan = {
     calls: plans.flatMap(({ calls }) => calls),
-    refused: plans.flatMap(({ refused }) => refused),
+    refused: [
+      ...plans.flatMap(({ refused }) => refused),
+      ...closed.map((line) => ({ line, reason: "expired" as const })),
+    ],
     warnings: [...new Set(plans.flatMap(({ warnings }) => warnings))],
     lines: [...lines],
     account,
   };
-  const [only] = merged;
+  const [only] = open;
   if (only && merged.length === 1 && only.quantity === undefined && account === cache.session.account) {
     const entry = cache.entryOf(only.item);
     if (entry.account === account && entry.facts?.isHolder) cache.dryRuns.judge(entry, plan);
   }
   return plan;
+}
+
+/** Lines whose time has run out since the last block: a dry run against that block would still pass them. */
+async function closedLines(cache: Cache, lines: RefundLine[]): Promise<RefundLine[]> {
+  const hasRunOut = ({ item }: RefundLine): boolean => {
+    const { facts, now, foreign } = cache.inputsOf(cache.entryOf(item), undefined);
+    return !foreign && facts?.window?.status === "open" && windowAt(facts.window, now).status === "closed";
+  };
+  const suspects = lines.filter(hasRunOut);
+  // The seller may have moved the deadline since.
+  if (suspects.length) await cache.load(suspects.map(({ item }) => cache.entryOf(item)));
+  return suspects.filter(hasRunOut);
 }
 
 /** One line for each item, however many times and in whatever spelling it was named. */

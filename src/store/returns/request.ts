@@ -14,6 +14,7 @@ import type { Cache } from "../cache.js";
 import { callHost, type Session } from "../session.js";
 import type { RequestReturnOptions } from "../types.js";
 import { dateOf, type Ledger } from "./ledger.js";
+import { preview } from "./preview.js";
 import { attemptOf, isInFlight, keepsake, linesOf, outcomeOf, type RecordLine } from "./record.js";
 import { exclusively } from "./tab-lock.js";
 import type { Tracker } from "./tracker.js";
@@ -158,7 +159,7 @@ class ReturnRequest {
 
     let call: RefundCall & { ticket: string };
     try {
-      const fresh = await source.prepare(planned.lines, { account });
+      const fresh = await preview(this.#parts.cache, planned.lines);
       const [refusal] = fresh.refused;
       // Where only part of a batch is refused, its reason would be untrue of the rest.
       if (refusal) return await refuse(fresh.calls.length ? "amount-changed" : refusal.reason, refusal.cause);

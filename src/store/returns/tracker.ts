@@ -6,7 +6,7 @@ import type { Entry } from "../entry.js";
 import { isHidden } from "../page.js";
 import { callHost, type Session } from "../session.js";
 import type { Ledger } from "./ledger.js";
-import { hasEnded, linesOf, type ReturnRecord, toReturn } from "./record.js";
+import { hasEnded, isInFlight, linesOf, type ReturnRecord, toReturn } from "./record.js";
 import { exclusively } from "./tab-lock.js";
 
 const SLOW_AFTER = { signing: 60_000, submitted: 180_000 };
@@ -68,8 +68,11 @@ export class Tracker {
   advance(id: string, change: Partial<ReturnRecord> & Pick<ReturnRecord, "step">, cause?: unknown): void {
     const before = this.#ledger.sync(id);
     if (!before) return;
-    this.#ledger.update(id, change);
     const { step, reason } = change;
+    // A prompt that was given up on and then approved is the item's return again, unless another has begun.
+    const rivals = before.lines.flatMap(({ key }) => this.#ledger.of(key, before.account));
+    const isRevived = before.step === "signing" && step === "submitted" && !rivals.some(isInFlight);
+    this.#ledger.update(id, isRevived ? { ...change, abandoned: undefined } : change);
     if (before.step !== step) this.#session.emit({ type: "step", step, id, lines: linesOf(before), reason, cause });
   }
 

@@ -1,0 +1,48 @@
+import type { RefundDeadline, RefundDisplayState, RefundWindow } from "../state/types.js";
+import { isLastDay } from "../state/window.js";
+import { badgeEnglish } from "./english.js";
+import { fill, formatDate, formatUnit } from "./format.js";
+import type { BadgeWords, RefundWording } from "./types.js";
+
+export interface BadgeText {
+  label: string;
+  /** When the window closed. */
+  detail?: string;
+  /** What the label says, for a skin to colour. After a rejected return it follows the window. */
+  tone: "refundable" | "urgent" | "waiting" | "final" | "progress" | "returned" | "unknown";
+}
+
+export function describeBadge(state: RefundDisplayState, wording: RefundWording): BadgeText {
+  const words: BadgeWords = wording.copy?.words ?? badgeEnglish;
+  if (typeof state === "string") return { label: words[state], tone: "unknown" };
+  if (state.status === "pending") {
+    return state.step === "completed"
+      ? { label: words.returned, tone: "returned" }
+      : { label: words.returnInProgress, tone: "progress" };
+  }
+
+  const { deadline, opens, days } = state.window;
+  const status = standingOf(state);
+  const isUrgent = wording.now !== undefined && isLastDay(state.window, wording.now);
+  const dated = (key: "closedOn" | "opensOn" | "returnBy" | "refundableUntil", date: RefundDeadline): string =>
+    fill(words[date.estimated ? (`${key}About` as const) : key], {
+      date: formatDate(date.at, isUrgent && status === "open" ? "soon" : "day", wording),
+    });
+
+  if (status !== "open") {
+    const detail = status === "closed" && deadline ? dated("closedOn", deadline) : undefined;
+    return { label: words.finalSale, detail, tone: "final" };
+  }
+  if (opens !== undefined) return { label: opens ? dated("opensOn", opens) : words.notOpenYet, tone: "waiting" };
+  if (deadline) {
+    const label = dated(state.isHolder ? "returnBy" : "refundableUntil", deadline);
+    return { label, tone: isUrgent ? "urgent" : "refundable" };
+  }
+  const label = days ? fill(words.refundableFor, { duration: formatUnit(days, "day", wording) }) : words.refundableNow;
+  return { label, tone: "refundable" };
+}
+
+/** The window's status, except that a fixture's own status has the last word. */
+export function standingOf({ status, window }: Exclude<RefundDisplayState, string>): RefundWindow["status"] {
+  return status === "expired" ? "closed" : status === "non-refundable" ? "none" : window.status;
+}

@@ -1,0 +1,46 @@
+import type { RefundDisplayState } from "../state/types.js";
+import { describeBadge, standingOf } from "./badge.js";
+import { describeReason } from "./reason.js";
+import type { RefundWording } from "./types.js";
+import { wordsOf } from "./words.js";
+
+export interface ButtonText {
+  /**
+   * `request`, `retry`, `recheck` and `connect` can be pressed. `busy` and `blocked` keep focus and do nothing.
+   * `checking` and `final` are plain text in the button's place.
+   */
+  kind: "request" | "retry" | "recheck" | "connect" | "busy" | "blocked" | "checking" | "final";
+  label: string;
+  detail?: string;
+}
+
+/** What stands where the button goes, if anything does. */
+export function describeButton(state: RefundDisplayState, wording: RefundWording): ButtonText | undefined {
+  const words = wordsOf(wording);
+  if (state === "loading") return undefined;
+  if (state === "unavailable") return { kind: "recheck", label: words.checkAgain, detail: words.unavailable };
+  if (state.status === "pending") {
+    return state.step === "completed" ? undefined : { kind: "busy", label: words.returnInProgress };
+  }
+  if (standingOf(state) === "closed") {
+    const { label, detail } = describeBadge(state, wording);
+    return { kind: "final", label, detail };
+  }
+  if (state.status === "rejected") return state.canRetry ? { kind: "retry", label: words.tryAgain } : undefined;
+  if (state.status !== "open") return undefined;
+
+  switch (state.eligibility) {
+    case "eligible":
+      return { kind: "request", label: words.requestReturn };
+    case "blocked":
+      return { kind: "blocked", label: words.cannotBeReturned, detail: describeReason(state.reason, wording) };
+    case "unavailable":
+      return { kind: "recheck", label: words.checkAgain, detail: words.checkFailed };
+    case "checking":
+      return state.isHolder ? { kind: "checking", label: words.checking } : undefined;
+    case "not-connected":
+      return { kind: "connect", label: words.connectWallet };
+    case "not-holder":
+      return undefined;
+  }
+}

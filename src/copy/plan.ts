@@ -1,0 +1,74 @@
+import { totalByCurrency } from "../state/payout.js";
+import type { RefundAmount, RefundItem, RefundPlan } from "../state/types.js";
+import { fill, formatAmount, formatCount, untrusted } from "./format.js";
+import { describeReason } from "./reason.js";
+import type { RefundWording } from "./types.js";
+import { wordsOf } from "./words.js";
+
+export interface PlanText {
+  warnings: string[];
+  returnable: { item: RefundItem; name: string; amount?: string }[];
+  refused: { item: RefundItem; name: string; reason: string }[];
+  /** One for each currency, and one more if part of the payout could not be measured. */
+  totals: string[];
+  /** What the seller lists, where the return pays less. */
+  listed: string[];
+  fees: string[];
+  next: string[];
+}
+
+export function describePlan({ calls, refused, warnings }: RefundPlan, wording: RefundWording = {}): PlanText {
+  const words = wordsOf(wording);
+  const totalOf = (amounts: (RefundAmount | null | undefined)[]): string[] =>
+    totalByCurrency(amounts).map((total) => formatAmount(total, wording));
+  const warningWords = {
+    "pays-less": words.warningPaysLess,
+    "pays-elsewhere": words.warningPaysElsewhere,
+    unmeasured: words.warningUnmeasured,
+    "fee-exceeds-refund": words.warningFeeExceedsRefund,
+  };
+  const isAssured = !warnings.includes("unmeasured") && !warnings.includes("pays-elsewhere");
+  return {
+    warnings: warnings.map((warning) => warningWords[warning]),
+    returnable: calls.flatMap(({ lines, payout }) =>
+      lines.map(({ item }) => ({
+        item,
+        name: describeItem(item, wording),
+        amount: payout && lines.length === 1 ? formatAmount(payout, wording) : undefined,
+      })),
+    ),
+    refused: refused.map(({ line: { item }, reason }) => ({
+      item,
+      name: describeItem(item, wording),
+      reason: describeReason(reason, wording),
+    })),
+    totals: [
+      ...totalOf(calls.map(({ payout }) => payout)),
+      ...(calls.every(({ payout }) => payout) ? [] : [words.amountUnknown]),
+    ],
+    listed:
+      warnings.includes("pays-less") && calls.every(({ quoted }) => quoted)
+        ? totalOf(calls.map(({ quoted }) => quoted))
+        : [],
+    // A sum of some of the fees would read as all of them.
+    fees: totalOf(calls.every(({ fee }) => fee) ? calls.map(({ fee }) => fee) : []).map((amount) =>
+      fill(words.aboutAmount, { amount }),
+    ),
+    next: describeNextSteps(wording, calls.length).slice(0, isAssured ? undefined : -1),
+  };
+}
+
+export function describeNextSteps(wording: RefundWording, signatures = 1): string[] {
+  const words = wordsOf(wording);
+  const approve =
+    signatures > 1 ? fill(words.nextApproveEach, { count: formatCount(signatures, wording) }) : words.nextApprove;
+  return [approve, words.nextGoesBack, words.nextPaid];
+}
+
+export function describeItem(item: Partial<RefundItem> | undefined, wording: RefundWording): string {
+  const words = wordsOf(wording);
+  const name = item?.name && untrusted(item.name, 200);
+  // A long or hexadecimal id tells a buyer nothing.
+  const id = `${item?.tokenId}`.trim();
+  return name || (/^\d{1,12}$/.test(id) ? fill(words.numberedItem, { id }) : words.unnamedItem);
+}

@@ -1,0 +1,8 @@
+import { badgeEnglish, otherEnglish } from "./english.js";
+import type { RefundWording, RefundWords } from "./types.js";
+
+let english: RefundWords | undefined;
+
+export function wordsOf({ copy }: RefundWording): Readonly<RefundWords> {
+  return copy?.words ?? (english ??= { ...badgeEnglish, ...otherEnglish });
+}

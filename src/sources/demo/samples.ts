@@ -1,0 +1,86 @@
+import type { RefundDisplayState, RefundItem, RefundPlan, RefundState, RefundWindow } from "../../state/types.js";
+import { DAY } from "../../state/window.js";
+import { demoCredits, demoEther } from "./stock.js";
+
+/** Props for the controlled form of any component. */
+export interface RefundSample {
+  state: RefundDisplayState;
+  now: number;
+  item: RefundItem;
+}
+
+const now = Date.UTC(2030, 2, 1, 12);
+const item: RefundItem = { chainId: 0, contract: "prints", tokenId: 42, name: "Dune #42" };
+const quote = demoEther(80);
+const explorerUrl = "https://explorer.example/return";
+const until = (at: number, estimated = false): RefundWindow => ({
+  status: at < now ? "closed" : "open",
+  deadline: { at, estimated },
+});
+const held = { window: until(now + 12.25 * DAY), isHolder: true, quote };
+const listed = { ...held, isHolder: false, status: "open", eligibility: "not-holder" } as const;
+const eligible = { ...held, status: "open", eligibility: "eligible" } as const;
+const none = { window: { status: "none", deadline: null }, isHolder: true, status: "non-refundable" } as const;
+const divisible = { ...eligible, returnable: demoCredits(100), quote: demoEther(500) };
+
+const states = {
+  loading: "loading",
+  unavailable: "unavailable",
+  open: eligible,
+  listed,
+  notConnected: { ...listed, eligibility: "not-connected" },
+  lastDay: { ...eligible, window: until(now + DAY / 5) },
+  lastHour: { ...eligible, window: until(now + 2_525_000) },
+  estimated: { ...listed, window: until(now + 12.25 * DAY, true) },
+  beforePurchase: { ...listed, quote: undefined, window: { status: "open", deadline: null, days: 14 } },
+  noDate: { ...eligible, window: { status: "open", deadline: null } },
+  opensLater: {
+    ...eligible,
+    eligibility: "blocked",
+    reason: "not-open-yet",
+    window: { ...held.window, opens: { at: now + 3 * DAY, estimated: false } },
+  },
+  checking: { ...eligible, eligibility: "checking" },
+  checkFailed: { ...eligible, eligibility: "unavailable" },
+  blocked: { ...eligible, eligibility: "blocked", reason: "locked" },
+  divisible,
+  partlyReturned: { ...divisible, lastReturn: { paid: demoEther(250), explorerUrl } },
+  signing: { ...held, status: "pending", step: "signing" },
+  pending: { ...held, status: "pending", step: "submitted", explorerUrl },
+  slow: { ...held, status: "pending", step: "submitted", slow: true },
+  confirmed: { ...held, status: "pending", step: "confirmed", explorerUrl },
+  completed: { ...held, isHolder: false, status: "pending", step: "completed", paid: quote, explorerUrl },
+  expired: { ...held, window: until(now - 3 * DAY), status: "expired" },
+  nonRefundable: { ...none, reason: "not-eligible" },
+  alreadyUsed: { ...none, reason: "already-used" },
+  rejected: { ...held, status: "rejected", reason: "dropped", canRetry: true },
+  rejectedExpired: {
+    ...held,
+    window: until(now - DAY),
+    status: "rejected",
+    reason: "expired",
+    canRetry: false,
+    explorerUrl,
+  },
+} satisfies Record<string, RefundState | "loading" | "unavailable">;
+
+/** Every state worth a picture, at a frozen time: `<RefundBadge {...sampleStates.expired} />`. */
+export const sampleStates = Object.fromEntries(
+  Object.entries(states).map(([name, state]) => [name, { state, now, item }]),
+) as Record<keyof typeof states, RefundSample>;
+
+const call = { lines: [{ item }], payout: quote, quoted: quote, fee: demoEther(0.25), payload: null };
+const print = (tokenId: number, name: string): RefundItem => ({ ...item, tokenId, name: `${name} #${tokenId}` });
+
+/** Plans for the controlled `ConfirmModal`. */
+export const samplePlans: Record<"full" | "paysLess" | "unmeasured" | "partial" | "refused", RefundPlan> = {
+  full: { calls: [call], refused: [], warnings: [] },
+  paysLess: { calls: [{ ...call, payout: demoEther(16) }], refused: [], warnings: ["pays-less"] },
+  unmeasured: { calls: [{ ...call, payout: null }], refused: [], warnings: ["unmeasured"] },
+  partial: {
+    calls: [call, { ...call, lines: [{ item: print(7, "Tide") }], payout: demoEther(120), quoted: demoEther(120) }],
+    refused: [{ line: { item: print(3, "Ember") }, reason: "expired" }],
+    warnings: [],
+  },
+  refused: { calls: [], refused: [{ line: { item }, reason: "seller-cannot-pay" }], warnings: [] },
+};
