@@ -1,0 +1,171 @@
+import { forwardRef, type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
+import { fill, formatCount } from "../copy/format.js";
+import { describeReason } from "../copy/reason.js";
+import { describeTerms } from "../copy/terms.js";
+import { wordsOf } from "../copy/words.js";
+import { useSettings, useSubject } from "../hooks/context.js";
+import { isConfirmable, useReturnFlow } from "../hooks/use-return-flow.js";
+import { type RefundView, useView } from "../hooks/use-view.js";
+import type { RefundDisplayState, RefundItem, RefundLine, RefundPlan } from "../state/types.js";
+import { Dialog, DialogActions, DialogTrigger } from "./dialog.js";
+import { type PartProps, rootProps } from "./part.js";
+import { ReturnSummary } from "./return-summary.js";
+import { type OpenProps, useOpen } from "./use-open.js";
+
+export interface ConfirmModalProps extends PartProps<"div">, OpenProps {
+  /** Several items, in place of `item`. */
+  items?: readonly RefundItem[];
+  /** Several items, with the quantities to start from. */
+  lines?: readonly RefundLine[];
+  /** For the controlled form: what to show. */
+  plan?: RefundPlan;
+  /** Called once the dialog has closed. A live modal goes on to ask the wallet. */
+  onConfirm?: (plan: RefundPlan) => void;
+  /** The element that opens it, if any. */
+  children?: ReactNode;
+}
+
+type FormProps = Omit<ConfirmModalProps, keyof OpenProps | "children" | "items"> & {
+  isOpen: boolean;
+  setOpen: (open: boolean) => void;
+};
+
+/** The last look before a signature: what goes back, what is paid for it, and that it cannot be undone. */
+export const ConfirmModal = forwardRef<HTMLDivElement, ConfirmModalProps>(function ConfirmModal(
+  { open, defaultOpen, onOpenChange, children, items, lines = items?.map((item) => ({ item })), ...props },
+  ref,
+) {
+  const [isOpen, setOpen] = useOpen({ open, defaultOpen, onOpenChange });
+  const Form = useSubject(props).state || props.plan ? ControlledForm : LiveForm;
+  return (
+    <>
+      <DialogTrigger onOpen={() => setOpen(true)}>{children}</DialogTrigger>
+      <Form {...props} ref={ref} lines={lines} isOpen={isOpen} setOpen={setOpen} />
+    </>
+  );
+});
+
+const LiveForm = forwardRef<HTMLDivElement, FormProps>(function LiveForm(
+  { isOpen, setOpen, lines: given, plan: _plan, onConfirm, ...props },
+  ref,
+) {
+  const settings = useSettings();
+  const { item, unstyled } = useSubject(props);
+  const lines = given ?? (item ? [{ item }] : []);
+  const flow = useReturnFlow(lines, { enabled: isOpen });
+  const { wording, onConnect } = settings;
+  const words = wordsOf(wording);
+  const lead = flow.results.find(({ status }) => status === "open") ?? flow.results[0];
+  const view = { state: lead?.state ?? lead?.status ?? "unavailable", settings, unstyled } as RefundView;
+  const close = (): void => setOpen(false);
+
+  if (flow.progress) {
+    const { current, total } = flow.progress;
+    const count = { current: formatCount(current, wording), total: formatCount(total, wording) };
+    if (total === 1) return null;
+    return (
+      <p role="status" {...rootProps("progress", view, {})}>
+        {fill(words.progress, count)}
+      </p>
+    );
+  }
+  if (!isOpen) return null;
+
+  /** A wallet's dialog is dead under ours, so ours is gone before the wallet is asked. */
+  const leaveThen = (next: () => void) => (): void => {
+    flushSync(close);
+    next();
+  };
+  const confirm = async (): Promise<void> => {
+    onConfirm?.(flow.plan!);
+    if (!(await flow.confirm())) setOpen(true);
+  };
+  let action: [label: string | undefined, press: (() => void) | undefined];
+  if (flow.needsWallet) action = [words.connectWallet, onConnect && leaveThen(onConnect)];
+  else if (flow.error) action = [words.checkAgain, flow.recheck];
+  else action = [confirmLabel(flow.plan, words), flow.canConfirm ? leaveThen(confirm) : undefined];
+
+  const heading = lines.length > 1 ? words.confirmTitleMany : words.confirmTitle;
+  const notice = flow.error ? words.checkFailed : flow.status === "checking" ? words.checking : undefined;
+  return (
+    <Dialog {...rootProps("modal", view, props)} ref={ref} heading={heading} onClose={close}>
+      <ReturnSummary lines={lines} flow={flow} notice={notice} wording={wording} />
+      <DialogActions
+        cancelLabel={action[0] ? words.cancel : words.close}
+        onCancel={close}
+        confirmLabel={action[0]}
+        onConfirm={action[1]}
+      />
+    </Dialog>
+  );
+});
+
+const ControlledForm = forwardRef<HTMLDivElement, FormProps>(function ControlledForm(
+  { isOpen, setOpen, lines: _lines, plan: given, onConfirm, ...props },
+  ref,
+) {
+  const subject = useSubject(props);
+  const view = useView({ ...subject, state: subject.state ?? PLAN_ALONE });
+  const [acknowledged, setAcknowledged] = useState(false);
+  if (!isOpen && acknowledged) setAcknowledged(false);
+  if (!isOpen) return null;
+
+  const words = wordsOf(view.wording);
+  const obstacle = obstacleOf(view);
+  const plan = obstacle ? undefined : given;
+  const planned =
+    given && (given.lines ?? [...given.calls.flatMap(({ lines }) => lines), ...given.refused.map(({ line }) => line)]);
+  const lines = planned && planned.length > 1 ? planned : [{ item: view.item ?? planned?.[0]?.item }];
+  const close = (): void => setOpen(false);
+  const confirm = (): void => {
+    flushSync(close);
+    onConfirm?.(plan!);
+  };
+  const heading = lines.length > 1 ? words.confirmTitleMany : words.confirmTitle;
+  const label = confirmLabel(plan, words);
+  return (
+    <Dialog {...rootProps("modal", view, props)} ref={ref} heading={heading} onClose={close}>
+      <ReturnSummary
+        lines={lines}
+        flow={{ plan, quantities: [], acknowledged, setAcknowledged }}
+        notice={obstacle ?? (plan ? undefined : words.amountUnknown)}
+        wording={view.wording}
+      />
+      <DialogActions
+        cancelLabel={label ? words.cancel : words.close}
+        onCancel={close}
+        confirmLabel={label}
+        onConfirm={isConfirmable(plan, acknowledged) ? confirm : undefined}
+      />
+    </Dialog>
+  );
+});
+
+/** A plan given with no state speaks for itself. */
+const PLAN_ALONE: RefundDisplayState = {
+  status: "open",
+  eligibility: "eligible",
+  isHolder: true,
+  window: { status: "open", deadline: null },
+};
+
+function confirmLabel(plan: RefundPlan | undefined, words: ReturnType<typeof wordsOf>): string | undefined {
+  return plan?.calls.length === 0 ? undefined : words.confirmReturn;
+}
+
+/** Why a controlled state cannot be confirmed, whatever plan comes with it. */
+function obstacleOf({ state, wording }: RefundView): string | undefined {
+  const words = wordsOf(wording);
+  if (typeof state === "string") return state === "loading" ? words.checking : words.checkFailed;
+  if (state.status === "rejected") return state.canRetry ? undefined : describeReason(state.reason, wording);
+  if (state.status !== "open") return describeTerms(state, wording)[0];
+  return {
+    eligible: undefined,
+    checking: words.checking,
+    unavailable: words.checkFailed,
+    blocked: describeReason(state.reason, wording),
+    "not-holder": words.reasonNotOwner,
+    "not-connected": words.connectWallet,
+  }[state.eligibility];
+}

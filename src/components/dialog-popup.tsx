@@ -1,0 +1,44 @@
+import * as Dialog from "@radix-ui/react-dialog";
+import { type ComponentPropsWithoutRef, forwardRef, type MouseEvent, useMemo } from "react";
+import { inheritedLook } from "./inherited-look.js";
+import type { RootAttributes } from "./part.js";
+
+export interface DialogPopupProps extends ComponentPropsWithoutRef<"div"> {
+  anchor: HTMLElement;
+  heading: string;
+  overlay: RootAttributes;
+  onClose: () => void;
+}
+
+export const DialogPopup = forwardRef<HTMLDivElement, DialogPopupProps>(function DialogPopup(
+  { anchor, heading, overlay, onClose, children, style, ...props },
+  ref,
+) {
+  const look = useMemo(() => inheritedLook(anchor), [anchor]);
+  // React bubbles a portal's clicks to the card's link.
+  const keepInside = (event: MouseEvent): void => event.stopPropagation();
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Overlay {...overlay} style={look} onClick={(event) => (keepInside(event), onClose())} />
+        <Dialog.Content
+          aria-describedby={undefined}
+          {...props}
+          ref={ref}
+          style={{ ...look, ...style }}
+          onClick={(event) => (props.onClick?.(event), keepInside(event))}
+          // Start from the top: the first control may lie past a warning, or raise a phone's keyboard.
+          onOpenAutoFocus={(event) => {
+            event.preventDefault();
+            (event.target as HTMLElement).focus();
+          }}
+          // The overlay's own click closes it, so that the click never lands on what lies beneath.
+          onInteractOutside={(event) => overlay.className && event.preventDefault()}
+        >
+          <Dialog.Title data-refund-part="title">{heading}</Dialog.Title>
+          {children}
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+});

@@ -1,0 +1,107 @@
+import { Slot } from "@radix-ui/react-slot";
+import {
+  type ComponentPropsWithoutRef,
+  forwardRef,
+  type MouseEvent,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useId,
+  useState,
+} from "react";
+import { rescueFocus } from "./focus.js";
+import type { RootAttributes } from "./part.js";
+import { chunk, useChunk } from "./use-chunk.js";
+
+export const dialogChunk = chunk(() => import("./dialog-popup.js"));
+
+export interface DialogProps extends ComponentPropsWithoutRef<"div"> {
+  heading: string;
+  onClose: () => void;
+}
+
+/** An open dialog. If Radix cannot be loaded it stands in the page, where it works all the same. */
+export const Dialog = forwardRef<HTMLDivElement, DialogProps & RootAttributes>(function Dialog(
+  { heading, onClose, children, ...props },
+  ref,
+) {
+  const loaded = useChunk(dialogChunk);
+  const [anchor, setAnchor] = useState<HTMLElement | null>(null);
+  const titleId = useId();
+  const [opener] = useState(() => (typeof document === "undefined" ? null : (document.activeElement as HTMLElement)));
+  useEffect(() => {
+    const place = anchor?.parentElement;
+    if (!place) return;
+    return () =>
+      queueMicrotask(() => {
+        // A wallet's own dialog may have taken focus already.
+        if (document.activeElement === document.body) opener?.focus();
+        rescueFocus(place);
+      });
+  }, [anchor, opener]);
+
+  const isStyled = props.className?.includes("refund-part");
+  const overlay = {
+    "data-refund-part": "overlay",
+    "data-refund-theme": props["data-refund-theme"],
+    className: isStyled ? "refund-part refund-overlay" : undefined,
+  };
+  return (
+    <>
+      <span hidden ref={setAnchor} />
+      {anchor && loaded === "failed" && (
+        <div role="dialog" aria-labelledby={titleId} {...props} ref={ref} data-inline="">
+          <h2 id={titleId} data-refund-part="title">
+            {heading}
+          </h2>
+          {children}
+        </div>
+      )}
+      {anchor && typeof loaded === "object" && (
+        <loaded.DialogPopup {...props} ref={ref} anchor={anchor} heading={heading} overlay={overlay} onClose={onClose}>
+          {children}
+        </loaded.DialogPopup>
+      )}
+    </>
+  );
+});
+
+export function DialogTrigger({ onOpen, children }: { onOpen: () => void; children: ReactNode }): ReactElement | null {
+  const preload = (): void => void dialogChunk.load();
+  const open = (event: MouseEvent): void => {
+    if (!event.defaultPrevented) onOpen();
+    // It may be inside a card that is one big link.
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  if (!children) return null;
+  return (
+    <Slot aria-haspopup="dialog" onPointerEnter={preload} onFocus={preload} onClick={open}>
+      {children}
+    </Slot>
+  );
+}
+
+interface DialogActionsProps {
+  cancelLabel: string;
+  onCancel: () => void;
+  /** Left out where there is nothing to confirm. */
+  confirmLabel: string | undefined;
+  /** Left out while it cannot be confirmed. */
+  onConfirm: (() => void) | undefined;
+}
+
+export function DialogActions({ cancelLabel, onCancel, confirmLabel, onConfirm }: DialogActionsProps): ReactElement {
+  return (
+    <div data-refund-part="actions">
+      <button type="button" data-refund-part="cancel" onClick={onCancel}>
+        {cancelLabel}
+      </button>
+      {confirmLabel && (
+        <button type="button" data-refund-part="confirm" disabled={!onConfirm} onClick={onConfirm}>
+          {confirmLabel}
+        </button>
+      )}
+    </div>
+  );
+}

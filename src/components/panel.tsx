@@ -1,0 +1,54 @@
+import { forwardRef, type ReactNode } from "react";
+import { describeItem, describeNextSteps } from "../copy/plan.js";
+import { describeTerms } from "../copy/terms.js";
+import { wordsOf } from "../copy/words.js";
+import { useView } from "../hooks/use-view.js";
+import { RefundBadge } from "./badge.js";
+import { RefundButton, type RefundButtonProps } from "./button.js";
+import { CountdownTimer } from "./countdown.js";
+import { ItemPreview } from "./item-preview.js";
+import { NextSteps } from "./next-steps.js";
+import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
+import { RefundRoot } from "./root.js";
+import { RefundStatusStrip } from "./strip.js";
+import { DeadlineTooltip } from "./tooltip.js";
+
+export interface RefundPanelProps
+  extends PartProps<"section">, AsChildProps, Pick<RefundButtonProps, "onRequest" | "plan" | "onConfirm"> {
+  /** The host's own actions, such as sell and transfer. They are withheld while the item is being returned or gone. */
+  actions?: ReactNode;
+}
+
+/** Everything about returning one owned item. */
+export const RefundPanel = forwardRef<HTMLElement, RefundPanelProps>(function RefundPanel(
+  { actions, onRequest, plan, onConfirm, ...props },
+  ref,
+) {
+  const view = useView(props);
+  const { state } = view.result;
+  const { wording } = view;
+  const mayReturn = state?.status === "open" && state.isHolder && state.eligibility !== "blocked";
+  return (
+    <RefundRoot item={props.item} state={props.state} now={props.now} unstyled={props.unstyled}>
+      {element(
+        "section",
+        { ...rootProps("panel", view, props), ref },
+        <ItemPreview name={describeItem(view.item, wording)} image={view.item?.image}>
+          <div data-refund-part="terms">
+            <DeadlineTooltip>
+              <RefundBadge />
+            </DeadlineTooltip>
+            <CountdownTimer />
+          </div>
+        </ItemPreview>,
+        <RefundStatusStrip />,
+        state?.status === "non-refundable" && <p data-refund-part="detail">{describeTerms(state, wording)[0]}</p>,
+        mayReturn && <NextSteps heading={wordsOf(wording).whatHappensNext} steps={describeNextSteps(wording)} />,
+        <div data-refund-part="actions">
+          <RefundButton onRequest={onRequest} plan={plan} onConfirm={onConfirm} />
+          {state?.status !== "pending" && actions}
+        </div>,
+      )}
+    </RefundRoot>
+  );
+});

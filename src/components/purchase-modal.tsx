@@ -1,0 +1,80 @@
+import { forwardRef, type ReactNode } from "react";
+import { flushSync } from "react-dom";
+import { describeItem } from "../copy/plan.js";
+import { wordsOf } from "../copy/words.js";
+import { useOutlook } from "../hooks/use-outlook.js";
+import { useView } from "../hooks/use-view.js";
+import type { RefundOutlook } from "../state/source.js";
+import { RefundBadge } from "./badge.js";
+import { Dialog, DialogActions, DialogTrigger } from "./dialog.js";
+import { ItemPreview, type Price, showPrice } from "./item-preview.js";
+import { type PartProps, rootProps } from "./part.js";
+import { ResaleNote } from "./resale-note.js";
+import { RefundRoot } from "./root.js";
+import { RefundTerms } from "./terms.js";
+import { type OpenProps, useOpen } from "./use-open.js";
+
+export interface PurchaseModalProps extends PartProps<"div">, OpenProps {
+  price?: Price;
+  /** Default: `primary`. */
+  sale?: "primary" | "resale";
+  /** For the controlled form: what a dry run as the holder found. */
+  outlook?: RefundOutlook;
+  /** Makes the purchase. Called once the terms have been shown and the dialog has closed. */
+  onConfirm?: () => void;
+  /** The element that opens it, if any. */
+  children?: ReactNode;
+}
+
+/** States the refund terms before any signature. */
+export const PurchaseModal = forwardRef<HTMLDivElement, PurchaseModalProps>(function PurchaseModal(
+  { open, defaultOpen, onOpenChange, children, price, sale, outlook: given, onConfirm, ...props },
+  ref,
+) {
+  const view = useView(props);
+  const [isOpen, setOpen] = useOpen({ open, defaultOpen, onOpenChange });
+  const found = useOutlook(view, isOpen && !given);
+  const outlook = given ?? found;
+  const words = wordsOf(view.wording);
+  const close = (): void => setOpen(false);
+  const confirm = (): void => {
+    flushSync(close);
+    onConfirm?.();
+  };
+  const isResale = sale === "resale";
+  return (
+    <>
+      <DialogTrigger onOpen={() => setOpen(true)}>{children}</DialogTrigger>
+      {isOpen && (
+        <Dialog
+          {...rootProps("purchase", view, props, "refund-modal")}
+          ref={ref}
+          heading={words.purchaseTitle}
+          onClose={close}
+        >
+          <RefundRoot item={props.item} state={props.state} now={props.now} unstyled={props.unstyled}>
+            <ItemPreview name={describeItem(view.item, view.wording)} image={view.item?.image}>
+              <RefundBadge size="sm" variant={isResale ? "subtle" : undefined} />
+            </ItemPreview>
+            {isResale && outlook && <ResaleNote resale={outlook.resale} />}
+            <RefundTerms outlook={outlook ?? { resale: "unknown" }} />
+          </RefundRoot>
+          {price !== undefined && (
+            <dl data-refund-part="figures">
+              <div data-refund-part="total">
+                <dt data-refund-part="term">{words.price}</dt>
+                <dd data-refund-part="value">{showPrice(price, view.wording)}</dd>
+              </div>
+            </dl>
+          )}
+          <DialogActions
+            cancelLabel={words.cancel}
+            onCancel={close}
+            confirmLabel={words.confirmPurchase}
+            onConfirm={outlook && view.state !== "loading" ? confirm : undefined}
+          />
+        </Dialog>
+      )}
+    </>
+  );
+});

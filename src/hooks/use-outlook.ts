@@ -1,0 +1,26 @@
+import { useEffect, useState } from "react";
+import type { RefundOutlook } from "../state/source.js";
+import type { RefundItem } from "../state/types.js";
+import { type RefundView, useView } from "./use-view.js";
+
+const NO_PROMISE: RefundOutlook = { resale: "unknown" };
+
+/** Whether the right to return would pass to a buyer, and whether the contract would pay. Nothing while it is asked. */
+export function useRefundOutlook(item?: RefundItem): RefundOutlook | undefined {
+  return useOutlook(useView({ item }), true);
+}
+
+export function useOutlook({ store, item, watcher, result }: RefundView, isWanted: boolean): RefundOutlook | undefined {
+  const [answer, setAnswer] = useState<{ to: unknown; holding: boolean; outlook: RefundOutlook }>();
+  const isOpen = result.state?.window.status === "open";
+  const holding = !!result.state?.isHolder;
+  useEffect(() => {
+    if (!store || !item || !isOpen || !isWanted) return;
+    let isCurrent = true;
+    void store.inspect(item).then((outlook) => isCurrent && setAnswer({ to: watcher, holding, outlook }));
+    return () => void (isCurrent = false);
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- the watcher stands for the item, which may be written inline
+  }, [store, watcher, isOpen, isWanted, holding]);
+  if (!store || !isOpen) return result.status === "loading" ? undefined : NO_PROMISE;
+  return answer?.to === watcher && answer.holding === holding ? answer.outlook : undefined;
+}

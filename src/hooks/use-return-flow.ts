@@ -1,0 +1,142 @@
+import { useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { RefundError, toRefundError } from "../state/error.js";
+import type { RefundLine, RefundPlan, RefundState } from "../state/types.js";
+import { setAlarm } from "../store/alarm.js";
+import type { RefundResult } from "../store/types.js";
+import { requireStore, useSettings } from "./context.js";
+import { lineName, type QuantityField, useQuantities } from "./use-quantities.js";
+import { useRefunds } from "./use-refunds.js";
+
+const TYPING_PAUSE = 200;
+
+export interface UseReturnFlowOptions {
+  /** While false, as for a closed dialog, nothing is dry-run and the buyer's input is cleared. Default: true. */
+  enabled?: boolean;
+}
+
+export interface ReturnFlow {
+  /** `idle`: disabled, not connected, or a quantity needs mending. */
+  status: "idle" | "checking" | "ready" | "unavailable" | "sending";
+  /** For the lines and quantities as they now stand, never for earlier ones. */
+  plan?: RefundPlan;
+  error?: RefundError;
+  results: RefundResult[];
+  /** One for each line that is divisible, at that line's index. */
+  quantities: (QuantityField | undefined)[];
+  /** Of the plan's warnings. It lapses when the plan changes. */
+  acknowledged: boolean;
+  setAcknowledged(acknowledged: boolean): void;
+  needsWallet: boolean;
+  canConfirm: boolean;
+  /** Resolves to each line's ending, or to nothing if the buyer must look again first. Never rejects. */
+  confirm(): Promise<RefundState[] | undefined>;
+  recheck(): void;
+  /** While sending: which signature's turn it is. */
+  progress?: { current: number; total: number };
+}
+
+/** A return from quantity to signature. ConfirmModal is this hook and markup. */
+export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: UseReturnFlowOptions = {}): ReturnFlow {
+  const settings = useSettings();
+  const store = requireStore(settings);
+  const account = useSyncExternalStore(store.subscribe, store.account, () => null);
+  const results = useRefunds(lines.map(({ item }) => item));
+  const { fields, isEdited, reset } = useQuantities(lines, results, settings.wording);
+  const [round, setRound] = useState(0);
+  const [answer, setAnswer] = useState<{ question: string; plan?: RefundPlan; error?: RefundError }>();
+  const [acknowledgedPlan, setAcknowledgedPlan] = useState<RefundPlan>();
+  const [progress, setProgress] = useState<ReturnFlow["progress"]>();
+
+  const asked = lines.map((line, index) => ({
+    ...line,
+    quantity: fields[index] ? fields[index].value : line.quantity,
+  }));
+  const isWaiting = results.some(({ status, state }) => status === "loading" || isInFlight(state));
+  const canAsk = enabled && !!account && !progress && !fields.some((field) => field?.message);
+  const question =
+    canAsk && !isWaiting
+      ? [
+          round,
+          account,
+          ...asked.map((line, index) => [lineName(line), line.quantity, standingOf(results[index])]),
+        ].join()
+      : undefined;
+
+  const latest = useRef({ asked, isEdited, reset });
+  useEffect(() => {
+    latest.current = { asked, isEdited, reset };
+  });
+  useEffect(() => {
+    if (!enabled) latest.current.reset();
+  }, [enabled]);
+  useEffect(() => {
+    if (question === undefined) return;
+    let isCurrent = true;
+    const ask = (): void =>
+      void store.preview(latest.current.asked).then(
+        (plan) => isCurrent && setAnswer({ question, plan }),
+        (cause: unknown) => isCurrent && setAnswer({ question, error: toRefundError(cause) }),
+      );
+    const cancel = latest.current.isEdited ? setAlarm(TYPING_PAUSE, ask) : void ask();
+    return () => {
+      isCurrent = false;
+      cancel?.();
+      setAnswer(undefined);
+    };
+  }, [store, question]);
+
+  const { plan, error } = (answer?.question === question && answer) || {};
+  const acknowledged = !!plan && acknowledgedPlan === plan;
+  const needsWallet = !account || !settings.hasWallet;
+  const canConfirm = isConfirmable(plan, acknowledged) && !needsWallet && !results.some(mayHaveClosed);
+  const recheck = (): void => setRound((count) => count + 1);
+
+  async function confirm(): Promise<RefundState[] | undefined> {
+    if (!plan || !canConfirm) return undefined;
+    setProgress({ current: 1, total: plan.calls.length });
+    try {
+      return await store.requestReturn(plan, { acknowledged, onProgress: setProgress });
+    } catch (cause) {
+      // A new warning shows in the next plan; anything else is a mistake in the set-up.
+      if (!(cause instanceof RefundError && cause.code === "unacknowledged")) console.error(cause);
+      return undefined;
+    } finally {
+      setProgress(undefined);
+      reset();
+    }
+  }
+
+  return {
+    status: progress ? "sending" : plan ? "ready" : error ? "unavailable" : canAsk ? "checking" : "idle",
+    plan,
+    error,
+    results,
+    quantities: fields,
+    acknowledged,
+    setAcknowledged: (value) => setAcknowledgedPlan(value ? plan : undefined),
+    needsWallet,
+    canConfirm,
+    confirm,
+    recheck,
+    progress,
+  };
+}
+
+export function isConfirmable(plan: RefundPlan | undefined, acknowledged: boolean): boolean {
+  return !!plan?.calls.length && (acknowledged || !plan.warnings.length);
+}
+
+function isInFlight(state: RefundState | undefined): boolean {
+  return state?.status === "pending" && state.step !== "completed";
+}
+
+/** An estimate has passed the deadline, and the chain has yet to say. */
+function mayHaveClosed({ state, now = 0 }: RefundResult): boolean {
+  return state?.window.status === "open" && now > (state.window.deadline?.at ?? Infinity);
+}
+
+/** What a plan rests on, so that a change in it asks for a new one. */
+function standingOf(result: RefundResult | undefined): unknown[] {
+  const state = result?.state;
+  return [state?.window.status, state?.window.opens === undefined, state?.isHolder, state?.quote?.value];
+}

@@ -1,0 +1,25 @@
+"use client";
+
+export { RefundBadge, type RefundBadgeProps } from "./components/badge.js";
+export { RefundButton, type RefundButtonProps } from "./components/button.js";
+export { ConfirmModal, type ConfirmModalProps } from "./components/confirm-modal.js";
+export { CountdownTimer, type CountdownTimerProps } from "./components/countdown.js";
+export { ListingCard, type ListingCardProps } from "./components/listing-card.js";
+export { RefundPanel, type RefundPanelProps } from "./components/panel.js";
+export { PurchaseModal, type PurchaseModalProps } from "./components/purchase-modal.js";
+export { ResaleNote, type ResaleNoteProps } from "./components/resale-note.js";
+export { RefundRoot, type RefundRootProps } from "./components/root.js";
+export { RefundStatusStrip, type RefundStatusStripProps } from "./components/strip.js";
+export { RefundTerms, type RefundTermsProps } from "./components/terms.js";
+export { DeadlineTooltip, type DeadlineTooltipProps } from "./components/tooltip.js";
+export { type RefundSubject, type RefundTheme, useRefundStore } from "./hooks/context.js";
+export { RefundProvider, type RefundProviderProps } from "./hooks/provider.js";
+export { useCountdown, type UseCountdownOptions } from "./hooks/use-countdown.js";
+export { useRefundOutlook } from "./hooks/use-outlook.js";
+export type { QuantityField } from "./hooks/use-quantities.js";
+export { useRefund, type UseRefundOptions, type UseRefundResult } from "./hooks/use-refund.js";
+export { useRefunds } from "./hooks/use-refunds.js";
+export { type ReturnFlow, useReturnFlow, type UseReturnFlowOptions } from "./hooks/use-return-flow.js";
+export { useReturns } from "./hooks/use-returns.js";
+export type * from "./state/types.js";
+export type { RefundEvent, RefundResult, RefundReturn } from "./store/types.js";
