@@ -27,7 +27,11 @@ contract TimedToken is ERC20, Escrow {
         _mint(msg.sender, amount);
     }
 
-    function refundOf(address buyer) external view returns (uint256) {
+    function paymentToken() external view returns (address) {
+        return currency;
+    }
+
+    function refundOf(address buyer) external view virtual returns (uint256) {
         return costOf(bought[buyer]);
     }
 

@@ -1,0 +1,20 @@
+import type { Address } from "viem";
+import { quoted, RefundError, type RefundErrorCode } from "../../state/error.js";
+
+const ADDRESS = /^0x[\da-f]{40}$/i;
+
+/** Stands for the chain's own currency. */
+export const NATIVE: Address = "0x0000000000000000000000000000000000000000";
+
+/** An account that has never held anything. Not zero, which many views refuse. */
+export const NOBODY: Address = "0x6e6f626f64792d6e6f626f64792d6e6f626f6479";
+
+/** Addresses are lower case throughout: a checksum costs a hash for each item. */
+export function parseAddress(value: unknown, name: string, code: RefundErrorCode): Address {
+  if (typeof value === "string" && ADDRESS.test(value)) return value.toLowerCase() as Address;
+  throw new RefundError(code, `${name} ${quoted(value)} is not an address. Pass 0x and 40 hex digits.`);
+}
+
+export function toAddress(value: bigint): Address {
+  return `0x${value.toString(16).padStart(40, "0")}`;
+}

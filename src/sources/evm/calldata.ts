@@ -1,0 +1,20 @@
+import { type Address, concat, encodeAbiParameters, type Hex } from "viem";
+import { NATIVE } from "./address.js";
+import { parameterTypes, selectorOf } from "./lens/question.js";
+import { readNumber } from "./payload.js";
+import { type Block, type EvmClient, request } from "./rpc.js";
+
+export function encodeCall(signature: string, args: readonly unknown[]): Hex {
+  const parameters = parameterTypes(signature).map((type) => ({ type }));
+  return concat([selectorOf(signature), encodeAbiParameters(parameters, args)]);
+}
+
+export function balanceOfCall(holder: Address): Hex {
+  return encodeCall("balanceOf(address)", [holder]);
+}
+
+/** In an ERC-20 or, for the zero address, in the chain's own currency. */
+export async function readBalance(client: EvmClient, token: Address, holder: Address, block: Block): Promise<bigint> {
+  if (token === NATIVE) return BigInt(await request<Hex>(client, "eth_getBalance", holder, block));
+  return readNumber(client, { to: token, data: balanceOfCall(holder) }, block);
+}

@@ -1,0 +1,78 @@
+import type { Address } from "viem";
+import { RefundError } from "../../state/error.js";
+import { builtInDialects } from "./dialects/built-in.js";
+import type { Dialect } from "./dialects/define.js";
+import { anchorsOf, questionsOf } from "./dialects/detect.js";
+import { ESCROW_CALL, IS_ERC1155, IS_ERC721, LOCKS, REFUND_CALLS } from "./dialects/token-views.js";
+import { createTable, MOST_QUESTIONS, type QuestionTable } from "./lens/codec.js";
+import { FULL_CAPACITY } from "./lens/interview.js";
+import { checkOptions, type EvmSourceOptions, parseSettings, type Settings } from "./options.js";
+import type { EvmClient } from "./rpc.js";
+import { NodeClock } from "./time/clock.js";
+import { Pacer } from "./time/pace.js";
+
+/** One chain: how to reach it, and what has been learnt about it. */
+export interface Chain {
+  id: number;
+  client: EvmClient;
+  dialects: readonly Dialect[];
+  table: QuestionTable;
+  settings: ReadonlyMap<Address, Settings>;
+  /** Finds only. A contract with no dialect is examined again on each read, since a proxy can gain one. */
+  detected: Map<Address, Dialect>;
+  /** How much the node takes in one request. */
+  capacity: number;
+  clock: NodeClock;
+  pacer: Pacer;
+  /** Optional methods that the node has said it does not have. */
+  lacks: Set<string>;
+}
+
+/** Throws for a chain with no client. */
+export type ChainFinder = (chainId: number) => Chain;
+
+export function createChains(options: EvmSourceOptions): ChainFinder {
+  checkOptions(options);
+  const dialects = [...(options.dialects ?? []), ...builtInDialects()];
+  const settings = (options.contracts ?? []).map((given) => parseSettings(given, dialects));
+  const table = tableFor([
+    ...dialects,
+    ...settings.flatMap(({ dialect }) => (typeof dialect === "object" ? dialect : [])),
+  ]);
+
+  const chains = new Map<number, Chain>();
+  for (const client of options.clients) {
+    const { id } = client.chain!;
+    // Settings for this chain come last, and so win over those for every chain.
+    const own = [undefined, id].flatMap((chainId) => settings.filter((each) => each.chainId === chainId));
+    chains.set(id, {
+      id,
+      client,
+      dialects,
+      table,
+      settings: new Map(own.map((each) => [each.contract, each])),
+      detected: new Map(),
+      capacity: FULL_CAPACITY,
+      clock: new NodeClock(client),
+      pacer: new Pacer(client),
+      lacks: new Set(),
+    });
+  }
+
+  return (chainId) => {
+    const chain = chains.get(chainId);
+    if (chain) return chain;
+    throw new RefundError(
+      "unknown-chain",
+      `No client for chainId ${JSON.stringify(String(chainId))}. Add one to evmSource({ clients }), ` +
+        `or pass one of these numbers: ${[...chains.keys()].join(", ")}.`,
+    );
+  };
+}
+
+function tableFor(dialects: readonly Dialect[]): QuestionTable {
+  const general = [IS_ERC721, IS_ERC1155, ESCROW_CALL, ...REFUND_CALLS, ...LOCKS];
+  const table = createTable([...general, ...dialects.flatMap(questionsOf)], dialects.flatMap(anchorsOf));
+  if (table.questions.length <= MOST_QUESTIONS) return table;
+  throw new RefundError("limit-exceeded", `Dialects may use ${MOST_QUESTIONS} views in all. Pass fewer \`dialects\`.`);
+}

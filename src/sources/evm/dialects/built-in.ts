@@ -1,0 +1,128 @@
+import { defineDialect, type Dialect, type DialectViews } from "./define.js";
+
+/** In the order tried. Some contracts have the views of several, and another order would pick the wrong call. */
+export function builtInDialects(): Dialect[] {
+  const sale = {
+    active: ["isRefundGuaranteeActive()", "isRefundActive()", "refundActive()", "refundGuaranteeActive()"],
+    currency: "paymentToken()",
+    duration: ["refundPeriod()", "refundWindow()", "refundDuration()", "REFUND_PERIOD()", "REFUND_WINDOW()"],
+  } satisfies DialectViews;
+
+  const nft = {
+    ...sale,
+    token: "erc721",
+    used: ["hasRefunded(uint256)", "tokenRefunded(uint256)"],
+    excluded: ["isOwnerMint(uint256)", "isFreeMint(uint256)"],
+    eligible: ["canBeRefunded(uint256)", "canBeRefunded(address,uint256)"],
+    refund: "refund(uint256)",
+  } as const;
+
+  const erc5507 = { quote: "refundOf(uint256)", batch: "refundBatch(uint256[])" };
+  const pricePaid = ["tokenPrices(uint256)", "pricePaid(uint256)"];
+  // For families whose members do not agree on the call.
+  const oneOrMany = ["refund(uint256)", "refund(uint256[])", "refund(uint16)", "refund(uint16[])"];
+  const manyOrOne = ["refund(uint256[])", "refund(uint256)", "refund(uint16[])", "refund(uint16)"];
+
+  return [
+    defineDialect({
+      ...nft,
+      ...erc5507,
+      name: "erc5507",
+      deadline: "refundDeadlineOf(uint256)",
+      inclusive: true,
+      currency: [{ view: "refundable(uint256)", field: 0, of: 3 }, sale.currency],
+    }),
+    defineDialect({ ...nft, ...erc5507, name: "erc5507-collection", deadline: "refundDeadlineOf()" }),
+    defineDialect({
+      ...nft,
+      name: "token-deadline",
+      deadline: ["getRefundDeadline(uint256)", "refundEndTimestamps(uint256)"],
+      quote: "getRefundAmount(uint256)",
+    }),
+    defineDialect({
+      ...nft,
+      name: "erc721r",
+      deadline: "getRefundGuaranteeEndTime()",
+      inclusive: true,
+      quote: "getRefundPrice(uint256)",
+      refund: manyOrOne,
+    }),
+    defineDialect({
+      ...nft,
+      name: "erc721ra",
+      deadline: "refundEndTime()",
+      requires: "refundActive()",
+      quote: pricePaid,
+    }),
+    defineDialect({
+      ...nft,
+      name: "end-time",
+      deadline: "refundEndTime()",
+      inclusive: true,
+      quote: pricePaid,
+      refund: manyOrOne,
+    }),
+    defineDialect({
+      ...nft,
+      name: "guarantee-flag",
+      requires: "refundGuaranteeActive()",
+      quote: "refundPriceInWei()",
+      quoteInNative: true,
+    }),
+    defineDialect({
+      ...nft,
+      name: "begin-end",
+      opens: "getRefundGuaranteeBeginTime()",
+      deadline: "getRefundEndTime()",
+      inclusive: true,
+      refund: manyOrOne,
+    }),
+    defineDialect({ ...nft, name: "end-time-map", deadline: "refundEndTimeMap(uint256)", refund: oneOrMany }),
+    defineDialect({ ...nft, name: "active-flag", requires: "isRefundActive()", refund: oneOrMany }),
+    defineDialect({ name: "dry-run-only", token: "erc721", refund: oneOrMany }),
+
+    defineDialect({
+      ...sale,
+      name: "erc5507-1155",
+      token: "erc1155",
+      deadline: "refundDeadlineOf(uint256)",
+      inclusive: true,
+      quote: "refundOf(uint256)",
+      quotePerToken: true,
+      refund: "refund(uint256,uint256)",
+      batch: "refundBatch(uint256[],uint256[])",
+    }),
+    defineDialect({
+      ...sale,
+      name: "buyer-deadline-1155",
+      token: "erc1155",
+      deadline: "addressRefundDeadline(address)",
+      refund: ["refund(uint256,uint256)", "refund(uint256[],uint256[])"],
+    }),
+
+    defineDialect({
+      ...sale,
+      name: "buyer-deadline",
+      token: "erc20",
+      deadline: "refundDeadlineOf(address)",
+      inclusive: true,
+      quote: "refundOf(address)",
+      refund: "refund(uint256)",
+    }),
+    defineDialect({
+      ...sale,
+      name: "erc5507-20",
+      token: "erc20",
+      deadline: "refundDeadlineOf()",
+      quote: "refundOf()",
+      quotePerToken: true,
+      refund: "refund(uint256)",
+    }),
+    defineDialect({
+      name: "erc5528",
+      token: "escrow",
+      ended: { view: "escrowStatus()", equals: "Success" },
+      refund: "escrowRefund(address,uint256)",
+    }),
+  ];
+}

@@ -1,0 +1,47 @@
+import type { RefundReason } from "../../../state/types.js";
+import { NATIVE } from "../address.js";
+import { readBalance } from "../calldata.js";
+import { LOCKS } from "../dialects/token-views.js";
+import { call, ifOffered, type Message } from "../rpc.js";
+import { type Candidate, quotedFor } from "./candidate.js";
+import { probeAt } from "./probe.js";
+import { meaningOf, type Revert } from "./reverts.js";
+import type { Stage } from "./stage.js";
+
+const PLENTY = `0x${"f".repeat(30)}`;
+
+/** One plain reason for a revert that the facts did not foresee. */
+export async function explain(
+  stage: Stage,
+  candidate: Candidate,
+  message: Message,
+  revert: Revert,
+): Promise<RefundReason> {
+  const { evidence, holding } = candidate;
+  const { address, settings } = evidence.contract;
+  const meaning = meaningOf(revert, address, settings.errors);
+  const isUnclear = meaning === "unknown" || meaning === "payment-failed";
+
+  // Contracts say "expired" of a window that never existed.
+  if (holding.purchase === "none" && (isUnclear || meaning === "expired" || meaning === "too-many"))
+    return "not-eligible";
+  if (!isUnclear) return meaning;
+  if (await passesIfPayable(stage, candidate, message)) return "seller-cannot-pay";
+  if (meaning === "payment-failed" && (await isShort(stage, candidate))) return "seller-cannot-pay";
+  return LOCKS.some((lock) => evidence.answer(lock)) ? "locked" : "unknown";
+}
+
+/** With the contract rich and the account able to take a payment. If it then passes, paying was the trouble. */
+async function passesIfPayable(stage: Stage, { evidence }: Candidate, message: Message): Promise<boolean> {
+  const overrides = {
+    [evidence.contract.address]: { balance: PLENTY },
+    ...((await stage.isContractWallet()) && probeAt(stage.account)),
+  };
+  return !!(await ifOffered(call(stage.chain.client, message, stage.block, overrides)))?.ok;
+}
+
+async function isShort({ chain, block }: Stage, candidate: Candidate): Promise<boolean> {
+  const { quote, evidence } = candidate;
+  const held = await readBalance(chain.client, quote.currency ?? NATIVE, evidence.contract.address, block);
+  return held < (quotedFor([candidate]) ?? 1n);
+}

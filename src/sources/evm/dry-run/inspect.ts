@@ -1,0 +1,73 @@
+import type { Address } from "viem";
+import type { RefundOutlook } from "../../../state/source.js";
+import type { RefundItem, RefundResale } from "../../../state/types.js";
+import { NOBODY, toAddress } from "../address.js";
+import { encodeCall } from "../calldata.js";
+import type { Chain } from "../chain.js";
+import { ownerOf } from "../read/holding.js";
+import { examine } from "../read/read.js";
+import type { Message } from "../rpc.js";
+import { type Candidate, candidateOf, refusalByFacts } from "./candidate.js";
+import { rehearseLine } from "./line.js";
+import { measureBySimulation } from "./measure.js";
+import { type Pass, type Refusal, trialOf } from "./rehearse.js";
+import { Stage } from "./stage.js";
+
+/** Dry-runs a return by the item's holder, and then a transfer to a stranger and a return by them. */
+export async function inspect(chain: Chain, item: RefundItem, account: Address | null): Promise<RefundOutlook> {
+  const setting = chain.settings.get(item.contract.toLowerCase() as Address)?.resale;
+  const held = await asHolder(chain, item, account);
+  if (!held || refusalByFacts(held.candidate)) return { resale: setting ?? "unknown" };
+
+  const { stage, candidate } = held;
+  const outcome = await rehearseLine(stage, candidate);
+  const pays = paysHolder(outcome);
+  return { resale: setting ?? (await resaleOf(stage, candidate, outcome)), ...(pays !== undefined && { pays }) };
+}
+
+/** Only an ERC-721 token names its holder. For any other, the account must be one. */
+async function asHolder(
+  chain: Chain,
+  item: RefundItem,
+  account: Address | null,
+  isLastTry = false,
+): Promise<{ stage: Stage; candidate: Candidate } | undefined> {
+  const { timeline, findings } = await examine(chain, [item], { account, thorough: true });
+  const evidence = findings[0]!;
+  if (evidence instanceof Error) throw evidence;
+  const candidate = candidateOf({ item }, evidence, timeline);
+  if (account && candidate.facts.isHolder) return { stage: new Stage(chain, account, timeline), candidate };
+  const owner = evidence.id === undefined || isLastTry ? undefined : ownerOf(evidence);
+  return owner ? asHolder(chain, item, toAddress(owner), true) : undefined;
+}
+
+function paysHolder(outcome: Pass | Refusal): boolean | undefined {
+  if ("reason" in outcome) return outcome.reason === "seller-cannot-pay" ? false : undefined;
+  return outcome.call.payout ? outcome.call.payout.value > 0n : undefined;
+}
+
+async function resaleOf(stage: Stage, asked: Candidate, own: Pass | Refusal): Promise<RefundResale> {
+  const pass = "call" in own ? own : undefined;
+  const candidate = pass?.candidates[0] ?? asked;
+  const transfer = transferOf(candidate, stage.account);
+  const trial =
+    transfer && trialOf(pass?.signature ?? asked.evidence.contract.dialect!.refund[0]!, [candidate], NOBODY);
+  const measurement = trial && (await measureBySimulation(stage, trial, [transfer]));
+  if (!measurement) return "unknown";
+
+  const flow = measurement === "reverted" ? undefined : measurement.flows.find(({ received }) => received > 0n);
+  if (flow) return flow.received >= (pass?.flow?.received ?? 0n) ? "transfers" : "unknown";
+  // The stranger's failure is down to the resale only if the holder was paid, or is refused for not being the buyer.
+  const isForBuyerOnly = "reason" in own ? ["not-eligible", "not-owner"].includes(own.reason) : !!own.flow;
+  return isForBuyerOnly ? "ends" : "unknown";
+}
+
+function transferOf({ evidence: { contract, id }, quantity }: Candidate, from: Address): Message | undefined {
+  const calls = {
+    erc721: () => encodeCall("transferFrom(address,address,uint256)", [from, NOBODY, id]),
+    erc1155: () =>
+      encodeCall("safeTransferFrom(address,address,uint256,uint256,bytes)", [from, NOBODY, id, quantity, "0x"]),
+    erc20: () => encodeCall("transfer(address,uint256)", [NOBODY, quantity]),
+  };
+  return contract.kind === "escrow" ? undefined : { from, to: contract.address, data: calls[contract.kind]() };
+}

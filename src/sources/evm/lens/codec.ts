@@ -1,0 +1,143 @@
+import type { Address, Hex } from "viem";
+import { toAddress } from "../address.js";
+import type { Moment } from "../time/clock.js";
+import { LENS_CODE } from "./bytecode.js";
+import { type Answers, isPerId, type Question, selectorOf } from "./question.js";
+
+/** Every question that a source may ask. A set of them travels as a bit mask. */
+export interface QuestionTable {
+  questions: readonly Question[];
+  maskOf(questions: Iterable<Question>): bigint;
+  encode(account: Address): string;
+}
+
+/** One contract's turn in a request. */
+export interface Visit {
+  address: Address;
+  mask: bigint;
+  ids: bigint[];
+}
+
+/** How a contract treats a function that it does not have. */
+export type Habit = (typeof HABITS)[number];
+
+export interface Sheet {
+  habit: Habit;
+  /** The answers that take no id, then a row for each id reached. */
+  rows: Answers[];
+  /** Every question that the contract has a function for. */
+  present: Set<Question>;
+  /** The view that ran out of gas in the row after the last. */
+  starvedBy?: Question;
+}
+
+export interface TokenDetails {
+  decimals?: bigint | null;
+  symbol?: bigint | null;
+}
+
+export interface LensOutput {
+  chainId: number;
+  head: Moment;
+  /** Fewer than were asked for, if gas or room ran out. */
+  sheets: Sheet[];
+  tokens: Map<Address, TokenDetails>;
+}
+
+// These follow Lens.sol.
+const HABITS = ["refuses", "burns-gas", "answers", "no-code"] as const;
+export const MOST_QUESTIONS = 240;
+const FAILED = 240;
+const CONTRACT = 241;
+const ROW = 242;
+const STARVED = 243;
+const CURRENCY = 244;
+const DECIMALS = 245;
+const SYMBOL = 246;
+const HEAD = 247;
+
+export function createTable(all: Iterable<Question>, anchors: Iterable<Question>): QuestionTable {
+  // Those asked for each id go first, which keeps the lens's inner loop short.
+  const questions = [...new Set(all)].sort((a, b) => Number(isPerId(b)) - Number(isPerId(a)));
+  const maskOf = (chosen: Iterable<Question>): bigint =>
+    [...chosen].reduce((mask, each) => mask | (1n << BigInt(questions.indexOf(each))), 0n);
+  let shapes: bigint[] | undefined;
+
+  return {
+    questions,
+    maskOf,
+    encode(account) {
+      shapes ??= questions.map(shapeOf);
+      const values = { id: 0n, account: BigInt(account) };
+      const described = questions.flatMap(({ args }, index) => [
+        shapes![index]!,
+        ...args.map((arg) => (typeof arg === "bigint" ? arg : values[arg])),
+      ]);
+      return pack([maskOf(anchors), maskOf(questions.filter(isPerId)), questions.length, ...described]);
+    },
+  };
+}
+
+export function encodeRequest(gasCap: number, table: string, visits: readonly Visit[]): Hex {
+  const turns = visits.map(({ address, mask, ids }) => pack([BigInt(address), mask, ids.length, ...ids]));
+  const input = pack([gasCap]) + table + turns.join("");
+  const offsetAndLength = [32, input.length / 2].map((value) => value.toString(16).padStart(64, "0"));
+  return `${LENS_CODE}${offsetAndLength.join("")}${input}`;
+}
+
+export function decodeOutput(hex: Hex, { questions }: QuestionTable): LensOutput {
+  if (parseInt(hex.slice(2, 4), 16) !== HEAD) throw new TypeError("The node's answer did not come from the lens.");
+  const output: LensOutput = { chainId: 0, head: momentOf(0n), sheets: [], tokens: new Map() };
+  let sheet!: Sheet;
+  let token!: TokenDetails;
+  let row: Answers = new Map();
+
+  for (let at = 2; at < hex.length;) {
+    const header = parseInt(hex.slice(at, at + 4), 16);
+    const code = header >> 8;
+    const end = at + 4 + (header & 255) * 2;
+    if (!(end <= hex.length)) throw new TypeError("The node's answer was cut short.");
+    const value = BigInt(`0x0${hex.slice(at + 4, end)}`);
+    at = end;
+
+    if (code <= FAILED) {
+      const asked = questions[code === FAILED ? Number(value) : code]!;
+      row.set(asked, code === FAILED ? null : value);
+      sheet.present.add(asked);
+    } else if (code === ROW) {
+      sheet.rows.push(row);
+      row = new Map();
+    } else if (code === CONTRACT) {
+      output.sheets.push((sheet = { habit: HABITS[Number(value)]!, rows: [], present: new Set() }));
+      row = new Map();
+    } else if (code === STARVED) sheet.starvedBy = questions[Number(value)];
+    else if (code === CURRENCY) {
+      const address = toAddress(value);
+      output.tokens.set(address, (token = output.tokens.get(address) ?? {}));
+    } else if (code === DECIMALS) token.decimals = value;
+    else if (code === SYMBOL) token.symbol = value;
+    else Object.assign(output, { chainId: Number(value >> 128n), head: momentOf(value) });
+  }
+  return output;
+}
+
+/** A block's number and timestamp, from the two lowest 64-bit parts of a word. */
+export function momentOf(word: bigint): Moment {
+  return { number: Number(BigInt.asUintN(64, word >> 64n)), timestamp: Number(BigInt.asUintN(64, word)) };
+}
+
+function shapeOf({ signature, args, words, field, text, namesCurrency, writes }: Question): bigint {
+  const flags = (text ? 1 : 0) | (namesCurrency ? 2 : 0) | (writes ? 4 : 0);
+  const bytes = [flags, args.indexOf("id") + 1, words, field, args.length];
+  return bytes.reduce((shape, byte) => (shape << 8n) | BigInt(byte), BigInt(selectorOf(signature)));
+}
+
+function pack(numbers: readonly (bigint | number)[]): string {
+  let packed = "";
+  for (const number of numbers) {
+    const digits = number.toString(16);
+    const size = Math.ceil(digits.length / 2);
+    packed += size.toString(16).padStart(2, "0") + digits.padStart(size * 2, "0");
+  }
+  return packed;
+}

@@ -1,0 +1,155 @@
+import type { Address } from "viem";
+import { RefundError, toRefundError } from "../../../state/error.js";
+import type { Chain } from "../chain.js";
+import { mapAtMost } from "../pool.js";
+import { type Block, checkHex, isTooMuch, request } from "../rpc.js";
+import type { Moment } from "../time/clock.js";
+import { decodeOutput, encodeRequest, type Sheet, type TokenDetails } from "./codec.js";
+import type { Answers } from "./question.js";
+
+export interface Subject {
+  address: Address;
+  mask: bigint;
+  id: bigint;
+}
+
+/** `sheet` is shared by the subjects of one contract that went in one request. */
+export type Reply = { sheet: Sheet; answers: Answers } | RefundError;
+
+export interface Interview {
+  /** The oldest block that answered. */
+  head: Moment;
+  replies: Reply[];
+  tokens: Map<Address, TokenDetails>;
+}
+
+/** Subjects of one contract that are still to be asked, by their places in the list. */
+interface Task {
+  address: Address;
+  mask: bigint;
+  places: number[];
+  /** How often one of its views has run out of gas. After once, it is asked alone and given more. */
+  strikes: number;
+}
+
+/** Ids and contracts in one request: as many as fit in what a constructor may return. */
+export const FULL_CAPACITY = 400;
+const GAS_IN_COMPANY = 150_000;
+const GAS_ALONE = 3_000_000;
+const MOST_STRIKES = 4;
+const AT_ONCE = 6;
+const MOST_FAILURES_IN_A_ROW = 6;
+
+/** Asks about any number of subjects, in as few requests as the node allows. Throws if the node answers none. */
+export async function interview(
+  chain: Chain,
+  subjects: readonly Subject[],
+  account: Address,
+  block: Block,
+): Promise<Interview> {
+  const table = chain.table.encode(account);
+  const replies = new Array<Reply>(subjects.length);
+  const tokens = new Map<Address, TokenDetails>();
+  let waiting = groupByContract(subjects);
+  let { capacity } = chain;
+  let head: Moment | undefined;
+  let failure: RefundError | undefined;
+  let failuresInARow = 0;
+
+  const answerAll = ({ places }: Task, reply: Reply): void => places.forEach((place) => (replies[place] = reply));
+
+  /** Keeps what the sheet answers, and queues the rest. Returns whether anything was gained. */
+  function settle(task: Task, sheet: Sheet | undefined): boolean {
+    if (sheet?.habit === "no-code" || sheet?.habit === "answers") {
+      answerAll(task, { sheet, answers: new Map() });
+      return true;
+    }
+    const rows = sheet?.rows.slice(1) ?? [];
+    rows.forEach((answers, index) => (replies[task.places[index]!] = { sheet: sheet!, answers }));
+    const rest = { ...task, places: task.places.slice(rows.length) };
+    if (sheet?.starvedBy && rest.strikes++ > 0) {
+      const spoilsAll = !sheet.rows.length || rest.strikes === MOST_STRIKES;
+      const message = `${sheet.starvedBy.signature} of ${task.address} runs out of gas. Check the address.`;
+      const places = rest.places.splice(0, spoilsAll ? Infinity : 1);
+      answerAll({ ...task, places }, new RefundError("unreadable-contract", message));
+    }
+    if (rest.places.length) waiting.push(rest);
+    return rows.length > 0 || !!sheet?.starvedBy;
+  }
+
+  async function ask(batch: Task[]): Promise<void> {
+    const visits = batch.map((task) => ({ ...task, ids: task.places.map((place) => subjects[place]!.id) }));
+    const data = encodeRequest(batch[0]!.strikes ? GAS_ALONE : GAS_IN_COMPANY, table, visits);
+    const output = decodeOutput(checkHex(await request(chain.client, "eth_call", { data }, block)), chain.table);
+    if (output.chainId !== chain.id) {
+      const message = `The client for chain ${chain.id} is connected to chain ${output.chainId}. Check its URL.`;
+      throw new RefundError("wrong-network", message);
+    }
+    if (!head || output.head.number < head.number) head = output.head;
+    for (const [address, details] of output.tokens) tokens.set(address, { ...tokens.get(address), ...details });
+
+    const queued = waiting.length;
+    if (batch.map((task, index) => settle(task, output.sheets[index])).includes(true)) return;
+    // With a whole request to itself the first contract got nowhere, and it would do no better next time.
+    const message = `The node allows too little gas to read ${batch[0]!.address}. Use one with a higher limit.`;
+    answerAll(waiting.splice(queued, 1)[0]!, new RefundError("unreachable", message));
+  }
+
+  async function attempt(batch: Task[]): Promise<void> {
+    const size = batch.reduce((sum, { places }) => sum + 1 + places.length, 0);
+    if (size > capacity) return void waiting.push(...batch);
+    try {
+      if (failuresInARow >= MOST_FAILURES_IN_A_ROW) throw failure;
+      await ask(batch);
+      failuresInARow = 0;
+      // Remembered only now that it has worked: a node that refuses everything says nothing about sizes.
+      chain.capacity = Math.min(chain.capacity, capacity);
+    } catch (cause) {
+      if (size > 2 && isTooMuch(cause)) {
+        capacity = Math.min(capacity, Math.ceil(size / 2));
+        return void waiting.push(...batch);
+      }
+      failuresInARow++;
+      failure = toRefundError(cause);
+      for (const task of batch) answerAll(task, failure);
+    }
+  }
+
+  while (waiting.length) {
+    const batches = packInto(capacity, waiting);
+    waiting = [];
+    await mapAtMost(AT_ONCE, batches, attempt);
+  }
+  if (!head) throw failure;
+  return { head, replies, tokens };
+}
+
+function groupByContract(subjects: readonly Subject[]): Task[] {
+  const tasks = new Map<Address, Task>();
+  subjects.forEach(({ address, mask }, place) => {
+    const task = tasks.get(address);
+    if (!task) return void tasks.set(address, { address, mask, places: [place], strikes: 0 });
+    if (task.mask !== mask) task.mask |= mask;
+    task.places.push(place);
+  });
+  return [...tasks.values()];
+}
+
+/** A contract takes up as much room as an id. */
+function packInto(capacity: number, tasks: readonly Task[]): Task[][] {
+  const batches: Task[][] = [];
+  let room = 0;
+  for (const task of tasks) {
+    for (let from = 0; from < task.places.length;) {
+      if (room < 2 || task.strikes) {
+        batches.push([]);
+        room = capacity;
+      }
+      const places = task.places.slice(from, from + room - 1);
+      batches.at(-1)!.push({ ...task, places });
+      from += places.length;
+      room = task.strikes ? 0 : room - places.length - 1;
+    }
+  }
+  return batches;
+}

@@ -1,0 +1,45 @@
+import { keccak256, stringToBytes, type Hex } from "viem";
+
+/** A view with its arguments settled. Equal questions are one object, so they can key a map. */
+export interface Question {
+  signature: string;
+  args: readonly (bigint | "id" | "account")[];
+  /** How many words the view returns. Any other length is no answer. */
+  words: number;
+  field: number;
+  /** It returns a `string` or a `bytes32`, read as one left-aligned word. */
+  text?: boolean;
+  /** It returns a token's address, whose decimals and symbol are wanted too. */
+  namesCurrency?: boolean;
+  /** Not a view: it is called only to learn whether it exists. */
+  writes?: boolean;
+}
+
+/** `null`: the function exists, but reverted or returned something else. An absent one has no entry. */
+export type Answers = Map<Question, bigint | null>;
+
+/** An id that nobody has minted. */
+export const BLANK_ID = 0x9d3c71e5_4b8f02a6n;
+
+const known = new Map<string, Question>();
+
+export function parameterTypes(signature: string): string[] {
+  return signature.slice(signature.indexOf("(") + 1, -1).match(/[^,]+/g) ?? [];
+}
+
+/** By default an `address` is the account and a number is the token's id. */
+export function question(signature: string, details: Partial<Question> = {}): Question {
+  const args = parameterTypes(signature).map((type) => (type === "address" ? "account" : "id"));
+  const made: Question = { signature, args, words: 1, field: 0, ...details };
+  const key = Object.entries(made).join();
+  if (!known.has(key)) known.set(key, made);
+  return known.get(key)!;
+}
+
+export function isPerId({ args }: Question): boolean {
+  return args.includes("id");
+}
+
+export function selectorOf(signature: string): Hex {
+  return keccak256(stringToBytes(signature)).slice(0, 10) as Hex;
+}

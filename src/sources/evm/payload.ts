@@ -1,0 +1,51 @@
+import type { Address, Hex } from "viem";
+import type { Currency } from "./currency.js";
+import { type Block, call, type EvmClient } from "./rpc.js";
+
+/** What the dry run hands on to `intend`, `send` and `check`. JSON-safe, so it can go into a ticket as it is. */
+export interface Payload {
+  chainId: number;
+  account: Address;
+  to: Address;
+  data: Hex;
+  /** Enough to ask `prepare` about the same lines again. Numbers are in decimal. */
+  lines: { contract: Address; tokenId?: string; quantity?: string }[];
+  /** What is expected to move; `token` is zero for the chain's own currency. `null`: not known. */
+  currency: (Currency & { token: Address }) | null;
+  /** What the dry run saw the account receive, in decimal. `"0"`: the money goes to another address. */
+  payout: string | null;
+  /** Empty where no view shows that the return happened. */
+  stakes: Stake[];
+}
+
+/** A view whose answer a return changes: a token's owner, or the account's balance. */
+export interface Stake {
+  to: Address;
+  data: Hex;
+  /** In decimal. */
+  before: string;
+  /** How far a balance falls, in decimal. Left out for an owner. */
+  quantity?: string;
+}
+
+export function isGivenUp({ before, quantity }: Stake, value: bigint): boolean {
+  return quantity === undefined ? value !== BigInt(before) : value <= BigInt(before) - BigInt(quantity);
+}
+
+/**
+ * Whether the account no longer has all that it was to return; `undefined` if no view can tell.
+ * A sale or a gift looks the same, so alone this does not prove a return.
+ */
+export async function wentBack(client: EvmClient, { stakes }: Payload, block: Block): Promise<boolean | undefined> {
+  if (!stakes.length) return undefined;
+  const verdicts = await Promise.all(
+    stakes.map(async (stake) => isGivenUp(stake, await readNumber(client, stake, block))),
+  );
+  return !verdicts.includes(false);
+}
+
+/** A view that reverts reads as 0, as `ownerOf` does for a burned token. */
+export async function readNumber(client: EvmClient, view: { to: Address; data: Hex }, block: Block): Promise<bigint> {
+  const { ok, data } = await call(client, { to: view.to, data: view.data }, block);
+  return ok && data.length >= 66 ? BigInt(data.slice(0, 66)) : 0n;
+}

@@ -1,0 +1,78 @@
+import type { Address } from "viem";
+import type { Chain } from "../chain.js";
+import { type Currency, textOf } from "../currency.js";
+import type { Role, View } from "../dialects/define.js";
+import { type Detection, unreadable } from "../dialects/detect.js";
+import type { Sheet } from "../lens/codec.js";
+import { type Answers, isPerId, type Question } from "../lens/question.js";
+import type { Settings } from "../options.js";
+
+/** A contract as one request found it. */
+export interface Contract extends Detection {
+  chain: Chain;
+  address: Address;
+  settings: Settings;
+  sheet: Sheet;
+  currencies: Map<Address, Currency | undefined>;
+  /** Its dialect's views, less those that it does not have. */
+  views: Partial<Record<Role, View[]>>;
+}
+
+export function createContract(found: Omit<Contract, "views">): Contract {
+  const views = Object.entries(found.dialect?.views ?? {}).flatMap(([role, declared]) => {
+    const present = declared.filter(({ question }) => found.sheet.present.has(question));
+    return present.length ? [[role, present]] : [];
+  });
+  return { ...found, views: Object.fromEntries(views) as Contract["views"] };
+}
+
+/** What a contract said about one item. */
+export class Evidence {
+  readonly contract: Contract;
+  readonly id: bigint | undefined;
+  readonly account: Address | null;
+  readonly #answers: Answers;
+
+  constructor(contract: Contract, answers: Answers, id: bigint | undefined, account: Address | null) {
+    this.contract = contract;
+    this.#answers = answers;
+    this.id = id;
+    this.account = account;
+  }
+
+  /** `undefined` if there was no usable answer. */
+  answer(question: Question): bigint | undefined {
+    return this.#answers.get(question) ?? this.contract.sheet.rows[0]!.get(question) ?? undefined;
+  }
+
+  /** For an answer that the item's state cannot be told without. */
+  require(question: Question): bigint {
+    const answer = this.answer(question);
+    if (answer !== undefined) return answer;
+    throw unreadable(this.contract.address, `gives no usable answer to ${question.signature}`);
+  }
+
+  /** The first answer among a role's views. A text that is tested reads as 1 or 0. */
+  value(role: Role, among?: (question: Question) => boolean): bigint | undefined {
+    for (const { question, equals } of this.contract.views[role] ?? []) {
+      const answer = !among || among(question) ? this.answer(question) : undefined;
+      if (answer !== undefined) return equals ? BigInt(textOf(answer) === equals) : answer;
+    }
+    return undefined;
+  }
+
+  /** Whether any of a role's views says yes. */
+  says(role: Role, among?: (question: Question) => boolean): boolean {
+    return !!this.contract.views[role]?.some(({ question }) =>
+      this.value(role, (each) => each === question && (!among || among(each))),
+    );
+  }
+}
+
+export function isPersonal({ args }: Question): boolean {
+  return args.includes("account");
+}
+
+export function isSaleWide(question: Question): boolean {
+  return !isPerId(question) && !isPersonal(question);
+}

@@ -1,0 +1,79 @@
+import type { Address } from "viem";
+import type { RefundFacts } from "../../../state/source.js";
+import type { RefundWindow } from "../../../state/types.js";
+import { NATIVE, toAddress } from "../address.js";
+import { OWNER } from "../dialects/token-views.js";
+import type { Question } from "../lens/question.js";
+import type { Timeline } from "../time/timeline.js";
+import { type Evidence, isPersonal } from "./evidence.js";
+import { type Holding, holdingOf, isPersonalWindow } from "./holding.js";
+import { purchaseWindow, saleWindow, unitOf } from "./window.js";
+
+/** What the contract says it would pay, for the token or for all that the account may return. */
+export interface Quote {
+  value?: bigint;
+  /** Left out where nothing but a dry run can tell. */
+  currency?: Address;
+  /** The currency comes from a getter or a setting, and not only from a standard. */
+  isNamed: boolean;
+}
+
+const NO_WINDOW: RefundWindow = { status: "none", deadline: null };
+
+/** Throws a `RefundError` where the evidence settles nothing. */
+export function factsOf(evidence: Evidence, timeline: Timeline): RefundFacts {
+  const holding = holdingOf(evidence);
+  const { purchase, isHolder, divisible } = holding;
+  const { dialect, currencies } = evidence.contract;
+  if (!dialect) return { window: provesNoRefunds(evidence, holding) ? NO_WINDOW : null, isHolder };
+
+  const facts: RefundFacts = { window: null, isHolder };
+  if (isPersonalWindow(evidence)) facts.personal = true;
+  const isAboutItem = evidence.id !== undefined || !!divisible;
+  if (purchase === "spent" || (isAboutItem && evidence.says("used")))
+    return { ...facts, window: NO_WINDOW, used: true };
+  if (purchase === "none") return { ...facts, window: saleWindow(evidence, timeline) };
+
+  const window = purchaseWindow(evidence, timeline);
+  const { value, currency } = quoteOf(evidence, holding, timeline);
+  const isRunning = window.status === "open" && window.opens === undefined;
+  const concernsItem = (question: Question): boolean => isHolder || !isPersonal(question);
+  const isWorthless = value === 0n && evidence.value("quote", concernsItem) === 0n;
+  const isBarred = isRunning && (isWorthless || evidence.value("eligible", concernsItem) === 0n);
+  facts.window = isBarred || evidence.says("excluded", concernsItem) ? NO_WINDOW : window;
+
+  if (divisible?.quantity) facts.returnable = { value: divisible.quantity, ...divisible.unit };
+  const money = currency && currencies.get(currency);
+  if (value && money && facts.window.status !== "none") facts.quote = { value, ...money };
+  return facts;
+}
+
+export function quoteOf(evidence: Evidence, { divisible }: Holding, timeline: Timeline): Quote {
+  const { dialect, settings, kind } = evidence.contract;
+  const stated = evidence.value("currency");
+  const named = settings.paymentToken ?? (stated === undefined ? undefined : addressOfCurrency(stated));
+  // ERC-5507 quotes in wei, and nothing else that we detect counts blocks.
+  const isStandard = (): boolean =>
+    !dialect!.unit && unitOf(evidence, evidence.value("deadline") ?? 0n, timeline) === "blocks";
+  const currency = named ?? (dialect!.quoteInNative || isStandard() ? NATIVE : undefined);
+
+  let value = evidence.value("quote") ?? (kind === "escrow" ? divisible!.quantity : undefined);
+  if (value && divisible?.quantity && dialect!.quotePerToken) {
+    value = (value * divisible.quantity) / 10n ** BigInt(divisible.unit.decimals);
+  }
+  return { value, currency, isNamed: !!named };
+}
+
+/** Contracts name the chain's own currency by zero or by 0xEeee…EEeE. */
+function addressOfCurrency(value: bigint): Address {
+  const address = value ? toAddress(value) : NATIVE;
+  return /^0xe{40}$/.test(address) ? NATIVE : address;
+}
+
+/** A view can look absent for an id that does not exist, so only one that does can show that there are none. */
+function provesNoRefunds(evidence: Evidence, { purchase }: Holding): boolean {
+  const { kind } = evidence.contract;
+  return kind === "erc721" && evidence.id === undefined
+    ? !!evidence.answer(OWNER)
+    : purchase !== "none" || (kind === "erc1155" && evidence.id !== undefined);
+}

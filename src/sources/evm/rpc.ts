@@ -1,0 +1,86 @@
+import type { Address, Client, Hex } from "viem";
+
+/** Any viem client that knows its chain. Only `request` is used, so it needs no actions. */
+export type EvmClient = Pick<Client, "chain"> & { request(args: never): Promise<unknown> };
+
+export type Block = "latest" | "pending" | "finalized" | Hex;
+
+export interface Message {
+  from?: Address;
+  to?: Address;
+  data: Hex;
+}
+
+export type CallResult = { ok: true; data: Hex } | { ok: false; data: Hex; text: string; cause: unknown };
+
+/** What a node or a wallet said, from under the errors that viem wraps around it. */
+export interface Complaint {
+  code?: number;
+  status?: number;
+  data?: Hex;
+  text: string;
+}
+
+const EXECUTION_FAILED = /revert|invalid ?(fe)?opcode|invalid jump|out ?of ?gas|VM execution error/i;
+const TOO_MUCH = /gas|size|too (large|big|long)|exceeds? (the )?(max|limit)|execution (aborted|timeout)/i;
+const RATE_LIMITED = /\brate|too many requests|per second|quota|capacity/i;
+
+/** Every request to a node goes through here. */
+export function request<Result>(client: EvmClient, method: string, ...params: unknown[]): Promise<Result> {
+  return client.request({ method, params } as never) as Promise<Result>;
+}
+
+/** An `eth_call` whose revert is an answer. A fault of the node still throws. */
+export async function call(client: EvmClient, message: Message, block: Block, overrides?: object): Promise<CallResult> {
+  try {
+    const data = await request<Hex>(client, "eth_call", message, block, ...(overrides ? [overrides] : []));
+    return { ok: true, data: checkHex(data) };
+  } catch (cause) {
+    const { code, data = "0x", text } = complaintOf(cause);
+    if (code === 3 || EXECUTION_FAILED.test(text)) return { ok: false, data, text, cause };
+    throw cause;
+  }
+}
+
+export function checkHex(answer: unknown): Hex {
+  if (typeof answer === "string" && answer.startsWith("0x")) return answer as Hex;
+  throw new TypeError("The node's answer is not hex.");
+}
+
+export function complaintOf(error: unknown): Complaint {
+  const complaint: Complaint = { text: "" };
+  let layer = error as Record<string, unknown> | undefined;
+  // Bounded, because a chain of causes can loop.
+  for (let depth = 0; layer && depth < 8; depth++) {
+    const { code, status, data, details, message, cause } = layer;
+    if (typeof code === "number") complaint.code = code;
+    if (typeof status === "number") complaint.status = status;
+    if (typeof data === "string") complaint.data = /0x[\da-f]*$/i.exec(data)?.[0] as Hex | undefined;
+    complaint.text = String(details ?? message ?? complaint.text);
+    layer = (cause ?? (typeof data === "object" ? data : undefined)) as typeof layer;
+  }
+  return complaint;
+}
+
+/** The node turned the request down for its size or its gas, so a smaller one may pass. */
+export function isTooMuch(error: unknown): boolean {
+  const { status, text } = complaintOf(error);
+  return status === 413 || (status !== 429 && TOO_MUCH.test(text) && !RATE_LIMITED.test(text));
+}
+
+/** The node understood the request and declined it, as against being down or busy; if given, in these words. */
+export function isDeclined(error: unknown, words = /^/): boolean {
+  const { code = -1, status, text } = complaintOf(error);
+  const isBusy = [-1, 429, -32005, -32007].includes(code) || RATE_LIMITED.test(text);
+  return words.test(text) && (status === 400 || status === 403 || status === 405 || !isBusy);
+}
+
+/** For what a node need not offer: `undefined` if it declines. An outage still throws. */
+export async function ifOffered<Result>(answer: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await answer;
+  } catch (error) {
+    if (isDeclined(error)) return undefined;
+    throw error;
+  }
+}

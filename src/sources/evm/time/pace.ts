@@ -1,0 +1,82 @@
+import type { Hex } from "viem";
+import type { RefundPace } from "../../../state/source.js";
+import { type EvmClient, ifOffered, request } from "../rpc.js";
+import { type Moment, type Present, readMoment } from "./clock.js";
+
+const NOMINAL_BLOCK_TIME = 12_000;
+// With fewer blocks or seconds than this between two samples, their ratio is noise.
+const LEAST_SPAN = 8;
+const LOOK_BACK = [2_048, 100];
+const MOST_DRIFT = 60_000;
+
+/** Dates blocks by their measured rate, and keeps to the same dates for as long as they are true enough. */
+export class Pacer {
+  readonly #client: EvmClient;
+  #pace?: RefundPace;
+  #measuredAt = -1;
+  #early?: Promise<Moment | undefined>;
+
+  constructor(client: EvmClient) {
+    this.#client = client;
+  }
+
+  /** Sends for an older block beside a chain's first read, which would otherwise need a second round trip. */
+  prime(): void {
+    this.#early ??= readMoment(this.#client, "finalized").catch(() => undefined);
+  }
+
+  /** `blocks` are about to be dated: none that is still to come may fall in the past, nor the other way round. */
+  async paceFor(present: Present, blocks: readonly number[]): Promise<RefundPace> {
+    const { head } = present;
+    const now = present.now * 1000;
+    const isTrue = (pace: RefundPace): boolean =>
+      Math.abs(dateOf(head.number, pace) - now) <= Math.max(MOST_DRIFT, 2 * pace.blockTime) &&
+      blocks.every((block) => block > head.number === dateOf(block, pace) > now);
+    if (this.#pace && isTrue(this.#pace)) return this.#pace;
+
+    const isMeasured = this.#pace && head.number - this.#measuredAt < LEAST_SPAN;
+    const blockTime = isMeasured ? this.#pace!.blockTime : await this.#measure(head);
+    // A read that ran alongside may have set it meanwhile.
+    if (!this.#pace || !isTrue(this.#pace)) this.#pace = { origin: now - head.number * blockTime, blockTime };
+    return this.#pace;
+  }
+
+  async #measure(head: Moment): Promise<number> {
+    const early = this.#pace ? undefined : await this.#early;
+    let blockTime = early && rateSince(early, head);
+    // On a young chain the early sample is the first block, and there is nothing further back.
+    if (!blockTime && early?.number !== 0) {
+      const height = Number(await request<Hex>(this.#client, "eth_blockNumber"));
+      for (const distance of LOOK_BACK) {
+        if (blockTime) break;
+        const past = await this.#sample(Math.max(0, height - distance));
+        blockTime = past && head.number - past.number <= 2 * distance ? rateSince(past, head) : undefined;
+      }
+    }
+    this.#measuredAt = head.number;
+    return blockTime ?? this.#pace?.blockTime ?? this.#client.chain?.blockTime ?? NOMINAL_BLOCK_TIME;
+  }
+
+  /** From the header where the node no longer has that block's state. */
+  async #sample(height: number): Promise<Moment | undefined> {
+    const block: Hex = `0x${height.toString(16)}`;
+    const moment = await ifOffered(readMoment(this.#client, block));
+    if (moment) return moment;
+    type Header = { number: Hex; l1BlockNumber?: Hex; timestamp: Hex } | null;
+    const header = await ifOffered(request<Header>(this.#client, "eth_getBlockByNumber", block, false));
+    if (!header) return undefined;
+    return { number: Number(header.l1BlockNumber ?? header.number), timestamp: Number(header.timestamp) };
+  }
+}
+
+export function dateOf(block: number, { origin, blockTime }: RefundPace): number {
+  return origin + block * blockTime;
+}
+
+function rateSince(past: Moment, head: Moment): number | undefined {
+  const blocks = head.number - past.number;
+  const seconds = head.timestamp - past.timestamp;
+  // Many chains give their first block the timestamp 0.
+  if (!past.timestamp || blocks < LEAST_SPAN || seconds < LEAST_SPAN) return undefined;
+  return Math.ceil((seconds * 1000) / blocks);
+}

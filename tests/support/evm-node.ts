@@ -1,0 +1,58 @@
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { type Chain, createClient, http } from "viem";
+import { onTestFinished } from "vitest";
+import type { TestChain } from "./evm";
+
+export interface RpcCall {
+  method: string;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any
+  params: any[];
+}
+
+export type RpcAnswer = { result?: unknown; error?: { code: number; message: string; data?: string }; status?: number };
+
+/** Answers a call in anvil's place, or returns nothing to let it through. */
+export type Quirk = (
+  call: RpcCall,
+  forward: (call: RpcCall) => Promise<RpcAnswer>,
+) => RpcAnswer | undefined | Promise<RpcAnswer | undefined>;
+
+export function without(...methods: string[]): Quirk {
+  return ({ method }) =>
+    methods.includes(method) ? { error: { code: -32601, message: `the method ${method} does not exist` } } : undefined;
+}
+
+/** A loopback node in front of anvil that counts what passes, and can behave as other nodes do. It ends with the test. */
+export async function startNode(evm: TestChain, quirk?: Quirk, chainChanges?: Partial<Chain>) {
+  const traffic = { calls: [] as RpcCall[], bytes: 0, mostAtOnce: 0 };
+  let open = 0;
+
+  const forward = async (call: RpcCall): Promise<RpcAnswer> => {
+    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, ...call });
+    return (await fetch(evm.url, { method: "POST", headers: { "content-type": "application/json" }, body })).json();
+  };
+
+  const server = createServer(async (request, response) => {
+    traffic.mostAtOnce = Math.max(traffic.mostAtOnce, ++open);
+    const question = await text(request);
+    const { id, method, params = [] } = JSON.parse(question);
+    const call = { method, params };
+    traffic.calls.push(call);
+    const { status = 200, ...answer } = await Promise.resolve(quirk?.(call, forward))
+      .then((own) => own ?? forward(call))
+      .catch(() => ({ status: 502 }));
+    const body = status === 200 ? JSON.stringify({ ...answer, jsonrpc: "2.0", id }) : "<html>No</html>";
+    traffic.bytes += question.length + body.length;
+    open--;
+    response.writeHead(status, { "content-type": status === 200 ? "application/json" : "text/html" }).end(body);
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void server.close().closeAllConnections());
+
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const chain = { ...evm.chain, ...chainChanges } as Chain;
+  // With no actions, as in the smallest bundle.
+  return { url, traffic, client: createClient({ chain, transport: http(url, { retryCount: 0, timeout: 60_000 }) }) };
+}
