@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import { findBrowser } from "./browser.mjs";
+import { npm, readJson, root, runOrExit, tool } from "./commands.mjs";
+
+function hasDependencies() {
+  try {
+    // npm writes this last, so an install that was cut short has none.
+    const installed = readJson(root, "node_modules/.package-lock.json").packages;
+    return Object.entries(readJson(root, "package-lock.json").packages).every(
+      ([path, { version, optional }]) => !path || optional || installed[path]?.version === version,
+    );
+  } catch {
+    return false;
+  }
+}
+
+export function installDependencies() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    console.error(`This needs Node 20.19 or later, and is running on ${process.version}.`);
+    process.exit(1);
+  }
+  if (hasDependencies()) return;
+  console.log("Installing dependencies…");
+  runOrExit(npm("ci", "--include=dev", "--no-audit", "--no-fund"), "The dependencies could not be installed.");
+}
+
+export async function installBrowser() {
+  if (findBrowser()) return;
+  const { chromium } = await import("@playwright/test");
+  if (existsSync(chromium.executablePath())) return;
+  console.log("Found no Chrome or Chromium. Fetching Playwright's…");
+  runOrExit(
+    tool("@playwright/test", "playwright", "install", "chromium"),
+    "No browser could be fetched. Install Chrome or Chromium, or name one in CHROME_PATH.",
+  );
+}
