@@ -1,0 +1,14 @@
+import { aliases } from "../scripts/aliases.mjs";
+
+/** @type {import("@storybook/react-vite").StorybookConfig} */
+export default {
+  framework: "@storybook/react-vite",
+  stories: ["../stories/**/*.mdx", "../stories/**/*.stories.tsx"],
+  addons: ["@storybook/addon-docs", "@storybook/addon-a11y"],
+  core: { disableTelemetry: true, disableWhatsNewNotifications: true },
+  features: { backgrounds: false, sidebarOnboardingChecklist: false },
+  async viteFinal(config) {
+    const { mergeConfig } = await import("vite");
+    return mergeConfig(config, { resolve: { alias: aliases }, build: { chunkSizeWarningLimit: 2_000 } });
+  },
+};

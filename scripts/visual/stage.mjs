@@ -1,0 +1,79 @@
+const FROZEN_TIME = Date.UTC(2030, 2, 1, 12);
+const DESKTOP = { width: 1024, height: 640 };
+const STORY_TIMEOUT = 60_000;
+
+/** The ways in which every story is looked at. */
+export const VARIANTS = {
+  light: { viewport: DESKTOP, globals: { theme: "light" } },
+  dark: { viewport: DESKTOP, globals: { theme: "dark" } },
+  phone: { viewport: { width: 320, height: 640 }, globals: { theme: "light" } },
+  arabic: { viewport: DESKTOP, globals: { theme: "light", locale: "ar" } },
+};
+
+/** One page of a served Storybook, at a frozen time, that shows story after story without a reload. */
+export async function openStage(browser, url, { globals, ...contextOptions }) {
+  const context = await browser.newContext({
+    locale: "en-US",
+    timezoneId: "UTC",
+    reducedMotion: "reduce",
+    ...contextOptions,
+  });
+  const page = await context.newPage();
+  await page.addInitScript((time) => void (Date.now = () => time), FROZEN_TIME);
+  const settings = Object.entries({ ...globals, "a11y.manual": "!true" }).map((pair) => pair.join(":"));
+  await page.goto(`${url}/iframe.html?globals=${settings.join(";")}`);
+  await page.waitForFunction(() => window.__STORYBOOK_PREVIEW__?.storyStoreValue);
+  // A face that is first needed midway through a story would be a race.
+  await page.evaluate(() => Promise.all([...document.fonts].map((face) => face.load())));
+
+  return {
+    page,
+    /** Resolves once the story's play function has ended and the page is still. Rejects if either failed. */
+    async show(id) {
+      const failure = await page.evaluate(playStory, { id, timeout: STORY_TIMEOUT });
+      if (failure) throw new Error(`${id}: ${failure}`);
+      await page.evaluate(comeToRest);
+    },
+    screenshot: () => page.screenshot({ fullPage: true, animations: "disabled" }),
+    close: () => context.close(),
+  };
+}
+
+/** Runs in the page. Resolves to what went wrong, if anything did. */
+function playStory({ id, timeout }) {
+  const channel = window.__STORYBOOK_ADDONS_CHANNEL__;
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => end("It never finished."), timeout);
+    const fail = (error) => end(error.message ?? error.description ?? JSON.stringify(error));
+    const listeners = Object.entries({
+      storyFinished: ({ storyId, status }) => storyId === id && end(status === "success" ? undefined : "It failed."),
+      storyMissing: () => end("There is no such story."),
+      storyErrored: fail,
+      storyThrewException: fail,
+      playFunctionThrewException: fail,
+      unhandledErrorsWhilePlaying: fail,
+    });
+    function end(failure) {
+      clearTimeout(timer);
+      for (const [event, listener] of listeners) channel.off(event, listener);
+      resolve(failure);
+    }
+    for (const [event, listener] of listeners) channel.on(event, listener);
+    channel.emit("setCurrentStory", { storyId: id, viewMode: "story" });
+  });
+}
+
+/** Runs in the page. Waits for its images, and for a few frames in which nothing changes or loads. */
+async function comeToRest() {
+  const frame = () => new Promise(requestAnimationFrame);
+  const look = () => document.body.innerHTML + performance.getEntriesByType("resource").length;
+  for (let last, stillFor = 0; stillFor < 3;) {
+    for (const image of document.images) image.loading = "eager";
+    await Promise.allSettled([...document.images].map((image) => image.decode()));
+    await frame();
+    const next = look();
+    stillFor = next === last ? stillFor + 1 : 0;
+    last = next;
+  }
+  scrollTo(0, 0);
+}

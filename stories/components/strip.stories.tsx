@@ -1,0 +1,22 @@
+import type { Meta, StoryObj } from "@storybook/react-vite";
+import { RefundStatusStrip, type RefundStatusStripProps } from "refundkit";
+import { fn } from "storybook/test";
+import { type Sampled, sampled } from "../support/sampled.js";
+import { inState } from "../support/states.js";
+
+type Story = StoryObj<Sampled<RefundStatusStripProps>>;
+
+export default {
+  ...sampled<RefundStatusStripProps>("RefundStatusStrip", (props) => <RefundStatusStrip {...props} />),
+  title: "Components/RefundStatusStrip",
+  component: RefundStatusStrip,
+  tags: ["autodocs"],
+  args: { onDismiss: fn(), onStartAgain: fn() },
+} satisfies Meta<Sampled<RefundStatusStripProps>>;
+
+export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable } from "../support/states.js";
+
+export const Signing: Story = inState("signing");
+export const Slow: Story = inState("slow");
+export const Confirmed: Story = inState("confirmed");
+export const Completed: Story = inState("completed");
