@@ -30,6 +30,7 @@ const spoken = "JSXAttribute[name.name=/^(alt|title|placeholder|aria-(label|desc
 const shown = `:matches(JSXElement, JSXFragment, ${spoken}) > JSXExpressionContainer`;
 const literalText = [
   `JSXText[value=${words}]`,
+  `CallExpression[callee.name="element"] > Literal[value=${words}]:not(:first-child)`,
   `${spoken} > Literal[value=${words}]`,
   `${shown} > Literal[value=${words}]`,
   `${shown} > :matches(ConditionalExpression, LogicalExpression) > Literal[value=${words}]`,
@@ -37,7 +38,17 @@ const literalText = [
 ].map((selector) => ({ selector, message: "Words that a person reads belong in src/copy." }));
 
 export default ts.config(
-  { ignores: ["**/dist", "**/.cache", "**/.next", "**/next-env.d.ts", "storybook-static", "test-results", "visual-report"] },
+  {
+    ignores: [
+      "**/dist",
+      "**/.cache",
+      "**/.next",
+      "**/next-env.d.ts",
+      "storybook-static",
+      "test-results",
+      "visual-report",
+    ],
+  },
   js.configs.recommended,
   ts.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },

@@ -1,0 +1,163 @@
+import { act, fireEvent, render, screen } from "@testing-library/react";
+import { Profiler } from "react";
+import { hydrateRoot } from "react-dom/client";
+import { renderToString } from "react-dom/server";
+import { CountdownTimer, DeadlineTooltip, RefundBadge, RefundProvider, useRefunds } from "refundkit";
+import { compareByDeadline, createRefundStore, isRefundable } from "refundkit/core";
+import { demoSource, sampleStates } from "refundkit/testing";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { DAY, HOUR, prints } from "../support/demo";
+import { Owned, page, part, pass } from "../support/page";
+
+const START = Date.UTC(2030, 2, 1, 12);
+beforeEach(() => void vi.useFakeTimers({ now: START }));
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.useRealTimers();
+  vi.unstubAllEnvs();
+});
+
+const until = (at) => ({ ...sampleStates.open.state, window: { status: "open", deadline: { at, estimated: false } } });
+function setVisibility(state) {
+  vi.spyOn(document, "visibilityState", "get").mockReturnValue(state);
+  fireEvent(document, new Event("visibilitychange"));
+}
+function counted(ui) {
+  const onRender = vi.fn();
+  return [
+    onRender,
+    (chain) => (
+      <Profiler id="counted" onRender={onRender}>
+        {ui(chain)}
+      </Profiler>
+    ),
+  ];
+}
+
+describe.each([
+  ["live", () => page(({ lastDay }) => <Owned item={lastDay} />)],
+  ["controlled", () => render(<Owned state={until(START + 6 * HOUR)} />)],
+])("%s", (_, show) => {
+  it("turns into a final sale at the deadline", async () => {
+    show();
+    await pass(6 * HOUR - 1500);
+    expect(part("button")).toHaveTextContent("Request return");
+    await pass(1600);
+    expect([part("button").textContent, part("countdown")]).toEqual(["Final sale Returns closed Mar 1, 2030", null]);
+  });
+
+  it("has expired on waking, though no timer ran", async () => {
+    show();
+    await pass();
+    setVisibility("hidden");
+    vi.setSystemTime(START + DAY);
+    setVisibility("visible");
+    expect(screen.queryByText("Request return")).toBeNull();
+    await pass();
+    expect(part("badge")).toHaveAttribute("data-status", "expired");
+  });
+});
+
+it("does not drift when every timer is 200 ms late", async () => {
+  const onTime = globalThis.setTimeout;
+  vi.spyOn(globalThis, "setTimeout").mockImplementation((ring, delay) => onTime(ring, delay + 200));
+  render(<CountdownTimer state={until(START + HOUR + 30_000)} />);
+  for (let second = 0; second < 3600; second++) await pass(1000);
+  expect(part("countdown")).toHaveTextContent(/^0 min (29|30) sec left$/);
+});
+
+it.each([25 * DAY, 365 * DAY, 90_000_000 * DAY])("rests before a deadline %d ms away", async (distance) => {
+  const [onRender, ui] = counted(() => <Owned state={until(START + distance - 60_000)} />);
+  render(ui());
+  onRender.mockClear();
+  for (let minute = 0; minute < 30; minute++) await pass(60_000);
+  expect(part("badge")).toHaveAttribute("data-status", "open");
+  expect(onRender).not.toHaveBeenCalled();
+});
+
+it("speaks only at thresholds", async () => {
+  render(<CountdownTimer state={until(START + 630_000)} />);
+  const spoken = new Set();
+  for (let second = 0; second < 600; second++) {
+    await pass(1000);
+    spoken.add(document.querySelector("[aria-live]").textContent.match(/\d+ minutes?/)[0]);
+  }
+  expect([...spoken]).toEqual(["60 minutes", "10 minutes", "1 minute"]);
+});
+
+it("renders nothing for an unchanged poll, and polls no more while hidden", async () => {
+  const [onRender, ui] = counted(({ refundable }) => <Owned item={refundable} />);
+  const { source, unmount } = page(ui);
+  await pass(1000);
+  await pass(1000);
+  onRender.mockClear();
+  await pass(60_000);
+  expect([source.read.mock.calls.length, onRender.mock.calls.length]).toEqual([6, 0]);
+  setVisibility("hidden");
+  await pass(HOUR);
+  expect(source.read).toHaveBeenCalledTimes(6);
+  unmount();
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+it("opens one tooltip of 500 without a commit in the others", async () => {
+  vi.useRealTimers();
+  const commits = new Set();
+  const card = (_, index) => (
+    <Profiler key={index} id={`${index}`} onRender={(id) => commits.add(id)}>
+      <DeadlineTooltip {...sampleStates.listed} />
+    </Profiler>
+  );
+  render(Array.from({ length: 500 }, card));
+  commits.clear();
+  const badge = document.querySelectorAll("[data-refund=badge]")[7];
+  fireEvent.pointerEnter(badge);
+  await screen.findByText(/can return this item until March 13, 2030/);
+  expect(badge).toHaveAccessibleDescription(/can return this item until/);
+  expect([...commits]).toEqual(["7"]);
+});
+
+it("sorts and filters a list in one render for each reading", async () => {
+  const renders = [];
+  let items;
+  function List() {
+    const results = useRefunds([...items]);
+    renders.push(results);
+    return <output>{results.filter(isRefundable).sort(compareByDeadline)[0]?.state.window.deadline.at}</output>;
+  }
+  page(({ demo, lastDay, expired }) => ((items = [...prints(demo, 2000), expired, lastDay]), (<List />)));
+  await pass(30_000);
+  expect(screen.getByRole("status")).toHaveTextContent(`${START + 6 * HOUR}`);
+  expect(new Set(renders.slice(2)).size).toBeLessThanOrEqual(2);
+});
+
+it.each(["live", "controlled"])("hydrates in another zone 3 s later, then shows the %s time", async (form) => {
+  const source = demoSource();
+  const item = { ...source.items.listed, deadline: START + 630_500 };
+  source.set(item);
+  const store = createRefundStore({ source });
+  await store.load([item]);
+  const subject = form === "live" ? { item } : { state: until(item.deadline) };
+  const tree = (
+    <RefundProvider source={source} initialData={store.dehydrate()}>
+      <RefundBadge {...subject} />
+      <CountdownTimer {...subject} />
+    </RefundProvider>
+  );
+  const container = document.body.appendChild(document.createElement("div"));
+  container.innerHTML = renderToString(tree);
+  expect(part("countdown")).toHaveTextContent("10 min 30 sec left");
+
+  await pass(3000);
+  vi.stubEnv("TZ", "Asia/Tokyo");
+  vi.spyOn(navigator, "language", "get").mockReturnValue(form === "live" ? "en-IE" : "en-GB");
+  const complaints = vi.spyOn(console, "error");
+  const elsewhere = <RefundProvider {...tree.props} />;
+  const root = await act(async () => hydrateRoot(container, elsewhere, { onRecoverableError: console.error }));
+  await pass();
+  expect(part("badge")).toHaveTextContent("1 Mar, 21:10");
+  expect(part("countdown")).toHaveTextContent(/10 mins? 27 secs? left/);
+  expect(complaints).not.toHaveBeenCalled();
+  act(() => root.unmount());
+  container.remove();
+});

@@ -1,0 +1,125 @@
+import fc from "fast-check";
+import { checkVocabulary, defineCopy, describePlan, describeRefund, formatAmount } from "refundkit/core";
+import { samplePlans, sampleStates } from "refundkit/testing";
+import { describe, expect, it } from "vitest";
+
+const textOf = (name, options?) =>
+  describeRefund(sampleStates[name].state, { now: sampleStates[name].now, timeZone: "UTC", ...options });
+const spaced = (text) => text?.replace(/\s/g, " ");
+
+describe("describeRefund", () => {
+  // prettier-ignore
+  it.each([
+    ["loading", "Checking return terms", undefined, undefined],
+    ["listed", "Refundable until Mar 13, 2030", "12 days 6 hours left", undefined],
+    ["open", "Return by Mar 13, 2030", "12 days 6 hours left", "Request return"],
+    ["lastDay", "Return by Mar 1, 4:48 PM UTC", "4 hr 48 min left", "Request return"],
+    ["lastHour", "Return by Mar 1, 12:42 PM UTC", "42 min 05 sec left", "Request return"],
+    ["estimated", "Refundable until about Mar 13, 2030", "About 12 days left", undefined],
+    ["beforePurchase", "Refundable for 14 days", undefined, undefined],
+    ["noDate", "Refundable for now", undefined, "Request return"],
+    ["opensLater", "Returns open Mar 4, 2030", undefined, "Can’t be returned"],
+    ["pending", "Return in progress", undefined, "Return in progress"],
+    ["completed", "Returned", undefined, undefined],
+    ["expired", "Final sale", undefined, "Final sale"],
+    ["nonRefundable", "Final sale", undefined, undefined],
+    ["rejected", "Return by Mar 13, 2030", "12 days 6 hours left", "Try again"],
+    ["rejectedExpired", "Final sale", undefined, "Final sale"],
+  ])("words %s", (name, ...expected) => {
+    const { badge, countdown, button } = textOf(name);
+    expect([badge.label, countdown?.label, button?.label].map(spaced)).toEqual(expected);
+  });
+
+  it("dates in the given zone and locale", () => {
+    expect(textOf("expired", { locale: "en-GB", timeZone: "Pacific/Auckland" }).badge.detail).toBe(
+      "Returns closed 27 Feb 2030",
+    );
+  });
+
+  it("offers nothing for a state whose deadline has passed since", () => {
+    expect(textOf("open", { now: Date.UTC(2031, 0) }).button.kind).toBe("final");
+  });
+
+  it("says when it could not see the payment, and links only to the web", () => {
+    const { strip } = describeRefund({ ...sampleStates.completed.state, paid: undefined, explorerUrl: "javascript:x" });
+    expect(strip).toMatchObject({ message: expect.stringContaining("couldn’t see the refund"), link: undefined });
+  });
+
+  it("promises no payment in a plan that could not be measured", () => {
+    expect(describePlan(samplePlans.unmeasured)).toMatchObject({ totals: ["Amount not confirmed"] });
+    expect(describePlan(samplePlans.unmeasured).next.join()).not.toMatch(/refund is paid/);
+  });
+
+  it("totals by currency, not by symbol", () => {
+    const [call] = samplePlans.full.calls;
+    const calls = [call, call, { ...call, payout: { ...call.payout, currency: "a copy" } }];
+    expect(describePlan({ ...samplePlans.full, calls }).totals).toEqual(["0.16 ETH", "0.08 ETH"]);
+  });
+});
+
+describe("the vocabulary", () => {
+  it.each([
+    ["Refund Window EPOCH", "Return by [date]"],
+    ["a NON-REFUNDABLE token state", "Final sale"],
+    ["nonrefundable", "Final sale"],
+    ["Non\u2011refundable", "Final sale"],
+    ["non\u200brefundable", "Final sale"],
+    ["execute refund()", "Request return"],
+    ["call Refund(id)", "Request return"],
+    ["Request  Refund", "Request return"],
+    ["The call reverted", "Return not completed"],
+    ["ＧＡＳ fee", "network fee"],
+    ["トークンはERC-5507です", "item"],
+  ])("refuses %j", (text, use) => {
+    expect(checkVocabulary(text)).toMatchObject([{ use }]);
+    expect(() => defineCopy({ finalSale: text })).toThrow(use);
+  });
+
+  it.each(["Refundable until May 1", "You get 5 GAS", "Ich weiß", "Auburn in Vegas", "A refund (less fees)"])(
+    "passes %j",
+    (text) => expect(checkVocabulary(text)).toEqual([]),
+  );
+
+  it("refuses a lost placeholder, an unknown key and an empty string", () => {
+    expect(() => defineCopy({ returnBy: "Send it back soon" })).toThrow("returnBy: It must hold {date}");
+    expect(() => defineCopy({ retrunBy: "x" })).toThrow("no such string");
+    expect(() => defineCopy({ finalSale: " " })).toThrow("some text");
+  });
+
+  it("takes only what defineCopy made, even through JSON", () => {
+    const copy = JSON.parse(JSON.stringify(defineCopy({ requestReturn: "Send it back" })));
+    expect(textOf("open", { copy }).button.label).toBe("Send it back");
+    for (const forged of [{ finalSale: "x" }, { ...copy, words: { ...copy.words, finalSale: "Non-refundable" } }]) {
+      expect(() => textOf("open", { copy: forged })).toThrow("defineCopy");
+    }
+  });
+});
+
+describe("formatAmount", () => {
+  const format = (value, decimals, locale?, symbol = "T") =>
+    formatAmount({ value, decimals, symbol, currency: "t" }, { locale });
+
+  it.each([
+    [80_000_000_000_000_000n, 18, "en", "0.08 T"],
+    [999_999_999_999_999_999n, 18, "en", "0.999999 T"],
+    [1n, 18, "en", "0.000000000000000001 T"],
+    [1_234_500_000n, 6, "de", "1.234,5 T"],
+    [9_007_199_254_740_993n, 0, "en", "9,007,199,254,740,993 T"],
+    [0n, 8, "en", "0 T"],
+  ])("writes %s with %i decimals in %s", (value, decimals, locale, text) => {
+    expect(format(value, decimals, locale)).toBe(text);
+  });
+
+  it("never rounds up, nor down to nothing", () => {
+    const property = fc.property(fc.bigInt(1n, 2n ** 256n), fc.integer({ min: 0, max: 77 }), (value, decimals) => {
+      const [whole, fraction = ""] = format(value, decimals).replace(/[, T]/g, "").split(".");
+      const shown = BigInt(whole + fraction.padEnd(decimals, "0"));
+      return shown > 0n && shown <= value && shown * 1001n >= value * 1000n;
+    });
+    fc.assert(property, { seed: 8, numRuns: 2000 });
+  });
+
+  it("cuts a symbol to length and drops what would reorder the line", () => {
+    expect(format(1n, 0, "en", `\u202e${"X".repeat(9999)}`)).toBe(`1 ${"X".repeat(15)}…`);
+  });
+});
