@@ -1,0 +1,41 @@
+import type { RefundTermsOffer } from "refundkit";
+import type { Address } from "viem";
+
+/** What the shop's back end knows. None of it tells refundkit how a contract works: that is read from the chain. */
+export interface Catalog {
+  chainId: number;
+  rpcUrl: string;
+  /** Differs for each chain that is started. */
+  genesis: string;
+  market: Address;
+  coin: Coin;
+  /** The shop's own account, whose listings are first sales. */
+  studio: Address;
+  people: Person[];
+  collections: Collection[];
+}
+
+export interface Coin {
+  address: Address;
+  symbol: string;
+  decimals: number;
+}
+
+export interface Person {
+  name: string;
+  address: Address;
+}
+
+export interface Collection {
+  name: string;
+  address: Address;
+  /** What there is to try with it. */
+  note: string;
+  hue: number;
+  /** In base units, for one whole token. */
+  price: string;
+  isPricedInCoin?: boolean;
+  isFungible?: boolean;
+  /** What the seller advertises. A collection with terms is on the mint page. */
+  terms?: RefundTermsOffer;
+}

@@ -1,0 +1,2 @@
+export { buildShop, serveBuild, serveSource } from "./serve";
+export { stockChain } from "./stock";
