@@ -1,8 +1,8 @@
 import type { RefundDeadline, RefundDisplayState, RefundWindow } from "../state/types.js";
 import { isLastDay } from "../state/window.js";
-import { badgeEnglish } from "./english.js";
+import { listingEnglish } from "./english-listing.js";
 import { fill, formatDate, formatUnit } from "./format.js";
-import type { BadgeWords, RefundWording } from "./types.js";
+import type { RefundWording } from "./types.js";
 
 export interface BadgeText {
   label: string;
@@ -13,7 +13,7 @@ export interface BadgeText {
 }
 
 export function describeBadge(state: RefundDisplayState, wording: RefundWording): BadgeText {
-  const words: BadgeWords = wording.copy?.words ?? badgeEnglish;
+  const words = wording.copy?.words ?? listingEnglish;
   if (typeof state === "string") return { label: words[state], tone: "unknown" };
   if (state.status === "pending") {
     return state.step === "completed"

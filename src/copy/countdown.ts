@@ -1,9 +1,9 @@
 import { isRefundable, knownState } from "../state/select.js";
 import type { RefundDisplayState } from "../state/types.js";
 import { DAY } from "../state/window.js";
+import { listingEnglish } from "./english-listing.js";
 import { cached, fill, formatUnit, localeOf } from "./format.js";
 import type { RefundWording } from "./types.js";
-import { wordsOf } from "./words.js";
 
 const SECOND = 1_000;
 const MINUTE = 60_000;
@@ -23,7 +23,7 @@ export interface CountdownText {
 export function describeCountdown(state: RefundDisplayState, wording: RefundWording): CountdownText | undefined {
   const deadline = isRefundable(state) && knownState(state)?.window.deadline;
   if (!deadline || wording.now === undefined) return undefined;
-  const words = wordsOf(wording);
+  const words = wording.copy?.words ?? listingEnglish;
   const remaining = Math.max(0, deadline.at - wording.now);
   const { estimated } = deadline;
   const urgent = remaining < DAY;

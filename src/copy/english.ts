@@ -1,29 +1,4 @@
-/** A badge's words stand apart, so that a page with badges alone ships no others. */
-export const badgeEnglish = {
-  loading: "Checking return terms",
-  unavailable: "Return terms unavailable",
-  refundableUntil: "Refundable until {date}",
-  refundableUntilAbout: "Refundable until about {date}",
-  refundableFor: "Refundable for {duration}",
-  refundableNow: "Refundable for now",
-  returnBy: "Return by {date}",
-  returnByAbout: "Return by about {date}",
-  opensOn: "Returns open {date}",
-  opensOnAbout: "Returns open about {date}",
-  notOpenYet: "Returns not open yet",
-  finalSale: "Final sale",
-  closedOn: "Returns closed {date}",
-  closedOnAbout: "Returns closed about {date}",
-  returnInProgress: "Return in progress",
-  returned: "Returned",
-};
-
 export const otherEnglish = {
-  timeLeft: "{duration} left",
-  timeLeftAbout: "About {duration} left",
-  timeLeftUnder: "Less than {duration} left to return this item",
-  closingNow: "Closing about now",
-
   termsUntil: "The holder can return this item until {date}.",
   termsUntilAbout: "The holder can return this item until about {date}.",
   termsYoursUntil: "You can return this item until {date}.",

@@ -1,9 +1,8 @@
-import type { badgeEnglish, otherEnglish } from "./english.js";
-
-export type BadgeWords = typeof badgeEnglish;
+import type { listingEnglish } from "./english-listing.js";
+import type { otherEnglish } from "./english.js";
 
 /** Every string that a person reads. A `{name}` is filled in when it is shown. */
-export type RefundWords = BadgeWords & typeof otherEnglish;
+export type RefundWords = typeof listingEnglish & typeof otherEnglish;
 
 declare const checked: unique symbol;
 

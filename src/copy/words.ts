@@ -1,8 +1,9 @@
-import { badgeEnglish, otherEnglish } from "./english.js";
+import { listingEnglish } from "./english-listing.js";
+import { otherEnglish } from "./english.js";
 import type { RefundWording, RefundWords } from "./types.js";
 
 let english: RefundWords | undefined;
 
 export function wordsOf({ copy }: RefundWording): Readonly<RefundWords> {
-  return copy?.words ?? (english ??= { ...badgeEnglish, ...otherEnglish });
+  return copy?.words ?? (english ??= { ...listingEnglish, ...otherEnglish });
 }

@@ -2,7 +2,7 @@ import { createContext, useContext } from "react";
 import type { RefundWording } from "../copy/types.js";
 import { RefundError } from "../state/error.js";
 import type { RefundDisplayState, RefundItem } from "../state/types.js";
-import type { RefundStore } from "../store/store.js";
+import type { RefundStore } from "../store/types.js";
 
 export type RefundTheme = "light" | "dark" | "system";
 

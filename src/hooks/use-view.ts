@@ -2,8 +2,7 @@ import { useEffect, useMemo, useSyncExternalStore } from "react";
 import type { RefundWording } from "../copy/types.js";
 import { RefundError } from "../state/error.js";
 import type { RefundDisplayState, RefundItem } from "../state/types.js";
-import type { RefundStore } from "../store/store.js";
-import type { RefundResult, RefundWatcher } from "../store/types.js";
+import type { RefundResult, RefundStore, RefundWatcher } from "../store/types.js";
 import { type RefundSettings, type RefundSubject, requireStore, useSettings, useSubject } from "./context.js";
 import { fixedWatcher } from "./fixed-watcher.js";
 

@@ -1,54 +1,19 @@
-import { RefundError } from "../state/error.js";
+import { RefundError, toRefundError } from "../state/error.js";
 import type { RefundOutlook } from "../state/source.js";
-import type { RefundItem, RefundLine, RefundPlan, RefundState } from "../state/types.js";
+import { setAlarm } from "./alarm.js";
 import { Cache } from "./cache.js";
 import { Connection } from "./connection.js";
 import { dehydrate, hydrate } from "./hydration.js";
 import { onWake } from "./page.js";
+import type { Desk, openDesk } from "./returns/desk.js";
 import { Ledger } from "./returns/ledger.js";
-import { preview } from "./returns/preview.js";
-import { isInFlight, linesOf } from "./returns/record.js";
-import { dismiss, hasFallen, requestReturn } from "./returns/request.js";
-import { Tracker } from "./returns/tracker.js";
+import { isInFlight } from "./returns/record.js";
 import { type Handlers, Session } from "./session.js";
-import type {
-  RefundData,
-  RefundResult,
-  RefundReturn,
-  RefundStoreOptions,
-  RefundWatcher,
-  RequestReturnOptions,
-} from "./types.js";
+import type { RefundData, RefundStore, RefundStoreOptions } from "./types.js";
 import { Watcher } from "./watcher.js";
 
 const MOST_ITEMS = 100_000;
-
-export interface RefundStore {
-  /** Reads the items afresh. Results keep their order, and a bad item fails alone. */
-  load(items: readonly RefundItem[]): Promise<RefundResult[]>;
-  watch(item: RefundItem): RefundWatcher;
-  /** The dry run: what would be paid for these lines, and which cannot be returned. */
-  preview(lines: readonly RefundLine[]): Promise<RefundPlan>;
-  /** Checks the plan again, asks the wallet, and resolves with each line's state once it has settled. */
-  requestReturn(plan: RefundPlan, options?: RequestReturnOptions): Promise<RefundState[]>;
-  /** Sends a rejected return again. Resolves to `null`, sending nothing, if the buyer must first see a new plan. */
-  retry(item: RefundItem): Promise<RefundState | null>;
-  /** Stops waiting for a `slow` return, so that the wallet can be asked anew. The first may still land. */
-  startAgain(item: RefundItem): void;
-  /** Whether the right to return would pass to a buyer, and whether the contract would pay. A failure is "unknown". */
-  inspect(item: RefundItem): Promise<RefundOutlook>;
-  /** Reads one item again, or with none, all that are being watched. */
-  refresh(item?: RefundItem): Promise<void>;
-  /** Clears a completed or rejected return from the item's state. */
-  dismiss(item: RefundItem): void;
-  /** The present account's returns on this device, newest first. */
-  returns(): RefundReturn[];
-  account(): string | null;
-  /** Tells of a change in `returns()` or `account()`. */
-  subscribe(listener: () => void): () => void;
-  dehydrate(): RefundData;
-  destroy(): void;
-}
+const IMPORT_AGAIN_AFTER = 5_000;
 
 /** What the React provider needs besides: a render may be thrown away, so making a store must start nothing. */
 export interface StoreControls {
@@ -58,15 +23,11 @@ export interface StoreControls {
   start(): void;
 }
 
-export function createRefundStore<Wallet>(options: RefundStoreOptions<Wallet>): RefundStore {
-  const controls = assembleStore(options);
-  if (options.initialData) controls.hydrate(options.initialData);
-  controls.connect(options.wallet, options.account, options);
-  controls.start();
-  return controls.store;
-}
-
-export function assembleStore<Wallet>({ source, storage }: RefundStoreOptions<Wallet>): StoreControls {
+/** Without `open`, the code that makes returns is imported once there is an account. */
+export function assembleStore<Wallet>(
+  { source, storage }: RefundStoreOptions<Wallet>,
+  open?: typeof openDesk,
+): StoreControls {
   if (typeof source?.read !== "function") {
     throw new RefundError(
       "invalid-option",
@@ -76,20 +37,37 @@ export function assembleStore<Wallet>({ source, storage }: RefundStoreOptions<Wa
   const session = new Session(source);
   const ledger = new Ledger(session, storage);
   const cache = new Cache(session, ledger);
-  const tracker = new Tracker(session, ledger, cache);
   const listeners = new Set<() => void>();
   const notify = (): void => listeners.forEach((listener) => listener());
+  let desk = open?.(cache, ledger);
+  let cancelImport: (() => void) | undefined;
+  let teardown: ((() => void) | undefined)[] = [];
+
+  async function importDesk(): Promise<Desk> {
+    const { openDesk } = await import("./returns/desk.js").catch((cause) => Promise.reject(toRefundError(cause)));
+    if (!desk) (desk = openDesk(cache, ledger)).resume();
+    return desk;
+  }
+
+  function resumeReturns(): void {
+    cancelImport?.();
+    if (desk) return desk.resume();
+    if (!session.running || !session.account) return;
+    importDesk().catch(() => {
+      cancelImport?.();
+      if (session.running) cancelImport = setAlarm(IMPORT_AGAIN_AFTER, resumeReturns);
+    });
+  }
+
   const connection = new Connection(session, () => {
     cache.accountChanged();
-    tracker.resume();
+    resumeReturns();
     notify();
   });
-  let teardown: (() => void)[] = [];
 
   ledger.subscribe((record, before) => {
-    const isOwn = record.account === session.account;
-    for (const { key } of record.lines) {
-      const entry = isOwn ? cache.entries.get(key) : undefined;
+    for (const { key } of record.account === session.account ? record.lines : []) {
+      const entry = cache.entries.get(key);
       if (!entry) continue;
       // Another tab saw the return end before this one did.
       if (session.running && record.height !== before?.height && entry.height < (record.height ?? -1)) {
@@ -97,25 +75,8 @@ export function assembleStore<Wallet>({ source, storage }: RefundStoreOptions<Wa
       }
       cache.changed(entry);
     }
-    if (isOwn && before?.ticket === undefined) tracker.follow(record.id);
     notify();
   });
-
-  const subscribe = (listener: () => void): (() => void) => {
-    listeners.add(listener);
-    return () => void listeners.delete(listener);
-  };
-
-  const settled = (id: string): Promise<void> =>
-    new Promise((resolve) => {
-      const look = (): void => {
-        if (session.running && isInFlight(ledger.get(id))) return;
-        listeners.delete(look);
-        resolve();
-      };
-      listeners.add(look);
-      look();
-    });
 
   const assertRunning = (): void => {
     if (!session.running) throw new RefundError("destroyed", "This store was destroyed. Create a new one.");
@@ -135,19 +96,13 @@ export function assembleStore<Wallet>({ source, storage }: RefundStoreOptions<Wa
     watch: (item) => cache.watch(item),
     async preview(lines) {
       await connection.ready;
-      return preview(cache, lines);
+      return (desk ?? (await importDesk())).preview(lines);
     },
-    async requestReturn(plan, options = {}) {
+    async requestReturn(plan, options) {
       assertRunning();
-      return requestReturn({ session, cache, ledger, tracker, settled }, plan, options);
+      return (desk ?? (await importDesk())).requestReturn(plan, options);
     },
-    async retry(item) {
-      const record = ledger.latest(cache.keyOf(item));
-      if (record?.step !== "rejected" || record.lines.length > 1) return null;
-      const plan = await store.preview(linesOf(record));
-      if (!plan.calls.length || plan.warnings.length || hasFallen(record, plan)) return null;
-      return (await store.requestReturn(plan))[0]!;
-    },
+    retry: async (item) => (desk ?? (await importDesk())).retry(item),
     startAgain(item) {
       const record = ledger.latest(cache.keyOf(item));
       if (!record?.slow || !isInFlight(record)) return;
@@ -167,18 +122,20 @@ export function assembleStore<Wallet>({ source, storage }: RefundStoreOptions<Wa
       await cache.load(entries);
       for (const entry of entries) cache.dryRuns.renew(entry);
     },
-    dismiss: (item) => dismiss(ledger, cache.keyOf(item), session.account),
+    dismiss: (item) => ledger.dismiss(cache.keyOf(item), session.account),
     returns: () => ledger.list(),
     account: () => session.account,
-    subscribe,
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
     dehydrate: () => dehydrate(cache),
     destroy() {
       session.running = false;
-      for (const stop of teardown.splice(0)) stop();
+      for (const stop of [...teardown.splice(0), cancelImport]) stop?.();
       for (const chain of cache.chains.values()) chain.rest();
       connection.stop();
-      tracker.stop();
-      notify();
+      desk?.stop();
     },
   };
 
@@ -197,14 +154,14 @@ export function assembleStore<Wallet>({ source, storage }: RefundStoreOptions<Wa
         onWake(() => {
           for (const chain of cache.chains.values()) chain.wake();
           ledger.syncAll();
-          tracker.resume();
+          resumeReturns();
         }),
         source.subscribe?.(() => {
           void store.refresh();
-          tracker.resume();
-        }) ?? ((): void => {}),
+          resumeReturns();
+        }),
       ];
-      tracker.resume();
+      resumeReturns();
       cache.resume();
     },
   };

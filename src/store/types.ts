@@ -1,9 +1,10 @@
 import type { RefundError } from "../state/error.js";
-import type { RefundSource } from "../state/source.js";
+import type { RefundOutlook, RefundSource } from "../state/source.js";
 import type {
   RefundAmount,
   RefundItem,
   RefundLine,
+  RefundPlan,
   RefundReason,
   RefundState,
   RefundStatus,
@@ -85,4 +86,31 @@ export interface RefundWatcher {
   now(): number;
   /** Keeps a dry run current until released. Without one, a holder's eligibility stays `checking`. */
   check(): () => void;
+}
+
+export interface RefundStore {
+  /** Reads the items afresh. Results keep their order, and a bad item fails alone. */
+  load(items: readonly RefundItem[]): Promise<RefundResult[]>;
+  watch(item: RefundItem): RefundWatcher;
+  /** The dry run: what would be paid for these lines, and which cannot be returned. */
+  preview(lines: readonly RefundLine[]): Promise<RefundPlan>;
+  /** Checks the plan again, asks the wallet, and resolves with each line's state once it has settled. */
+  requestReturn(plan: RefundPlan, options?: RequestReturnOptions): Promise<RefundState[]>;
+  /** Sends a rejected return again. Resolves to `null`, sending nothing, if the buyer must first see a new plan. */
+  retry(item: RefundItem): Promise<RefundState | null>;
+  /** Stops waiting for a `slow` return, so that the wallet can be asked anew. The first may still land. */
+  startAgain(item: RefundItem): void;
+  /** Whether the right to return would pass to a buyer, and whether the contract would pay. A failure is "unknown". */
+  inspect(item: RefundItem): Promise<RefundOutlook>;
+  /** Reads one item again, or with none, all that are being watched. */
+  refresh(item?: RefundItem): Promise<void>;
+  /** Clears a completed or rejected return from the item's state. */
+  dismiss(item: RefundItem): void;
+  /** The present account's returns on this device, newest first. */
+  returns(): RefundReturn[];
+  account(): string | null;
+  /** Tells of a change in `returns()` or `account()`. */
+  subscribe(listener: () => void): () => void;
+  dehydrate(): RefundData;
+  destroy(): void;
 }

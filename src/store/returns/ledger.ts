@@ -72,6 +72,13 @@ export class Ledger {
     }
   }
 
+  /** Clears the item's finished returns from the screen. They stay in the list. */
+  dismiss(key: string, account: string | null): void {
+    for (const { id, lines } of this.of(key, account).filter(hasEnded)) {
+      this.update(id, { lines: lines.map((line) => (line.key === key ? { ...line, dismissed: true } : line)) });
+    }
+  }
+
   remove(id: string): void {
     if (this.#stored.delete(id)) this.archive.delete(id);
     this.#keep(id, undefined);

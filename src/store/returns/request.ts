@@ -116,7 +116,7 @@ class ReturnRequest {
     ledger.add({ ...record, step: "signing" });
     for (const { key } of lines) {
       this.#idByKey.set(key, id);
-      dismiss(ledger, key, this.#account);
+      ledger.dismiss(key, this.#account);
     }
     session.emit({ type: "step", step: "signing", id, lines: linesOf(ledger.get(id)!) });
     return id;
@@ -205,14 +205,6 @@ class ReturnRequest {
     if (answer !== "declined") return tracker.refuse(id, answer.unsent, answer.cause);
     ledger.remove(id);
     session.emit({ type: "step", step: "declined", id, lines: linesOf(record) });
-  }
-}
-
-/** Clears the item's finished returns from the screen. They stay in `returns()`. */
-export function dismiss(ledger: Ledger, key: string, account: string | null): void {
-  for (const { id, step, lines } of ledger.of(key, account)) {
-    if (step !== "completed" && step !== "rejected") continue;
-    ledger.update(id, { lines: lines.map((line) => (line.key === key ? { ...line, dismissed: true } : line)) });
   }
 }
 

@@ -1,0 +1,12 @@
+import { openDesk } from "./returns/desk.js";
+import { assembleStore } from "./store.js";
+import type { RefundStore, RefundStoreOptions } from "./types.js";
+
+/** A store without React. It starts at once, and resumes the returns that it finds in its storage. */
+export function createRefundStore<Wallet>(options: RefundStoreOptions<Wallet>): RefundStore {
+  const controls = assembleStore(options, openDesk);
+  if (options.initialData) controls.hydrate(options.initialData);
+  controls.connect(options.wallet, options.account, options);
+  controls.start();
+  return controls.store;
+}

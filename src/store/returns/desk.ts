@@ -1,0 +1,54 @@
+import type { Cache } from "../cache.js";
+import type { RefundStore } from "../types.js";
+import type { Ledger } from "./ledger.js";
+import { preview } from "./preview.js";
+import { isInFlight, linesOf } from "./record.js";
+import { hasFallen, requestReturn } from "./request.js";
+import { Tracker } from "./tracker.js";
+
+/** Makes returns and follows them. A visitor who only looks at badges never loads it. */
+export interface Desk extends Pick<RefundStore, "preview" | "requestReturn" | "retry"> {
+  /** Checks now on all that the present account has unsettled. */
+  resume(): void;
+  stop(): void;
+}
+
+export function openDesk(cache: Cache, ledger: Ledger): Desk {
+  const { session } = cache;
+  const tracker = new Tracker(session, ledger, cache);
+  const waiting = new Set<() => void>();
+
+  ledger.subscribe((record, before) => {
+    if (record.account === session.account && before?.ticket === undefined) tracker.follow(record.id);
+    for (const look of waiting) look();
+  });
+
+  const settled = (id: string): Promise<void> =>
+    new Promise((resolve) => {
+      const look = (): void => {
+        if (session.running && isInFlight(ledger.get(id))) return;
+        waiting.delete(look);
+        resolve();
+      };
+      waiting.add(look);
+      look();
+    });
+
+  const desk: Desk = {
+    preview: (lines) => preview(cache, lines),
+    requestReturn: (plan, options = {}) => requestReturn({ session, cache, ledger, tracker, settled }, plan, options),
+    async retry(item) {
+      const record = ledger.latest(cache.keyOf(item));
+      if (record?.step !== "rejected" || record.lines.length > 1) return null;
+      const plan = await desk.preview(linesOf(record));
+      if (!plan.calls.length || plan.warnings.length || hasFallen(record, plan)) return null;
+      return (await desk.requestReturn(plan))[0]!;
+    },
+    resume: () => tracker.resume(),
+    stop() {
+      tracker.stop();
+      for (const look of waiting) look();
+    },
+  };
+  return desk;
+}
