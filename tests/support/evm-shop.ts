@@ -83,3 +83,14 @@ export async function fund(evm: TestChain, coin: TestContract, sale: TestContrac
   await coin.write("mint", [evm.buyer, amount]);
   await coin.write("approve", [sale.address, amount], { from: evm.buyer });
 }
+
+// prettier-ignore
+const BEHAVIOURS = [
+  "Honest", "PaysNothing", "SkipsInSilence", "PaysAFifth", "PaysTheSeller", "PaysWithLittleGas", "RefusesContracts",
+  "OnlyForTheBuyer",
+] as const;
+
+/** Sets what a `TrickyNft` really does with a return. */
+export async function behave(sale: TestContract, behaviour: (typeof BEHAVIOURS)[number]): Promise<void> {
+  await sale.write("behave", [BEHAVIOURS.indexOf(behaviour)]);
+}

@@ -1,8 +1,12 @@
-import { type Address, concat, encodeAbiParameters, type Hex } from "viem";
+import { type Address, concat, encodeAbiParameters, type Hex, keccak256, slice, stringToBytes } from "viem";
 import { NATIVE } from "./address.js";
-import { parameterTypes, selectorOf } from "./lens/question.js";
+import { parameterTypes } from "./lens/question.js";
 import { readNumber } from "./payload.js";
 import { type Block, type EvmClient, request } from "./rpc.js";
+
+export function selectorOf(signature: string): Hex {
+  return slice(keccak256(stringToBytes(signature)), 0, 4);
+}
 
 export function encodeCall(signature: string, args: readonly unknown[]): Hex {
   const parameters = parameterTypes(signature).map((type) => ({ type }));

@@ -3,7 +3,7 @@ import { RefundError } from "../../state/error.js";
 import { builtInDialects } from "./dialects/built-in.js";
 import type { Dialect } from "./dialects/define.js";
 import { anchorsOf, questionsOf } from "./dialects/detect.js";
-import { ESCROW_CALL, IS_ERC1155, IS_ERC721, LOCKS, REFUND_CALLS } from "./dialects/token-views.js";
+import { BALANCE_OF_ID, ESCROW_CALL, IS_ERC1155, IS_ERC721, OWNER, REFUND_CALLS } from "./dialects/token-views.js";
 import { createTable, MOST_QUESTIONS, type QuestionTable } from "./lens/codec.js";
 import { FULL_CAPACITY } from "./lens/interview.js";
 import { checkOptions, type EvmSourceOptions, parseSettings, type Settings } from "./options.js";
@@ -71,8 +71,11 @@ export function createChains(options: EvmSourceOptions): ChainFinder {
 }
 
 function tableFor(dialects: readonly Dialect[]): QuestionTable {
-  const general = [IS_ERC721, IS_ERC1155, ESCROW_CALL, ...REFUND_CALLS, ...LOCKS];
-  const table = createTable([...general, ...dialects.flatMap(questionsOf)], dialects.flatMap(anchorsOf));
+  const general = [IS_ERC721, IS_ERC1155, ESCROW_CALL, ...REFUND_CALLS];
+  const table = createTable([...general, ...dialects.flatMap(questionsOf)], dialects.flatMap(anchorsOf), [
+    OWNER,
+    BALANCE_OF_ID,
+  ]);
   if (table.questions.length <= MOST_QUESTIONS) return table;
   throw new RefundError("limit-exceeded", `Dialects may use ${MOST_QUESTIONS} views in all. Pass fewer \`dialects\`.`);
 }

@@ -1,4 +1,4 @@
-import { type Address, hexToString } from "viem";
+import type { Address } from "viem";
 import type { RefundAmount } from "../../state/types.js";
 import { NATIVE } from "./address.js";
 import type { Chain } from "./chain.js";
@@ -34,7 +34,9 @@ export function currencyOn(chain: Chain, token: Address, { rows: [shared] }: She
 /** A left-aligned word as text, without its padding or any other invisible character. */
 export function textOf(word: bigint | null | undefined): string {
   if (!word) return "";
-  return hexToString(`0x${word.toString(16).padStart(64, "0")}`)
+  const bytes = Uint8Array.from({ length: 32 }, (_, index) => Number((word >> BigInt(248 - 8 * index)) & 255n));
+  return new TextDecoder()
+    .decode(bytes)
     .replace(/[\p{C}\uFFFD]/gu, "")
     .trim();
 }

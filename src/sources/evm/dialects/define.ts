@@ -82,7 +82,7 @@ const ROLES: readonly Role[] = [
   "returnable", "duration",
 ];
 const OPTIONS = ["name", "token", "refund", "batch", "unit", "inclusive", "quotePerToken", "quoteInNative"];
-const VIEW = /^\w+\((|address|uint\d+|address,uint\d+|uint\d+,address)\)$/;
+const VIEW = /^\w{1,200}\((|address|uint\d+|address,uint\d+|uint\d+,address)\)$/;
 const CALL = /^\w+\(((address|uint\d+(\[\])?)(,(?!\))|(?=\))))*\)$/;
 
 /** Describes one kind of refund contract, for `evmSource({ dialects })`. */

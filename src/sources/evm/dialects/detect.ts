@@ -20,7 +20,7 @@ export function anchorsOf({ views: { deadline, requires } }: Dialect): Question[
 export function questionsOf(dialect: Dialect): Question[] {
   const declared = Object.values(dialect.views).flatMap((list) => list.map((view) => view.question));
   const blanks = dialect.views.deadline.map((view) => forBlankId(view.question));
-  return [...declared, ...blanks, ...views.TOKEN_VIEWS[dialect.token]];
+  return [...declared, ...blanks, ...views.TOKEN_VIEWS[dialect.token], ...views.LOCKS];
 }
 
 /** The same question about an id that nobody has minted, which shows what "no purchase" looks like. */
@@ -50,6 +50,8 @@ export function detect(sheet: Sheet, address: Address, dialects: readonly Dialec
   const dialect = dialects.find((each) => each.token === kind && anchorsOf(each).length && speaks(sheet, each));
   if (dialect) return { kind, dialect };
 
+  // Views can look absent for ids that do not exist, so these prove nothing either way.
+  if (kind === "erc721" && !sheet.rows.some((row) => row.get(views.OWNER))) return { kind };
   if (sheet.habit === "burns-gas") return unreadable(address, "runs out of gas where its refund views would be");
   if (sheet.present.has(views.ESCROW_CALL)) {
     return new RefundError(

@@ -17,7 +17,7 @@ export const REFUND_CALLS = [
   question("refund(uint256[])", { args: [32n, 0n], writes: true }),
   question("refund(uint256,uint256)", { args: [BLANK_ID, 0n], writes: true }),
 ];
-export const ESCROW_CALL = question("escrowRefund(address,uint256)", { args: ["account", 0n], writes: true });
+export const ESCROW_CALL = question("escrowRefund(address,uint256)", { args: [BLANK_ID, 0n], writes: true });
 
 /** Any of these that is not zero explains a failed dry run. None is a verdict: a lock need not stop a return. */
 export const LOCKS = [

@@ -1,7 +1,7 @@
 import type { RefundReason } from "../../../state/types.js";
 import { NATIVE } from "../address.js";
 import { readBalance } from "../calldata.js";
-import { LOCKS } from "../dialects/token-views.js";
+
 import { call, ifOffered, type Message } from "../rpc.js";
 import { type Candidate, quotedFor } from "./candidate.js";
 import { probeAt } from "./probe.js";
@@ -25,10 +25,12 @@ export async function explain(
   // Contracts say "expired" of a window that never existed.
   if (holding.purchase === "none" && (isUnclear || meaning === "expired" || meaning === "too-many"))
     return "not-eligible";
+  // The contract's own flag says no while its window is open, so the text is a catch-all.
+  if (evidence.value("eligible") === 0n && evidence.isLocked()) return "locked";
   if (!isUnclear) return meaning;
   if (await passesIfPayable(stage, candidate, message)) return "seller-cannot-pay";
   if (meaning === "payment-failed" && (await isShort(stage, candidate))) return "seller-cannot-pay";
-  return LOCKS.some((lock) => evidence.answer(lock)) ? "locked" : "unknown";
+  return evidence.isLocked() ? "locked" : "unknown";
 }
 
 /** With the contract rich and the account able to take a payment. If it then passes, paying was the trouble. */

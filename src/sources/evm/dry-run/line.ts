@@ -40,5 +40,6 @@ async function rehearseMost(stage: Stage, signature: string, candidate: Candidat
   // One unit is enough to hear why nothing can be returned.
   const quantity = most || 1n;
   const isQuoteForAll = whole !== undefined && !dialect!.quotePerToken;
-  return rehearse(stage, signature, [{ ...candidate, quantity, whole: isQuoteForAll ? quantity : whole }]);
+  const found = await rehearse(stage, signature, [{ ...candidate, quantity, whole: isQuoteForAll ? quantity : whole }]);
+  return "reason" in found && found.reason === "too-many" ? { ...found, reason: "not-eligible" } : found;
 }

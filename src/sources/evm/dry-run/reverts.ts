@@ -1,5 +1,5 @@
 import { decodeAbiParameters, type Hex } from "viem";
-import { selectorOf } from "../lens/question.js";
+import { selectorOf } from "../calldata.js";
 import type { EvmContractSettings, RevertReason } from "../options.js";
 
 export interface Revert {
@@ -60,7 +60,7 @@ const MEANINGS: [RevertMeaning, RegExp, string[]][] = [
   [
     "payment-failed",
     /(transfer|payment|send|call) failed|failed to (send|transfer)|unable to send|exceeds balance|insufficient (balance|funds)|safeerc20/,
-    ["RefundNotSucceed()", "FailedCall()", "FailedInnerCall()", "SafeERC20FailedOperation(address)"],
+    ["RefundNotSucceed()", "FailedCall()", "FailedInnerCall()", "SafeERC20FailedOperation(address)", "Panic(uint256)"],
   ],
 ];
 

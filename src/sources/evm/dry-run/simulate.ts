@@ -44,7 +44,8 @@ export async function simulate(
     calls = blocks?.at(-1)?.calls;
   } catch (error) {
     if (!isDeclined(error)) throw error;
-    if (isDeclined(error, /method|support|not (allowed|available|enabled)/i)) chain.lacks.add(METHOD);
+    if (block === "latest" && isDeclined(error, /method|support|not (allowed|available|enabled)/i))
+      chain.lacks.add(METHOD);
   }
   const [before, main, after] = calls?.slice(prelude.length) ?? [];
   if (!before || !main || !after || calls!.some((each) => each !== main && !Number(each.status))) return undefined;

@@ -22,10 +22,13 @@ contract Lens {
         uint256 gasCap;
         Question[] questions;
         uint256 lastCurrency;
+        uint256 lastCost;
         // The rest describes the contract at hand.
         address target;
         uint256 miss;
+        uint256 missCost;
         uint256 present;
+        uint256 answeredInRow;
     }
 
     // A question's flags.
@@ -53,6 +56,7 @@ contract Lens {
     /// What a constructor returns counts as code: at most 24,576 bytes, at 200 gas each.
     uint256 private constant OUTPUT_LIMIT = 24_576;
     uint256 private constant REPLY_LIMIT = 512;
+    uint256 private constant COLD_READ = 1_500;
 
     constructor(bytes memory input) {
         unchecked {
@@ -69,16 +73,17 @@ contract Lens {
 
             run.gasCap = next(run);
             uint256 anchors = next(run);
+            uint256 holders = next(run);
             uint256 perId = next(run);
             run.questions = new Question[](next(run));
             for (uint256 i; i < run.questions.length; i++) run.questions[i] = nextQuestion(run);
-            while (run.cursor < end) visit(run, anchors, perId);
+            while (run.cursor < end) visit(run, anchors, holders, perId);
             finish(run);
         }
     }
 
-    /// Sets of questions are bit masks. `anchors` are those whose presence gives a dialect away.
-    function visit(Run memory run, uint256 anchors, uint256 perId) private view {
+    /// Sets of questions are bit masks. `anchors` give a dialect away, and `holders` answer for an id that exists.
+    function visit(Run memory run, uint256 anchors, uint256 holders, uint256 perId) private view {
         unchecked {
             run.target = address(uint160(next(run)));
             run.present = 0;
@@ -88,14 +93,13 @@ contract Lens {
             write(run, CONTRACT, habit);
 
             bool going = habit < ANSWERS && askAll(run, wanted & ~perId, 0);
-            // A view may look absent for one id only, so a few more are tried in full before it is dropped.
+            // A view may look absent for some ids only, so it is dropped once a few real tokens have gone without it.
             uint256 patience = habit == BURNS_GAS ? 1 : 4;
             for (; count > 0; count--) {
                 uint256 id = next(run);
                 going = going && askAll(run, wanted & perId, id);
-                if (going && (habit == BURNS_GAS || run.present & anchors != 0) && --patience == 0) {
-                    wanted &= run.present;
-                }
+                bool counts = habit == BURNS_GAS || (run.present & anchors != 0 && run.answeredInRow & holders != 0);
+                if (counts && --patience == 0) wanted &= run.present;
             }
         }
     }
@@ -103,15 +107,21 @@ contract Lens {
     /// Calls a function that no contract has. Whatever later ends the same way is absent too.
     function learnMiss(Run memory run) private view returns (uint256) {
         if (run.target.code.length == 0) return NO_CODE;
-        (bool ok, uint256 size, uint256 ending) =
-            ask(run, run.target, abi.encodeWithSelector(0x9d3c71e5, 0, 0), run.gasCap);
+        bytes memory nonsense = abi.encodeWithSelector(0x9d3c71e5, 0, 0);
+        (bool ok, uint256 size, uint256 ending) = ask(run, run.target, nonsense, run.gasCap);
         run.miss = ending;
-        return ending == OUT_OF_GAS ? BURNS_GAS : ok && size > 0 ? ANSWERS : REFUSES;
+        run.missCost = run.gasCap;
+        if (ending == OUT_OF_GAS) return BURNS_GAS;
+        // Again, since the first call also paid for warming the contract up.
+        ask(run, run.target, nonsense, run.gasCap);
+        run.missCost = run.lastCost;
+        return ok && size > 0 ? ANSWERS : REFUSES;
     }
 
     /// Writes one row. False if a view ran out of gas, which ends this contract's turn.
     function askAll(Run memory run, uint256 wanted, uint256 id) private view returns (bool) {
         unchecked {
+            run.answeredInRow = 0;
             for (uint256 i; wanted >> i != 0; i++) {
                 if ((wanted >> i) & 1 == 0) continue;
                 Question memory question = run.questions[i];
@@ -120,7 +130,8 @@ contract Lens {
                 bool writes = question.flags & WRITES != 0;
                 (bool ok, uint256 size, uint256 ending) =
                     ask(run, run.target, question.data, writes ? run.gasCap / 4 : run.gasCap);
-                if (ending == run.miss) continue;
+                // One that reverts with no reason is told from a miss by having read some state first.
+                if (ending == run.miss && !(writes && run.lastCost > run.missCost + COLD_READ)) continue;
                 if (ending == OUT_OF_GAS && !writes) {
                     write(run, STARVED, i);
                     return false;
@@ -140,6 +151,7 @@ contract Lens {
             if (!ok || !(isText ? holdsText(size) : size == question.words * 32)) return write(run, FAILED, index);
             uint256 value = isText ? text(run, size) : word(run, question.field);
             write(run, index, value);
+            run.answeredInRow |= 1 << index;
             if (question.flags & NAMES_CURRENCY != 0 && value != 0 && value != run.lastCurrency) describe(run, value);
         }
     }
@@ -171,8 +183,9 @@ contract Lens {
                 size := returndatasize()
                 ending := or(shl(64, size), or(shl(32, ok), shr(224, mload(add(reply, 32)))))
             }
+            run.lastCost = gasBefore - gasleft();
             // Not all of it: each proxy on the way keeps a 64th back.
-            if (gasBefore - gasleft() > allowance - allowance / 8) return (false, 0, OUT_OF_GAS);
+            if (run.lastCost > allowance - allowance / 8) return (false, 0, OUT_OF_GAS);
         }
     }
 
@@ -200,11 +213,15 @@ contract Lens {
 
     function nextQuestion(Run memory run) private pure returns (Question memory question) {
         unchecked {
-            // A selector, then a byte each for the flags, the id's place, the words, the field and the argument count.
+            // A byte each for the flags, the id's place, the words, the field and the argument count.
             uint256 shape = next(run);
             bytes memory data = new bytes(4 + 32 * uint8(shape));
+            // Then the signature as text. Hashing it here keeps Keccak out of the page's bundle.
             assembly ("memory-safe") {
-                mstore(add(data, 32), shl(224, shr(40, shape)))
+                let start := add(mload(run), 1)
+                let size := byte(0, mload(mload(run)))
+                mstore(add(data, 32), shl(224, shr(224, keccak256(start, size))))
+                mstore(run, add(start, size))
             }
             for (uint256 i = 1; i <= uint8(shape); i++) setArgument(data, i, next(run));
             return Question(data, uint8(shape >> 32), uint8(shape >> 24), uint8(shape >> 16), uint8(shape >> 8));

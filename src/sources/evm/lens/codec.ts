@@ -2,7 +2,7 @@ import type { Address, Hex } from "viem";
 import { toAddress } from "../address.js";
 import type { Moment } from "../time/clock.js";
 import { LENS_CODE } from "./bytecode.js";
-import { type Answers, isPerId, type Question, selectorOf } from "./question.js";
+import { type Answers, isPerId, type Question } from "./question.js";
 
 /** Every question that a source may ask. A set of them travels as a bit mask. */
 export interface QuestionTable {
@@ -56,24 +56,25 @@ const DECIMALS = 245;
 const SYMBOL = 246;
 const HEAD = 247;
 
-export function createTable(all: Iterable<Question>, anchors: Iterable<Question>): QuestionTable {
+/** `anchors` give a dialect away, and `holders` answer for an id that exists. */
+export function createTable(all: Question[], anchors: Question[], holders: Question[]): QuestionTable {
   // Those asked for each id go first, which keeps the lens's inner loop short.
   const questions = [...new Set(all)].sort((a, b) => Number(isPerId(b)) - Number(isPerId(a)));
   const maskOf = (chosen: Iterable<Question>): bigint =>
     [...chosen].reduce((mask, each) => mask | (1n << BigInt(questions.indexOf(each))), 0n);
-  let shapes: bigint[] | undefined;
+  const outlines = questions.map(outlineOf);
 
   return {
     questions,
     maskOf,
     encode(account) {
-      shapes ??= questions.map(shapeOf);
       const values = { id: 0n, account: BigInt(account) };
-      const described = questions.flatMap(({ args }, index) => [
-        shapes![index]!,
-        ...args.map((arg) => (typeof arg === "bigint" ? arg : values[arg])),
-      ]);
-      return pack([maskOf(anchors), maskOf(questions.filter(isPerId)), questions.length, ...described]);
+      const described = questions.map(
+        ({ args }, index) => outlines[index] + pack(args.map((arg) => (typeof arg === "bigint" ? arg : values[arg]))),
+      );
+      return (
+        pack([...[anchors, holders, questions.filter(isPerId)].map(maskOf), questions.length]) + described.join("")
+      );
     },
   };
 }
@@ -126,10 +127,12 @@ export function momentOf(word: bigint): Moment {
   return { number: Number(BigInt.asUintN(64, word >> 64n)), timestamp: Number(BigInt.asUintN(64, word)) };
 }
 
-function shapeOf({ signature, args, words, field, text, namesCurrency, writes }: Question): bigint {
+/** All of a question but its arguments. */
+function outlineOf({ signature, args, words, field, text, namesCurrency, writes }: Question): string {
   const flags = (text ? 1 : 0) | (namesCurrency ? 2 : 0) | (writes ? 4 : 0);
-  const bytes = [flags, args.indexOf("id") + 1, words, field, args.length];
-  return bytes.reduce((shape, byte) => (shape << 8n) | BigInt(byte), BigInt(selectorOf(signature)));
+  const shape = [flags, args.indexOf("id") + 1, words, field, args.length];
+  const letters = [...new TextEncoder().encode(signature)];
+  return pack([shape, letters].map((bytes) => bytes.reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n)));
 }
 
 function pack(numbers: readonly (bigint | number)[]): string {

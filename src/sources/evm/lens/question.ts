@@ -1,5 +1,3 @@
-import { keccak256, stringToBytes, type Hex } from "viem";
-
 /** A view with its arguments settled. Equal questions are one object, so they can key a map. */
 export interface Question {
   signature: string;
@@ -38,8 +36,4 @@ export function question(signature: string, details: Partial<Question> = {}): Qu
 
 export function isPerId({ args }: Question): boolean {
   return args.includes("id");
-}
-
-export function selectorOf(signature: string): Hex {
-  return keccak256(stringToBytes(signature)).slice(0, 10) as Hex;
 }

@@ -3,6 +3,7 @@ import type { Chain } from "../chain.js";
 import { type Currency, textOf } from "../currency.js";
 import type { Role, View } from "../dialects/define.js";
 import { type Detection, unreadable } from "../dialects/detect.js";
+import { LOCKS } from "../dialects/token-views.js";
 import type { Sheet } from "../lens/codec.js";
 import { type Answers, isPerId, type Question } from "../lens/question.js";
 import type { Settings } from "../options.js";
@@ -59,6 +60,10 @@ export class Evidence {
       if (answer !== undefined) return equals ? BigInt(textOf(answer) === equals) : answer;
     }
     return undefined;
+  }
+
+  isLocked(): boolean {
+    return LOCKS.some((lock) => this.answer(lock));
   }
 
   /** Whether any of a role's views says yes. */

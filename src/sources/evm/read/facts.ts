@@ -39,7 +39,9 @@ export function factsOf(evidence: Evidence, timeline: Timeline): RefundFacts {
   const isRunning = window.status === "open" && window.opens === undefined;
   const concernsItem = (question: Question): boolean => isHolder || !isPersonal(question);
   const isWorthless = value === 0n && evidence.value("quote", concernsItem) === 0n;
-  const isBarred = isRunning && (isWorthless || evidence.value("eligible", concernsItem) === 0n);
+  // A lock may be all that the flag objects to, and a lock can lift.
+  const isIneligible = evidence.value("eligible", concernsItem) === 0n && !evidence.isLocked();
+  const isBarred = isRunning && (isWorthless || isIneligible);
   facts.window = isBarred || evidence.says("excluded", concernsItem) ? NO_WINDOW : window;
 
   if (divisible?.quantity) facts.returnable = { value: divisible.quantity, ...divisible.unit };
@@ -50,8 +52,8 @@ export function factsOf(evidence: Evidence, timeline: Timeline): RefundFacts {
 
 export function quoteOf(evidence: Evidence, { divisible }: Holding, timeline: Timeline): Quote {
   const { dialect, settings, kind } = evidence.contract;
-  const stated = evidence.value("currency");
-  const named = settings.paymentToken ?? (stated === undefined ? undefined : addressOfCurrency(stated));
+
+  const named = settings.paymentToken ?? addressOfCurrency(evidence.value("currency"));
   // ERC-5507 quotes in wei, and nothing else that we detect counts blocks.
   const isStandard = (): boolean =>
     !dialect!.unit && unitOf(evidence, evidence.value("deadline") ?? 0n, timeline) === "blocks";
@@ -65,7 +67,8 @@ export function quoteOf(evidence: Evidence, { divisible }: Holding, timeline: Ti
 }
 
 /** Contracts name the chain's own currency by zero or by 0xEeee…EEeE. */
-function addressOfCurrency(value: bigint): Address {
+function addressOfCurrency(value: bigint | undefined): Address | undefined {
+  if (value === undefined || value >> 160n) return undefined;
   const address = value ? toAddress(value) : NATIVE;
   return /^0xe{40}$/.test(address) ? NATIVE : address;
 }
@@ -73,7 +76,6 @@ function addressOfCurrency(value: bigint): Address {
 /** A view can look absent for an id that does not exist, so only one that does can show that there are none. */
 function provesNoRefunds(evidence: Evidence, { purchase }: Holding): boolean {
   const { kind } = evidence.contract;
-  return kind === "erc721" && evidence.id === undefined
-    ? !!evidence.answer(OWNER)
-    : purchase !== "none" || (kind === "erc1155" && evidence.id !== undefined);
+  if (evidence.id === undefined && kind === "erc721") return !!evidence.answer(OWNER);
+  return kind === "erc1155" ? evidence.id !== undefined : purchase !== "none";
 }

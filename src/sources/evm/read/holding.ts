@@ -65,7 +65,7 @@ function fungibleHolding(evidence: Evidence): Holding {
 
   // Tokens alone show no purchase: they may have been a gift.
   const owed = evidence.value("quote", isPersonal);
-  const hasBought = evidence.account && (evidence.value("deadline") || owed);
+  const hasBought = evidence.account && (evidence.value("deadline", isPersonal) || owed);
   return { ...held, purchase: !hasBought ? "none" : quantity || owed !== 0n ? "found" : "spent" };
 }
 

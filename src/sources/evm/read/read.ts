@@ -18,10 +18,10 @@ export async function read(
   items: readonly RefundItem[],
   account: Address | null,
 ): Promise<RefundReading> {
-  chain.pacer.prime();
+  const primed = chain.pacer.prime();
   const { timeline, findings } = await examine(chain, items, { account });
   const facts = findings.map((finding) => orRefundError(finding, (evidence) => factsOf(evidence, timeline)));
-  const pace = await timeline.dateBlocks(chain.pacer);
+  const pace = await timeline.dateBlocks((blocks) => chain.pacer.paceFor(timeline.present, blocks, primed));
   const { head, now, live } = timeline.present;
   return { height: head.number, now: now * 1000, facts, ...(live && { live }), ...(pace && { pace }) };
 }

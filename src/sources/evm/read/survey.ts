@@ -7,7 +7,7 @@ import type { Chain } from "../chain.js";
 import { type Currency, currencyOf, currencyOn, currencySubject } from "../currency.js";
 import type { Dialect } from "../dialects/define.js";
 import { detect, type Detection, faultOf, questionsOf, speaks, unreadable } from "../dialects/detect.js";
-import { LOCKS } from "../dialects/token-views.js";
+
 import type { Sheet } from "../lens/codec.js";
 import { interview, type Subject } from "../lens/interview.js";
 import type { Settings } from "../options.js";
@@ -18,7 +18,7 @@ import { type Contract, createContract, Evidence } from "./evidence.js";
 export interface SurveyOptions {
   account: Address | null;
   block?: Block;
-  /** Before money moves: detect afresh, and ask about locks too. */
+  /** Before money moves: detect each dialect afresh. */
   thorough?: boolean;
 }
 
@@ -101,9 +101,7 @@ function planFor(chain: Chain, contract: Address, thorough?: boolean): Plan {
   const settings = chain.settings.get(contract) ?? { contract };
   const remembered = thorough ? undefined : detected.get(contract);
   const expected = typeof settings.dialect === "object" ? settings.dialect : remembered;
-  const wanted = table.maskOf(expected ? questionsOf(expected) : table.questions);
-  const locks = table.maskOf(LOCKS);
-  const mask = thorough ? wanted | locks : wanted & ~locks;
+  const mask = table.maskOf(expected ? questionsOf(expected) : table.questions);
   return { address: settings.escrow ?? contract, mask, settings, expected, contracts: new Map() };
 }
 

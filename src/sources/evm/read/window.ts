@@ -10,9 +10,8 @@ const MOST_DAYS = 366;
 
 /** The window of a purchase, before its own flags and quote are weighed. */
 export function purchaseWindow(evidence: Evidence, timeline: Timeline): RefundWindow {
-  const { deadline: deadlineViews } = evidence.contract.views;
-  const deadline = deadlineViews && (evidence.value("deadline") ?? evidence.require(deadlineViews[0]!.question));
-  return windowOf(evidence, timeline, deadline);
+  const view = evidence.contract.views.deadline?.[0];
+  return windowOf(evidence, timeline, view && evidence.require(view.question));
 }
 
 /** With no purchase to read: the window that the contract gives every buyer, if it shows one. */

@@ -3,6 +3,8 @@ import type { RefundPace } from "../../../state/source.js";
 import { type EvmClient, ifOffered, request } from "../rpc.js";
 import { type Moment, type Present, readMoment } from "./clock.js";
 
+type Sample = Promise<Moment | undefined>;
+
 const NOMINAL_BLOCK_TIME = 12_000;
 // With fewer blocks or seconds than this between two samples, their ratio is noise.
 const LEAST_SPAN = 8;
@@ -14,19 +16,21 @@ export class Pacer {
   readonly #client: EvmClient;
   #pace?: RefundPace;
   #measuredAt = -1;
-  #early?: Promise<Moment | undefined>;
+  #isPrimed = false;
 
   constructor(client: EvmClient) {
     this.#client = client;
   }
 
   /** Sends for an older block beside a chain's first read, which would otherwise need a second round trip. */
-  prime(): void {
-    this.#early ??= readMoment(this.#client, "finalized").catch(() => undefined);
+  prime(): Sample | undefined {
+    if (this.#isPrimed) return undefined;
+    this.#isPrimed = true;
+    return this.#finalized();
   }
 
   /** `blocks` are about to be dated: none that is still to come may fall in the past, nor the other way round. */
-  async paceFor(present: Present, blocks: readonly number[]): Promise<RefundPace> {
+  async paceFor(present: Present, blocks: readonly number[], primed?: Sample): Promise<RefundPace> {
     const { head } = present;
     const now = present.now * 1000;
     const isTrue = (pace: RefundPace): boolean =>
@@ -35,17 +39,18 @@ export class Pacer {
     if (this.#pace && isTrue(this.#pace)) return this.#pace;
 
     const isMeasured = this.#pace && head.number - this.#measuredAt < LEAST_SPAN;
-    const blockTime = isMeasured ? this.#pace!.blockTime : await this.#measure(head);
+    const blockTime = isMeasured
+      ? this.#pace!.blockTime
+      : await this.#measure(head, await (primed ?? this.#finalized()));
     // A read that ran alongside may have set it meanwhile.
     if (!this.#pace || !isTrue(this.#pace)) this.#pace = { origin: now - head.number * blockTime, blockTime };
     return this.#pace;
   }
 
-  async #measure(head: Moment): Promise<number> {
-    const early = this.#pace ? undefined : await this.#early;
-    let blockTime = early && rateSince(early, head);
-    // On a young chain the early sample is the first block, and there is nothing further back.
-    if (!blockTime && early?.number !== 0) {
+  async #measure(head: Moment, finalized: Moment | undefined): Promise<number> {
+    let blockTime = finalized && rateSince(finalized, head);
+    // On a young chain that is the first block, and there is nothing further back.
+    if (!blockTime && finalized?.number !== 0) {
       const height = Number(await request<Hex>(this.#client, "eth_blockNumber"));
       for (const distance of LOOK_BACK) {
         if (blockTime) break;
@@ -57,8 +62,13 @@ export class Pacer {
     return blockTime ?? this.#pace?.blockTime ?? this.#client.chain?.blockTime ?? NOMINAL_BLOCK_TIME;
   }
 
+  /** The one older block that can be named without knowing the height. */
+  #finalized(): Sample {
+    return readMoment(this.#client, "finalized").catch(() => undefined);
+  }
+
   /** From the header where the node no longer has that block's state. */
-  async #sample(height: number): Promise<Moment | undefined> {
+  async #sample(height: number): Sample {
     const block: Hex = `0x${height.toString(16)}`;
     const moment = await ifOffered(readMoment(this.#client, block));
     if (moment) return moment;

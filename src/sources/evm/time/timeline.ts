@@ -1,7 +1,7 @@
 import type { RefundPace } from "../../../state/source.js";
 import type { RefundDeadline } from "../../../state/types.js";
 import type { Present } from "./clock.js";
-import { dateOf, type Pacer } from "./pace.js";
+import { dateOf } from "./pace.js";
 import type { DeadlineUnit } from "./units.js";
 
 export interface Edge {
@@ -36,9 +36,9 @@ export class Timeline {
   }
 
   /** Fills in the dates of all the blocks met, if there were any. */
-  async dateBlocks(pacer: Pacer): Promise<RefundPace | undefined> {
+  async dateBlocks(paceFor: (blocks: number[]) => Promise<RefundPace>): Promise<RefundPace | undefined> {
     if (!this.#estimates.size) return undefined;
-    const pace = await pacer.paceFor(this.present, [...this.#estimates.keys()]);
+    const pace = await paceFor([...this.#estimates.keys()]);
     for (const [block, estimate] of this.#estimates) estimate.at = Math.min(dateOf(block, pace), YEAR_9999);
     return pace;
   }
