@@ -20,9 +20,11 @@ export async function openStage(browser, url, { globals, ...contextOptions }) {
   });
   const page = await context.newPage();
   await page.addInitScript((time) => void (Date.now = () => time), FROZEN_TIME);
-  const settings = Object.entries({ ...globals, "a11y.manual": "!true" }).map((pair) => pair.join(":"));
-  await page.goto(`${url}/iframe.html?globals=${settings.join(";")}`);
+  await page.goto(`${url}/iframe.html`);
   await page.waitForFunction(() => window.__STORYBOOK_PREVIEW__?.storyStoreValue);
+  // The addon would run axe after every story, and tell only its own panel.
+  const settings = { globals: { ...globals, a11y: { manual: true } } };
+  await page.evaluate((settings) => window.__STORYBOOK_PREVIEW__.onUpdateGlobals(settings), settings);
   // A face that is first needed midway through a story would be a race.
   await page.evaluate(() => Promise.all([...document.fonts].map((face) => face.load())));
 

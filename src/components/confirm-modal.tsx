@@ -8,12 +8,12 @@ import { useSettings, useSubject } from "../hooks/context.js";
 import { isConfirmable, useReturnFlow } from "../hooks/use-return-flow.js";
 import { type RefundView, useView } from "../hooks/use-view.js";
 import type { RefundDisplayState, RefundItem, RefundLine, RefundPlan } from "../state/types.js";
-import { Dialog, DialogActions, DialogTrigger } from "./dialog.js";
+import { Dialog, DialogActions, DialogTrigger, type InlineProps } from "./dialog.js";
 import { type PartProps, rootProps } from "./part.js";
 import { ReturnSummary } from "./return-summary.js";
 import { type OpenProps, useOpen } from "./use-open.js";
 
-export interface ConfirmModalProps extends PartProps<"div">, OpenProps {
+export interface ConfirmModalProps extends PartProps<"div">, OpenProps, InlineProps {
   /** Several items, in place of `item`. */
   items?: readonly RefundItem[];
   /** Several items, with the quantities to start from. */
@@ -123,13 +123,15 @@ const ControlledForm = forwardRef<HTMLDivElement, FormProps>(function Controlled
     onConfirm?.(plan!);
   };
   const heading = lines.length > 1 ? words.confirmTitleMany : words.confirmTitle;
-  const label = confirmLabel(plan, words);
+  const isBarred = !!obstacle && !mayYetPass(view.state);
+  const label = isBarred ? undefined : confirmLabel(plan, words);
   return (
     <Dialog {...rootProps("modal", view, props)} ref={ref} heading={heading} onClose={close}>
       <ReturnSummary
         lines={lines}
         flow={{ plan, quantities: [], acknowledged, setAcknowledged }}
         notice={obstacle ?? (plan ? undefined : words.amountUnknown)}
+        isBarred={isBarred}
         wording={view.wording}
       />
       <DialogActions
@@ -152,6 +154,11 @@ const PLAN_ALONE: RefundDisplayState = {
 
 function confirmLabel(plan: RefundPlan | undefined, words: ReturnType<typeof wordsOf>): string | undefined {
   return plan?.calls.length === 0 ? undefined : words.confirmReturn;
+}
+
+function mayYetPass(state: RefundDisplayState): boolean {
+  if (typeof state === "string") return true;
+  return state.status === "open" && state.eligibility !== "blocked" && state.eligibility !== "not-holder";
 }
 
 /** Why a controlled state cannot be confirmed, whatever plan comes with it. */

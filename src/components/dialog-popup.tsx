@@ -1,6 +1,6 @@
 import * as Dialog from "@radix-ui/react-dialog";
 import { type ComponentPropsWithoutRef, forwardRef, type MouseEvent, useMemo } from "react";
-import { inheritedLook } from "./inherited-look.js";
+import { inheritedDirection, inheritedLook } from "./inherited-look.js";
 import type { RootAttributes } from "./part.js";
 
 export interface DialogPopupProps extends ComponentPropsWithoutRef<"div"> {
@@ -11,10 +11,11 @@ export interface DialogPopupProps extends ComponentPropsWithoutRef<"div"> {
 }
 
 export const DialogPopup = forwardRef<HTMLDivElement, DialogPopupProps>(function DialogPopup(
-  { anchor, heading, overlay, onClose, children, style, ...props },
+  { anchor, heading, overlay, onClose, children, style, dir, ...props },
   ref,
 ) {
   const look = useMemo(() => inheritedLook(anchor), [anchor]);
+  const direction = useMemo(() => dir ?? inheritedDirection(anchor), [dir, anchor]);
   // React bubbles a portal's clicks to the card's link.
   const keepInside = (event: MouseEvent): void => event.stopPropagation();
   return (
@@ -25,6 +26,7 @@ export const DialogPopup = forwardRef<HTMLDivElement, DialogPopupProps>(function
           aria-describedby={undefined}
           {...props}
           ref={ref}
+          dir={direction}
           style={{ ...look, ...style }}
           onClick={(event) => (props.onClick?.(event), keepInside(event))}
           // Start from the top: the first control may lie past a warning, or raise a phone's keyboard.

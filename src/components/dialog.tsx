@@ -6,28 +6,38 @@ import {
   type ReactElement,
   type ReactNode,
   useEffect,
-  useId,
   useState,
 } from "react";
-import { rescueFocus } from "./focus.js";
+import { InlineDialog } from "./dialog-inline.js";
+import { rescueFocus, useFocusRescue } from "./focus.js";
 import type { RootAttributes } from "./part.js";
 import { chunk, useChunk } from "./use-chunk.js";
 
 export const dialogChunk = chunk(() => import("./dialog-popup.js"));
 
-export interface DialogProps extends ComponentPropsWithoutRef<"div"> {
+export interface InlineProps {
+  /** Stands in the page, as in your own drawer: no portal, no overlay, and focus is left alone. */
+  inline?: boolean;
+}
+
+export interface DialogProps extends ComponentPropsWithoutRef<"div">, InlineProps {
   heading: string;
   onClose: () => void;
 }
 
-/** An open dialog. If Radix cannot be loaded it stands in the page, where it works all the same. */
+/** An open dialog. */
 export const Dialog = forwardRef<HTMLDivElement, DialogProps & RootAttributes>(function Dialog(
-  { heading, onClose, children, ...props },
-  ref,
+  { inline, ...props },
+  forwarded,
 ) {
+  const ref = useFocusRescue(forwarded);
+  return inline ? <InlineDialog {...props} ref={ref} /> : <ModalDialog {...props} ref={forwarded} />;
+});
+
+/** If Radix cannot be loaded it stands in the page, where it works all the same. */
+const ModalDialog = forwardRef<HTMLDivElement, DialogProps & RootAttributes>(function ModalDialog(props, ref) {
   const loaded = useChunk(dialogChunk);
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
-  const titleId = useId();
   const [opener] = useState(() => (typeof document === "undefined" ? null : (document.activeElement as HTMLElement)));
   useEffect(() => {
     const place = anchor?.parentElement;
@@ -39,6 +49,9 @@ export const Dialog = forwardRef<HTMLDivElement, DialogProps & RootAttributes>(f
         rescueFocus(place);
       });
   }, [anchor, opener]);
+  useEffect(() => {
+    if (loaded === "failed") (anchor?.nextElementSibling as HTMLElement | null)?.focus();
+  }, [anchor, loaded]);
 
   const isStyled = props.className?.includes("refund-part");
   const overlay = {
@@ -49,18 +62,9 @@ export const Dialog = forwardRef<HTMLDivElement, DialogProps & RootAttributes>(f
   return (
     <>
       <span hidden ref={setAnchor} />
-      {anchor && loaded === "failed" && (
-        <div role="dialog" aria-labelledby={titleId} {...props} ref={ref} data-inline="">
-          <h2 id={titleId} data-refund-part="title">
-            {heading}
-          </h2>
-          {children}
-        </div>
-      )}
+      {anchor && loaded === "failed" && <InlineDialog {...props} ref={ref} />}
       {anchor && typeof loaded === "object" && (
-        <loaded.DialogPopup {...props} ref={ref} anchor={anchor} heading={heading} overlay={overlay} onClose={onClose}>
-          {children}
-        </loaded.DialogPopup>
+        <loaded.DialogPopup {...props} ref={ref} anchor={anchor} overlay={overlay} />
       )}
     </>
   );

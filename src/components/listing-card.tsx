@@ -49,7 +49,11 @@ export const ListingCard = forwardRef<HTMLElement, ListingCardProps>(function Li
               <RefundBadge size="sm" variant={isResale ? "subtle" : undefined} />
             </DeadlineTooltip>
           </div>
-          {isResale && <ResaleNote resale={resale} />}
+          {isResale && (
+            <div data-refund-part="resale">
+              <ResaleNote resale={resale} />
+            </div>
+          )}
           {(price !== undefined || action) && (
             <div data-refund-part="footer">
               <span data-refund-part="price">{showPrice(price, view.wording)}</span>

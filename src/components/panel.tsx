@@ -28,6 +28,7 @@ export const RefundPanel = forwardRef<HTMLElement, RefundPanelProps>(function Re
   const { state } = view.result;
   const { wording } = view;
   const mayReturn = state?.status === "open" && state.isHolder && state.eligibility !== "blocked";
+  const hasNothingToReturn = state?.status === "non-refundable" || (state?.status === "open" && !state.isHolder);
   return (
     <RefundRoot item={props.item} state={props.state} now={props.now} unstyled={props.unstyled}>
       {element(
@@ -41,13 +42,17 @@ export const RefundPanel = forwardRef<HTMLElement, RefundPanelProps>(function Re
             <CountdownTimer />
           </div>
         </ItemPreview>,
-        <RefundStatusStrip />,
-        state?.status === "non-refundable" && <p data-refund-part="detail">{describeTerms(state, wording)[0]}</p>,
-        mayReturn && <NextSteps heading={wordsOf(wording).whatHappensNext} steps={describeNextSteps(wording)} />,
-        <div data-refund-part="actions">
+        <div data-refund-part="body">
+          <RefundStatusStrip />
+          {hasNothingToReturn && (
+            <p data-refund-part="notice" suppressHydrationWarning>
+              {describeTerms(state, wording)[0]}
+            </p>
+          )}
+          {mayReturn && <NextSteps heading={wordsOf(wording).whatHappensNext} steps={describeNextSteps(wording)} />}
           <RefundButton onRequest={onRequest} plan={plan} onConfirm={onConfirm} />
-          {state?.status !== "pending" && actions}
         </div>,
+        actions && state?.status !== "pending" && <div data-refund-part="actions">{actions}</div>,
       )}
     </RefundRoot>
   );

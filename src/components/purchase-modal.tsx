@@ -4,9 +4,10 @@ import { describeItem } from "../copy/plan.js";
 import { wordsOf } from "../copy/words.js";
 import { useOutlook } from "../hooks/use-outlook.js";
 import { useView } from "../hooks/use-view.js";
+import { isRefundable } from "../state/select.js";
 import type { RefundOutlook } from "../state/source.js";
 import { RefundBadge } from "./badge.js";
-import { Dialog, DialogActions, DialogTrigger } from "./dialog.js";
+import { Dialog, DialogActions, DialogTrigger, type InlineProps } from "./dialog.js";
 import { ItemPreview, type Price, showPrice } from "./item-preview.js";
 import { type PartProps, rootProps } from "./part.js";
 import { ResaleNote } from "./resale-note.js";
@@ -14,7 +15,7 @@ import { RefundRoot } from "./root.js";
 import { RefundTerms } from "./terms.js";
 import { type OpenProps, useOpen } from "./use-open.js";
 
-export interface PurchaseModalProps extends PartProps<"div">, OpenProps {
+export interface PurchaseModalProps extends PartProps<"div">, OpenProps, InlineProps {
   price?: Price;
   /** Default: `primary`. */
   sale?: "primary" | "resale";
@@ -42,6 +43,8 @@ export const PurchaseModal = forwardRef<HTMLDivElement, PurchaseModalProps>(func
     onConfirm?.();
   };
   const isResale = sale === "resale";
+  // The seller's window would read as a promise to a buyer who does not get it.
+  const isSellersAlone = isResale && outlook?.resale === "ends" && isRefundable(view.state);
   return (
     <>
       <DialogTrigger onOpen={() => setOpen(true)}>{children}</DialogTrigger>
@@ -54,10 +57,10 @@ export const PurchaseModal = forwardRef<HTMLDivElement, PurchaseModalProps>(func
         >
           <RefundRoot item={props.item} state={props.state} now={props.now} unstyled={props.unstyled}>
             <ItemPreview name={describeItem(view.item, view.wording)} image={view.item?.image}>
-              <RefundBadge size="sm" variant={isResale ? "subtle" : undefined} />
+              {!isSellersAlone && <RefundBadge size="sm" variant={isResale ? "subtle" : undefined} />}
             </ItemPreview>
             {isResale && outlook && <ResaleNote resale={outlook.resale} />}
-            <RefundTerms outlook={outlook ?? { resale: "unknown" }} />
+            {!isSellersAlone && <RefundTerms outlook={outlook ?? { resale: "unknown" }} />}
           </RefundRoot>
           {price !== undefined && (
             <dl data-refund-part="figures">

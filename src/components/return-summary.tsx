@@ -15,11 +15,13 @@ interface ReturnSummaryProps {
   flow: SummaryFlow;
   /** Stands in for the figures while there is no plan. */
   notice: string | undefined;
+  /** There is no return to make, so nothing happens next. */
+  isBarred?: boolean;
   wording: RefundWording;
 }
 
 /** What the buyer gives up and gets back, with any warning first. */
-export function ReturnSummary({ lines, flow, notice, wording }: ReturnSummaryProps): ReactElement {
+export function ReturnSummary({ lines, flow, notice, isBarred, wording }: ReturnSummaryProps): ReactElement {
   const words = wordsOf(wording);
   const text = flow.plan && describePlan(flow.plan, wording);
   const isMany = lines.length > 1;
@@ -66,7 +68,7 @@ export function ReturnSummary({ lines, flow, notice, wording }: ReturnSummaryPro
         {notice && <p data-refund-part="notice">{notice}</p>}
       </div>
 
-      {!isRefused && (
+      {!isRefused && !isBarred && (
         <>
           <NextSteps heading={words.whatHappensNext} steps={text?.next ?? describeNextSteps(wording)} />
           <p data-refund-part="lead">{words.irreversible}</p>

@@ -2,15 +2,15 @@ import type { Meta, StoryObj } from "@storybook/react-vite";
 import { ConfirmModal, type ConfirmModalProps } from "refundkit";
 import { samplePlans } from "refundkit/testing";
 import { fn } from "storybook/test";
-import { type Sampled, sampled } from "../support/sampled.js";
+import { openFor, type Sampled, sampled } from "../support/sampled.js";
 import { inState } from "../support/states.js";
 
 type Story = StoryObj<Sampled<ConfirmModalProps>>;
 
 export default {
   ...sampled<ConfirmModalProps>("ConfirmModal", (props, { viewMode }) => (
-    <ConfirmModal defaultOpen={viewMode === "story"} {...props}>
-      <button className="host-button">Open the dialog</button>
+    <ConfirmModal {...openFor(viewMode)} {...props}>
+      {viewMode === "story" && <button className="host-button">Open the dialog</button>}
     </ConfirmModal>
   )),
   title: "Components/ConfirmModal",

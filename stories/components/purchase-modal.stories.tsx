@@ -2,15 +2,15 @@ import type { Meta, StoryObj } from "@storybook/react-vite";
 import { PurchaseModal, type PurchaseModalProps } from "refundkit";
 import { fn } from "storybook/test";
 import { ether } from "../support/samples.js";
-import { type Sampled, sampled } from "../support/sampled.js";
+import { openFor, type Sampled, sampled } from "../support/sampled.js";
 import { inState } from "../support/states.js";
 
 type Story = StoryObj<Sampled<PurchaseModalProps>>;
 
 export default {
   ...sampled<PurchaseModalProps>("PurchaseModal", (props, { viewMode }) => (
-    <PurchaseModal defaultOpen={viewMode === "story"} {...props}>
-      <button className="host-button">Buy</button>
+    <PurchaseModal {...openFor(viewMode)} {...props}>
+      {viewMode === "story" && <button className="host-button">Buy</button>}
     </PurchaseModal>
   )),
   title: "Components/PurchaseModal",

@@ -23,6 +23,11 @@ export function sampled<Props>(
   };
 }
 
+/** A docs page shows many dialogs at once, so there they stand in the page. */
+export function openFor(viewMode: string): { open?: boolean; defaultOpen?: boolean; inline?: boolean } {
+  return viewMode === "docs" ? { open: true, inline: true } : { defaultOpen: true };
+}
+
 function sourceOf(name: string, { sample, ...args }: Record<string, unknown>): string {
   const props = Object.entries(args).map(([prop, value]) => {
     if (typeof value === "string") return ` ${prop}="${value}"`;

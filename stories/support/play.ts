@@ -1,0 +1,39 @@
+import { expect, screen, userEvent, waitFor } from "storybook/test";
+
+// Steps go by data attributes, never by words, so that they play in every language.
+
+const PATIENCE = { timeout: 15_000 };
+
+export const REQUEST = "[data-refund=button][data-kind=request]";
+export const CONFIRM = "[data-refund-part=confirm]:enabled";
+
+export function find(selector: string, scope: ParentNode = document): Promise<HTMLElement> {
+  return waitFor(() => {
+    const found = scope.querySelector<HTMLElement>(selector);
+    if (!found) throw new Error(`Nothing matches ${selector}`);
+    return found;
+  }, PATIENCE);
+}
+
+export async function expectNone(selector: string, scope: ParentNode = document): Promise<void> {
+  await waitFor(() => expect(scope.querySelector(selector)).toBeNull(), PATIENCE);
+}
+
+export async function press(selector: string, scope?: ParentNode): Promise<void> {
+  await userEvent.click(await find(selector, scope));
+}
+
+/** Presses one of the story's own buttons, which are always in English. */
+export async function pressNamed(name: string): Promise<void> {
+  await userEvent.click(await screen.findByRole("button", { name }, PATIENCE));
+}
+
+export async function requestAndConfirm(scope?: ParentNode): Promise<void> {
+  await press(REQUEST, scope);
+  await press(CONFIRM);
+}
+
+/** Matches a figure such as "0.08" with either decimal mark. */
+export function figure(text: string): RegExp {
+  return new RegExp(`(?<![\\d.,])${text.replace(".", "[.,]")}(?![.,]?\\d)`);
+}
