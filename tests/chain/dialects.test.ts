@@ -42,7 +42,7 @@ describe.for([
     expect(endings).toMatchObject([{ step: "completed", paid: { value: PRICE } }]);
     expect(received).toBe(PRICE);
     expect(await evm.now()).toBe(last);
-    expect((await openShop(evm).look(item)).status).not.toBe("open");
+    expect((await source.read([item], context)).facts).toMatchObject([{ isHolder: false }]);
   });
 
   it("has expired a second later, though no block has been mined", async () => {

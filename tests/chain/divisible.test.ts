@@ -154,6 +154,13 @@ describe("the published ERC-5528 escrow", () => {
     expect(await shop.state(item)).toMatchObject({ status: "expired" });
   });
 
+  it("can stand behind any listed contract, given its payment token", async () => {
+    const { coin, escrow } = await fundEscrow("StatusEscrow");
+    const listed = await evm.deploy("Coin", ["DEAL", 18]);
+    const contracts = [{ contract: listed.address, escrow: escrow.address, paymentToken: coin.address }];
+    expect((await openShop(evm, { contracts }).giveBack([{ item: listed.item() }], coin)).received).toBe(70_000_000n);
+  });
+
   it("with none lets the dry run find the amount, and decide", async () => {
     const { coin, escrow, item, contracts } = await fundEscrow("SilentEscrow");
     const shop = openShop(evm, { contracts });

@@ -1,7 +1,7 @@
 import { type Address, toHex } from "viem";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { DAY, startChain, type TestContract } from "../support/evm";
-import { type Quirk, startNode } from "../support/evm-node";
+import { holdUntil, type Quirk, startNode } from "../support/evm-node";
 import { chainForFile, openShop, PRICE, sellNft } from "../support/evm-shop";
 
 const evm = chainForFile();
@@ -77,17 +77,11 @@ it("reads ids from 0 to the greatest", async () => {
 describe("a long list", () => {
   it("of 1,000 costs one round trip and under 200 kB, detection included", async () => {
     const items = itemsOf(soldOut, 1000);
-    let askedBeforeAnyAnswer = 0;
-    const { client, traffic } = await startNode(evm, async (call, forward) => {
-      const answer = await forward(call);
-      await new Promise((resolve) => setTimeout(resolve, 200));
-      askedBeforeAnyAnswer ||= traffic.calls.length;
-      return answer;
-    });
+    const { client, traffic } = await startNode(evm, holdUntil(5));
     const results = await openShop(evm, { client }).store.load(items);
     expectAllRead(items, results);
     expect(results[999]!.state!.quote).toMatchObject({ value: PRICE, symbol: "ETH" });
-    expect(traffic.calls).toHaveLength(askedBeforeAnyAnswer);
+    expect(traffic.calls).toHaveLength(5);
     expect(traffic.bytes).toBeLessThan(200_000);
   });
 

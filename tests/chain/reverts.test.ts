@@ -1,4 +1,4 @@
-import { encodeErrorResult, type Hex, parseAbi, parseAbiItem, toFunctionSelector } from "viem";
+import { encodeErrorResult, type Hex, maxUint256, parseAbi, parseAbiItem, toFunctionSelector } from "viem";
 import { beforeAll, describe, expect, it } from "vitest";
 import { startNode } from "../support/evm-node";
 import { chainForFile, openShop, PRICE, sellNft } from "../support/evm-shop";
@@ -50,7 +50,11 @@ const REVERTS = {
 
 describe("a revert", () => {
   let sold: Awaited<ReturnType<typeof sellNft>>;
-  beforeAll(async () => void (sold = await sellNft(evm, "TrickyNft")));
+  beforeAll(async () => {
+    sold = await sellNft(evm, "TrickyNft");
+    // With no date known, the text is all there is to go by.
+    await sold.sale.write("setDeadline", [1n, maxUint256]);
+  });
 
   const reasonFor = async (revert: string, options = {}, balance = PRICE) => {
     await sold.sale.write("revertWith", [encode(revert)]);
@@ -98,6 +102,12 @@ describe("a revert", () => {
       { reason: "unknown", cause: expect.any(Error) },
     ]);
   });
+});
+
+it('does not believe "expired" of a window that has days left', async () => {
+  const { sale, item } = await sellNft(evm, "TrickyNft");
+  await sale.write("revertWith", [encode("Refund expired")]);
+  expect(await openShop(evm).refusal(item)).toBe("not-eligible");
 });
 
 it.for(["paused()", "locked(uint256)", "lockerOf(uint256)", "isFrozen(address)", "getFrozenTokens(address)"])(

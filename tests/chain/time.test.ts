@@ -1,7 +1,7 @@
 import { maxUint256, maxUint64, toHex } from "viem";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { DAY, startChain } from "../support/evm";
-import { type Quirk, startNode } from "../support/evm-node";
+import { holdUntil, type Quirk, startNode } from "../support/evm-node";
 import { chainForFile, openShop, PRICE, sellNft, WINDOW } from "../support/evm-shop";
 
 const evm = chainForFile();
@@ -37,14 +37,7 @@ describe("a deadline in blocks", () => {
 
   it("is dated by the measured rate, in one round trip", async () => {
     const { item } = await sellAtRate(2);
-    let release!: () => void;
-    const allAsked = new Promise<void>((resolve) => (release = resolve));
-    // No answer goes back until three requests are in, so none of them can have waited for another.
-    const { client, traffic } = await startNode(
-      evm,
-      async () => void (traffic.calls.length === 3 ? release() : await allAsked),
-      { blockTime: 250 },
-    );
+    const { client, traffic } = await startNode(evm, holdUntil(3), { blockTime: 250 });
     await expectSecondsLeft(openShop(evm, { client }), item, 2000);
     expect(traffic.calls).toHaveLength(3);
   });

@@ -40,6 +40,10 @@ contract TrickyNft is NftSale {
         revertData = data;
     }
 
+    function setDeadline(uint256 id, uint256 deadline) external onlySeller {
+        refundDeadlineOf[id] = deadline;
+    }
+
     /// A trial: the right to return is void once the token is used.
     function use(uint256 id) external {
         require(ownerOf(id) == msg.sender);
@@ -122,13 +126,11 @@ contract FeeCoin is Coin {
     }
 }
 
-/// An early token, whose symbol is a `bytes32`.
+/// An early token, whose symbol is a `bytes32` and whose transfers leave no log.
 contract OldCoin {
     bytes32 public constant symbol = "MKR";
     uint256 public constant decimals = 8;
     mapping(address => uint256) public balanceOf;
-
-    event Transfer(address indexed from, address indexed to, uint256 amount);
 
     function mint(address to, uint256 amount) external {
         balanceOf[to] += amount;
@@ -145,7 +147,6 @@ contract OldCoin {
     function transferFrom(address from, address to, uint256 amount) public returns (bool) {
         balanceOf[from] -= amount;
         balanceOf[to] += amount;
-        emit Transfer(from, to, amount);
         return true;
     }
 }

@@ -24,6 +24,13 @@ export function without(...methods: string[]): Quirk {
     methods.includes(method) ? { error: { code: -32601, message: `the method ${method} does not exist` } } : undefined;
 }
 
+/** Answers nothing until this many requests are in, so none of them can have waited for another. */
+export function holdUntil(requests: number): Quirk {
+  let release: () => void;
+  const allIn = new Promise<void>((resolve) => (release = resolve));
+  return async () => void (--requests === 0 ? release() : await allIn);
+}
+
 /** A loopback node in front of anvil that counts what passes, and can behave as other nodes do. It ends with the test. */
 export async function startNode(evm: TestChain, quirk?: Quirk, chainChanges?: Partial<Chain>) {
   const traffic = { calls: [] as RpcCall[], bytes: 0, mostAtOnce: 0 };

@@ -8,6 +8,8 @@ import { probeAt } from "./probe.js";
 import { meaningOf, type Revert } from "./reverts.js";
 import type { Stage } from "./stage.js";
 
+// This close to the deadline, it may have passed between the reading and the dry run.
+const LAST_MOMENTS = 60_000;
 const PLENTY = `0x${"f".repeat(30)}`;
 
 /** One plain reason for a revert that the facts did not foresee. */
@@ -22,15 +24,19 @@ export async function explain(
   const meaning = meaningOf(revert, address, settings.errors);
   const isUnclear = meaning === "unknown" || meaning === "payment-failed";
 
-  // Contracts say "expired" of a window that never existed.
-  if (holding.purchase === "none" && (isUnclear || meaning === "expired" || meaning === "too-many"))
-    return "not-eligible";
-  // The contract's own flag says no while its window is open, so the text is a catch-all.
-  if (evidence.value("eligible") === 0n && evidence.isLocked()) return "locked";
+  // Contracts say "expired" of whatever they refuse, even with no window at all or with days of one left.
+  const isCatchAll = meaning === "expired" && (holding.purchase === "none" || hasTimeLeft(stage, candidate));
+  if (isCatchAll) return evidence.isLocked() ? "locked" : "not-eligible";
+  if (holding.purchase === "none" && (isUnclear || meaning === "too-many")) return "not-eligible";
   if (!isUnclear) return meaning;
   if (await passesIfPayable(stage, candidate, message)) return "seller-cannot-pay";
   if (meaning === "payment-failed" && (await isShort(stage, candidate))) return "seller-cannot-pay";
   return evidence.isLocked() ? "locked" : "unknown";
+}
+
+function hasTimeLeft({ now }: Stage, { facts }: Candidate): boolean {
+  const deadline = facts.window?.deadline;
+  return !!deadline && (deadline.estimated || deadline.at - now > LAST_MOMENTS);
 }
 
 /** With the contract rich and the account able to take a payment. If it then passes, paying was the trouble. */

@@ -52,7 +52,9 @@ export async function measureBySimulation(
   if (typeof first !== "object") return first;
 
   const incoming = first.transfers.filter(({ to }) => to === message.from).map(({ token }) => token);
-  const tokens = currenciesAmong(candidate, incoming);
+  // Before concluding that nothing is paid, look for a token that moves without a log.
+  const leads = incoming.length ? incoming : await touchedBy(stage, message);
+  const tokens = currenciesAmong(candidate, leads ?? []);
   const last =
     tokens.length > expected.length ? await simulate(stage, message, gaugesFor(trial, tokens), prelude) : first;
   if (typeof last !== "object") return last;
@@ -63,16 +65,20 @@ export async function measureBySimulation(
 /** A probe sees only the currencies it is told of, so it is told of every contract that the call touches. */
 async function measureByProbe(stage: Stage, trial: Trial): Promise<Measurement | undefined> {
   const { message, candidate } = trial;
-  type Touched = { accessList?: { address: Address }[]; error?: string } | null;
-  const touched = await ifOffered(request<Touched>(stage.chain.client, "eth_createAccessList", message, stage.block));
-  const addresses = touched?.accessList?.map(({ address }) => address.toLowerCase() as Address);
-  const tokens = currenciesAmong(candidate, addresses ?? []);
+  const touched = await touchedBy(stage, message);
+  const tokens = currenciesAmong(candidate, touched ?? []);
   const readings = await probeCall(stage, message, gaugesFor(trial, tokens));
   if (typeof readings !== "object") return undefined;
 
   const { flows, givenUp } = interpret(trial, tokens, readings);
-  const isComplete = candidate.quote.isNamed || (!!addresses && !touched!.error && tokens.length < MOST_CURRENCIES);
+  const isComplete = candidate.quote.isNamed || (!!touched && tokens.length < MOST_CURRENCIES);
   return { flows, givenUp, diverted: flows.find(({ released }) => released > 0n)?.token, isComplete };
+}
+
+async function touchedBy({ chain, block }: Stage, message: Message): Promise<Address[] | undefined> {
+  type Touched = { accessList?: { address: Address }[]; error?: string } | null;
+  const touched = await ifOffered(request<Touched>(chain.client, "eth_createAccessList", message, block));
+  return touched?.error ? undefined : touched?.accessList?.map(({ address }) => address.toLowerCase() as Address);
 }
 
 function currenciesAmong(candidate: Candidate, leads: readonly Address[]): Address[] {

@@ -11,12 +11,15 @@ export class Stage {
   readonly chain: Chain;
   readonly account: Address;
   readonly block: Block;
+  /** Chain time, in milliseconds. */
+  readonly now: number;
   #gasPrice?: Promise<Hex | undefined>;
   #code?: Promise<Hex>;
 
   constructor(chain: Chain, account: Address, { present }: Timeline) {
     this.chain = chain;
     this.account = account;
+    this.now = present.now * 1000;
     // The pending block has the right time, but elsewhere it also has strangers' transactions in it.
     this.block = present.isIdle ? "pending" : "latest";
   }

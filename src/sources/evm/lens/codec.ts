@@ -7,7 +7,7 @@ import { type Answers, isPerId, type Question } from "./question.js";
 /** Every question that a source may ask. A set of them travels as a bit mask. */
 export interface QuestionTable {
   questions: readonly Question[];
-  maskOf(questions: Iterable<Question>): bigint;
+  maskOf(questions: readonly Question[]): bigint;
   encode(account: Address): string;
 }
 
@@ -60,8 +60,8 @@ const HEAD = 247;
 export function createTable(all: Question[], anchors: Question[], holders: Question[]): QuestionTable {
   // Those asked for each id go first, which keeps the lens's inner loop short.
   const questions = [...new Set(all)].sort((a, b) => Number(isPerId(b)) - Number(isPerId(a)));
-  const maskOf = (chosen: Iterable<Question>): bigint =>
-    [...chosen].reduce((mask, each) => mask | (1n << BigInt(questions.indexOf(each))), 0n);
+  const bits = new Map(questions.map((each, index) => [each, 1n << BigInt(index)]));
+  const maskOf = (chosen: readonly Question[]): bigint => chosen.reduce((mask, each) => mask | bits.get(each)!, 0n);
   const outlines = questions.map(outlineOf);
 
   return {
