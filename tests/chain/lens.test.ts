@@ -161,6 +161,16 @@ describe("a node with limits", () => {
     expect(lost).toBeLessThanOrEqual(400);
   });
 
+  it("that drops the request about a payment token does not lose the quote in silence", async () => {
+    const coin = await evm.deploy("Coin", ["USDC", 6]);
+    const { client } = await startNode(evm, ({ params }) =>
+      params[0].data.includes(coin.address.slice(2)) ? { status: 502 } : undefined,
+    );
+    const contracts = [{ contract: soldOut.address, paymentToken: coin.address }];
+    const [first] = await openShop(evm, { client, contracts }).store.load(itemsOf(soldOut, 500));
+    expect(first!.error).toMatchObject({ code: "unreachable" });
+  });
+
   it("that has no PUSH0 is read all the same", async () => {
     const old = await startChain({ args: ["--hardfork", "london"] });
     onTestFinished(old.stop);

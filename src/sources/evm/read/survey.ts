@@ -51,16 +51,19 @@ export async function survey(chain: Chain, items: readonly RefundItem[], options
 
   const currencies = new Map<Address, Currency | undefined>([[NATIVE, currencyOf(chain, NATIVE)]]);
   for (const [token, details] of tokens) currencies.set(token, currencyOf(chain, token, details));
+  // An outage must not pass for a token that has no decimals.
+  const outages = new Map<Address | undefined, RefundError>();
   paymentTokens.forEach((token, index) => {
     const reply = replies[items.length + index]!;
     if (!(reply instanceof RefundError)) currencies.set(token, currencyOn(chain, token, reply.sheet));
+    else if (reply.code === "unreachable") outages.set(token, reply);
   });
 
   const outdated: number[] = [];
   const findings = contracts.map((address, place) => {
-    const reply = replies[place]!;
-    if (reply instanceof RefundError) return reply;
     const plan = plans.get(address)!;
+    const reply = outages.get(plan.settings.paymentToken) ?? replies[place]!;
+    if (reply instanceof RefundError) return reply;
     const { sheet, answers } = reply;
     if (!plan.contracts.has(sheet)) {
       const detection = identify(chain, plan, sheet);
