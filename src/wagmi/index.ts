@@ -1,0 +1,3 @@
+"use client";
+
+export { WagmiRefundProvider, type WagmiRefundProviderProps } from "./provider.js";

@@ -1,0 +1,14 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../../scripts/commands.mjs";
+
+/** The ts and tsx blocks of a Markdown file, each with the line of its opening fence. */
+export function codeBlocks(file: string) {
+  const text = readFileSync(join(root, file), "utf8");
+  return [...text.matchAll(/^ *```(tsx?)\b.*\n([^]*?)^ *```/gm)].map(({ 1: language, 2: code, index }) => ({
+    file,
+    language,
+    code,
+    line: text.slice(0, index).split("\n").length,
+  }));
+}
