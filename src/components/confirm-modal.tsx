@@ -124,7 +124,7 @@ const ControlledForm = forwardRef<HTMLDivElement, FormProps>(function Controlled
   };
   const heading = lines.length > 1 ? words.confirmTitleMany : words.confirmTitle;
   const isBarred = !!obstacle && !mayYetPass(view.state);
-  const label = isBarred ? undefined : confirmLabel(plan, words);
+  const label = confirmLabel(plan, words);
   return (
     <Dialog {...rootProps("modal", view, props)} ref={ref} heading={heading} onClose={close}>
       <ReturnSummary
