@@ -18,23 +18,23 @@ export interface RefundBadgeProps extends PartProps<"span">, AsChildProps {
 }
 
 /** The refund terms at a glance. It needs no wallet. */
-export const RefundBadge = forwardRef<HTMLSpanElement, RefundBadgeProps>(function RefundBadge(
-  { size, variant, ...props },
-  ref,
-) {
+export const RefundBadge = forwardRef<HTMLSpanElement, RefundBadgeProps>(function RefundBadge(props, ref) {
   const view = useView(props);
+  const { size, variant } = props;
   const { label, detail, tone } = describeBadge(view.state, view.wording);
-  const root = rootProps("badge", view, props, size || variant ? badge({ size, variant }) : undefined);
+  const root = rootProps("badge", view, props, size || variant ? badge({ size, variant }) : "refund-badge");
+  root.ref = ref;
+  root["data-tone"] = tone;
+  // A server's ICU and a browser's can space one date differently.
+  root.suppressHydrationWarning = true;
+  if (!detail) return element("span", root, label);
   return element(
     "span",
-    { ...root, ref, "data-tone": tone },
-    // A server's ICU and a browser's can space one date differently.
-    <span suppressHydrationWarning>{label}</span>,
-    detail && " ",
-    detail && (
-      <span data-refund-part="detail" suppressHydrationWarning>
-        {detail}
-      </span>
-    ),
+    root,
+    <span>{label}</span>,
+    " ",
+    <span data-refund-part="detail" suppressHydrationWarning>
+      {detail}
+    </span>,
   );
 });

@@ -1,10 +1,9 @@
 import { cva } from "class-variance-authority";
-import { type CSSProperties, forwardRef } from "react";
+import { type CSSProperties, type ForwardedRef, forwardRef, type RefCallback } from "react";
+import type { Ticker } from "../hooks/ticker.js";
 import { useTimeLeft } from "../hooks/use-countdown.js";
-import { useView } from "../hooks/use-view.js";
-import { isLastDay } from "../state/window.js";
 import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
-import { useVisible } from "./use-visible.js";
+import { visibilityRef } from "./use-visible.js";
 
 const countdown = cva("refund-countdown", {
   variants: { size: { sm: "refund-small", md: "", lg: "refund-large" } },
@@ -24,35 +23,44 @@ export interface CountdownTimerProps extends PartProps<"span">, AsChildProps {
 }
 
 /** The time left to return, by the chain's clock. */
-export const CountdownTimer = forwardRef<HTMLSpanElement, CountdownTimerProps>(function CountdownTimer(
-  { size, ...props },
-  forwarded,
-) {
-  const view = useView(props);
-  const { state, now } = view.result;
-  const isUrgent = !!state && now !== undefined && isLastDay(state.window, now);
-  // Only the last day ticks often enough to be worth pausing off screen.
-  const [ref, isVisible] = useVisible(forwarded, isUrgent);
-  const text = useTimeLeft(view, isUrgent && isVisible === false);
+export const CountdownTimer = forwardRef<HTMLSpanElement, CountdownTimerProps>(function CountdownTimer(props, ref) {
+  const { view, text, ticker } = useTimeLeft(props);
   if (!text && view.state !== "loading") return null;
 
-  const root = rootProps("countdown", view, props, size && countdown({ size }));
-  // A server with no time given used its own clock: the key replaces its text once hydrated.
-  const key = now === undefined ? "server" : "clock";
+  const { size } = props;
+  const { state, now } = view.result;
+  const root = rootProps("countdown", view, props, size ? countdown({ size }) : "refund-countdown");
+  root.ref = ref;
+  root.suppressHydrationWarning = true;
+  if (text) root.role ??= "timer";
+  // A server that was given no time used its own clock: a new key replaces its text once hydrated.
+  if (text && now === undefined) root.key = "server";
+  if (!text?.urgent || now === undefined) return element("span", root, text?.label ?? "");
+
+  // Only the last day ticks often enough to be worth pausing off screen.
+  root.ref = pausingRef(ticker, ref);
+  root["data-urgent"] = "";
   return (
     <>
-      {element(
-        "span",
-        { role: text && "timer", ...root, ref, "data-urgent": isUrgent ? "" : undefined },
-        <span key={text ? key : "clock"} suppressHydrationWarning>
-          {text?.label}
-        </span>,
-      )}
-      {isUrgent && state.isHolder && (
+      {element("span", root, text.label)}
+      {state?.isHolder && (
         <span aria-live="polite" style={SPOKEN_ONLY}>
-          {text?.announcement}
+          {text.announcement}
         </span>
       )}
     </>
   );
 });
+
+const pausingRefs = new WeakMap<
+  Ticker,
+  { forwarded: ForwardedRef<HTMLSpanElement>; ref: RefCallback<HTMLSpanElement> }
+>();
+
+/** Kept by ticker and not in a hook, which every other countdown would pay for. */
+function pausingRef(ticker: Ticker, forwarded: ForwardedRef<HTMLSpanElement>): RefCallback<HTMLSpanElement> {
+  if (pausingRefs.get(ticker)?.forwarded !== forwarded) {
+    pausingRefs.set(ticker, { forwarded, ref: visibilityRef(forwarded, (isVisible) => ticker.setPaused(!isVisible)) });
+  }
+  return pausingRefs.get(ticker)!.ref;
+}

@@ -1,5 +1,4 @@
 import { Slot, Slottable } from "@radix-ui/react-slot";
-import { cx } from "class-variance-authority";
 import {
   type ComponentPropsWithoutRef,
   createElement,
@@ -20,33 +19,43 @@ export interface AsChildProps {
 
 export type RootAttributes = { className?: string; dir?: string; lang?: string } & Record<`data-${string}`, unknown>;
 
-/** The caller's DOM props, with the attributes that every root carries. */
+const NOT_FOR_THE_DOM = new Set(["item", "state", "now", "unstyled", "size", "variant"]);
+
+/** The caller's DOM props, with the attributes that every root carries. A grid calls it thousands of times. */
 export function rootProps<Props extends RefundSubject & { className?: string }>(
   name: string,
   { state, settings, unstyled }: Pick<RefundView, "state" | "settings" | "unstyled">,
   props: Props,
   variant = `refund-${name}`,
-): Omit<Props, keyof RefundSubject> & RootAttributes {
-  const { item: _item, state: _state, now: _now, unstyled: _unstyled, ...dom } = props;
+): Omit<Props, keyof RefundSubject> & RootAttributes & Record<string, unknown> {
+  const root: Record<string, unknown> = {};
   const { copy } = settings.wording;
-  return {
-    dir: copy?.dir,
-    lang: copy?.language,
-    ...dom,
-    "data-refund": name,
-    "data-status": typeof state === "string" ? state : state.status,
-    "data-step": typeof state === "object" && state.status === "pending" ? state.step : undefined,
-    "data-refund-theme": settings.theme,
-    className: unstyled ? props.className : cx("refund-part", variant, props.className),
-  };
+  if (copy) Object.assign(root, { dir: copy.dir, lang: copy.language });
+  for (const key in props) if (!NOT_FOR_THE_DOM.has(key)) root[key] = props[key];
+  root["data-refund"] = name;
+  root["data-status"] = typeof state === "string" ? state : state.status;
+  if (typeof state === "object" && state.status === "pending") root["data-step"] = state.step;
+  if (settings.theme) root["data-refund-theme"] = settings.theme;
+  if (!unstyled) root.className = props.className ? `${classOf(variant)} ${props.className}` : classOf(variant);
+  return root as never;
+}
+
+const classes = new Map<string, string>();
+
+/** One string for every card, where joining would make one each. */
+function classOf(variant: string): string {
+  if (!classes.has(variant)) classes.set(variant, `refund-part ${variant}`);
+  return classes.get(variant)!;
 }
 
 /** One element: the default tag or, with `asChild`, the caller's. */
 export function element(
   tag: string,
-  { asChild, children, ...props }: AsChildProps & { children?: ReactNode } & Record<string, unknown>,
+  props: AsChildProps & { children?: ReactNode } & Record<string, unknown>,
   ...content: ReactNode[]
 ): ReactElement {
-  if (asChild) return createElement(Slot, props, <Slottable>{children}</Slottable>, ...content);
-  return createElement(tag, props, children, ...content);
+  if (!("asChild" in props) && !props.children) return createElement(tag, props, ...content);
+  const { asChild, children, ...rest } = props;
+  if (asChild) return createElement(Slot, rest, <Slottable>{children}</Slottable>, ...content);
+  return createElement(tag, rest, children, ...content);
 }

@@ -1,4 +1,4 @@
-import { type ReactElement, type ReactNode, useMemo } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { type RefundSubject, SubjectContext, useSubject } from "../hooks/context.js";
 
 export interface RefundRootProps extends RefundSubject {
@@ -6,8 +6,6 @@ export interface RefundRootProps extends RefundSubject {
 }
 
 /** Gives its item, or its controlled state, to every part inside. It renders no DOM. */
-export function RefundRoot({ children, ...props }: RefundRootProps): ReactElement {
-  const { item, state, now, unstyled } = useSubject(props);
-  const subject = useMemo(() => ({ item, state, now, unstyled }), [item, state, now, unstyled]);
-  return <SubjectContext.Provider value={subject}>{children}</SubjectContext.Provider>;
+export function RefundRoot(props: RefundRootProps): ReactElement {
+  return <SubjectContext.Provider value={useSubject(props)}>{props.children}</SubjectContext.Provider>;
 }

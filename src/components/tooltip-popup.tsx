@@ -1,26 +1,37 @@
 import * as Tooltip from "@radix-ui/react-tooltip";
-import { forwardRef, type ReactElement, useImperativeHandle, useMemo } from "react";
-import { inheritedLook } from "./inherited-look.js";
-
-export interface TooltipPopupProps extends Tooltip.TooltipContentProps {
-  anchor: HTMLElement;
-  onClose: () => void;
-}
+import { forwardRef, useCallback, useEffect, useId, useImperativeHandle, useMemo, useState } from "react";
+import { useView } from "../hooks/use-view.js";
+import { inheritedDirection, inheritedLook } from "./inherited-look.js";
+import { rootProps } from "./part.js";
+import { RefundTerms } from "./terms.js";
+import type { DeadlineTooltipProps } from "./tooltip.js";
 
 /** Hands Radix an element that is already on the page, so that the trigger is never remounted and keeps its focus. */
-const Adopted = forwardRef<HTMLElement, { node: HTMLElement }>(function Adopted({ node }, ref) {
+const Adopted = forwardRef<Element, { node: Element }>(function Adopted({ node }, ref) {
   useImperativeHandle(ref, () => node, [node]);
   return null;
 });
 
-export const TooltipPopup = forwardRef<HTMLDivElement, TooltipPopupProps>(function TooltipPopup(
-  { anchor, onClose, style, ...props },
+/** An open tooltip. It is rendered right after its trigger, and finds it there. */
+export const TooltipPopup = forwardRef<HTMLDivElement, DeadlineTooltipProps>(function TooltipPopup(
+  { open: _open, defaultOpen: _defaultOpen, children: _children, onOpenChange, ...props },
   ref,
-): ReactElement {
-  const look = useMemo(() => inheritedLook(anchor), [anchor]);
+) {
+  const view = useView({});
+  const ownId = useId();
+  const { id = ownId, style, onClick } = props;
+  const [anchor, setAnchor] = useState<Element | null>();
+  const findAnchor = useCallback(
+    (marker: Element | null) => void (marker && setAnchor(marker.previousElementSibling)),
+    [],
+  );
+  const look = useMemo(() => anchor && { style: inheritedLook(anchor), dir: inheritedDirection(anchor) }, [anchor]);
+  useDescribes(anchor, id);
+  if (!anchor || !look) return <span hidden ref={findAnchor} />;
+
   return (
     <Tooltip.Provider>
-      <Tooltip.Root open onOpenChange={onClose}>
+      <Tooltip.Root open onOpenChange={onOpenChange}>
         <Tooltip.Trigger asChild>
           <Adopted node={anchor} />
         </Tooltip.Trigger>
@@ -28,15 +39,29 @@ export const TooltipPopup = forwardRef<HTMLDivElement, TooltipPopupProps>(functi
           <Tooltip.Content
             sideOffset={6}
             collisionPadding={8}
-            {...props}
+            {...rootProps("tooltip", view, props)}
+            id={id}
             ref={ref}
-            style={{ ...look, ...style }}
+            dir={props.dir ?? view.wording.copy?.dir ?? look.dir}
+            style={{ ...look.style, ...style }}
             // React bubbles a portal's clicks to the card's link.
-            onClick={(event) => (props.onClick?.(event), event.stopPropagation())}
+            onClick={(event) => (onClick?.(event), event.stopPropagation())}
             onPointerDownOutside={(event) => anchor.contains(event.target as Node) && event.preventDefault()}
-          />
+          >
+            <RefundTerms />
+          </Tooltip.Content>
         </Tooltip.Portal>
       </Tooltip.Root>
     </Tooltip.Provider>
   );
 });
+
+/** Set on the element itself, which spares every closed tooltip an id of its own. */
+function useDescribes(anchor: Element | null | undefined, id: string): void {
+  useEffect(() => {
+    if (!anchor) return;
+    const own = anchor.getAttribute("aria-describedby");
+    anchor.setAttribute("aria-describedby", own ? `${own} ${id}` : id);
+    return () => (own ? anchor.setAttribute("aria-describedby", own) : anchor.removeAttribute("aria-describedby"));
+  }, [anchor, id]);
+}

@@ -1,28 +1,35 @@
 import { Slot } from "@radix-ui/react-slot";
 import {
+  cloneElement,
   type FocusEvent,
   forwardRef,
   isValidElement,
-  type MouseEvent,
   type PointerEvent,
-  useEffect,
-  useId,
+  type ReactElement,
+  type ReactNode,
+  type SyntheticEvent,
   useState,
 } from "react";
-import { requireStore, useSettings, useSubject } from "../hooks/context.js";
-import { useView } from "../hooks/use-view.js";
+import { useOrigin } from "../hooks/use-view.js";
 import { RefundBadge } from "./badge.js";
-import { type PartProps, rootProps } from "./part.js";
+import type { PartProps } from "./part.js";
 import { RefundRoot } from "./root.js";
-import { RefundTerms } from "./terms.js";
 import { chunk, useChunk } from "./use-chunk.js";
-import { type OpenProps, useOpen } from "./use-open.js";
+import type { OpenProps } from "./use-open.js";
 
 const popup = chunk(() => import("./tooltip-popup.js"));
 
 // A pointer that only crosses a grid opens nothing. There is one pointer, so one timer.
 const HOVER_DELAY = 150;
 let hoverTimer: ReturnType<typeof setTimeout> | undefined;
+
+const HANDLERS: Record<string, string> = {
+  pointerenter: "onPointerEnter",
+  pointerleave: "onPointerLeave",
+  focus: "onFocus",
+  blur: "onBlur",
+  click: "onClick",
+};
 
 export interface DeadlineTooltipProps extends PartProps<"div">, OpenProps {
   side?: "top" | "right" | "bottom" | "left";
@@ -31,44 +38,23 @@ export interface DeadlineTooltipProps extends PartProps<"div">, OpenProps {
 
 /**
  * The terms in full, on hover, focus or tap of its child (by default a badge). Other props go to the popup.
- * Until first used it is a few handlers: Radix is neither mounted nor loaded.
+ * Until first used it is one handler: Radix is neither mounted nor loaded.
  */
-export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(function DeadlineTooltip(
-  { open, defaultOpen, onOpenChange, children = <RefundBadge />, item, state, now, unstyled, ...props },
-  ref,
-) {
-  const [isOpen, setOpen] = useOpen({ open, defaultOpen, onOpenChange });
-  const [anchor, setAnchor] = useState<HTMLElement | null>(null);
-  const change = (next: boolean): void => void (next !== isOpen && setOpen(next));
+export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(function DeadlineTooltip(props, ref) {
+  const { children = <RefundBadge />, item, state, now, unstyled } = props;
+  const [isOpenByItself, setOpen] = useState(!!props.defaultOpen);
+  const isOpen = props.open ?? isOpenByItself;
+
+  function change(next: boolean): void {
+    if (next === isOpen) return;
+    setOpen(next);
+    props.onOpenChange?.(next);
+  }
 
   const parts = (
     <>
-      <Slot
-        ref={isOpen ? setAnchor : undefined}
-        tabIndex={0}
-        onPointerEnter={(event: PointerEvent) => {
-          void popup.load();
-          clearTimeout(hoverTimer);
-          if (event.pointerType !== "touch") hoverTimer = setTimeout(change, HOVER_DELAY, true);
-        }}
-        onPointerLeave={(event: PointerEvent) => {
-          clearTimeout(hoverTimer);
-          // Once Radix is there, it lets the pointer cross to the popup.
-          if (!popup.loaded && event.pointerType !== "touch") change(false);
-        }}
-        onFocus={() => change(true)}
-        onBlur={(event: FocusEvent) => event.relatedTarget?.closest("[data-refund=tooltip]") || change(false)}
-        onClick={(event: MouseEvent) => {
-          if (event.defaultPrevented || event.currentTarget.matches("a, button")) return;
-          // A tap asks for the terms, even inside a card that is one big link.
-          event.preventDefault();
-          event.stopPropagation();
-          change(true);
-        }}
-      >
-        {isValidElement(children) || isLazy(children) ? children : <span>{children}</span>}
-      </Slot>
-      {isOpen && anchor && <OpenTooltip {...props} ref={ref} anchor={anchor} onClose={() => change(false)} />}
+      {asTrigger(children, change)}
+      {isOpen && <OpenTooltip {...props} ref={ref} onOpenChange={change} />}
     </>
   );
   if (item === undefined && state === undefined && now === undefined && unstyled === undefined) return parts;
@@ -80,55 +66,60 @@ export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(
   );
 });
 
-/** An element from a server component may arrive wrapped. */
-function isLazy(node: unknown): boolean {
-  return typeof node === "object" && node !== null && "_payload" in node;
+/** As Radix's Slot would, at a fraction of the cost for each card. */
+function asTrigger(child: ReactNode, change: (open: boolean) => void): ReactElement {
+  const own = isValidElement<Record<string, unknown>>(child) ? child.props : undefined;
+  const handle = (event: SyntheticEvent): void => {
+    (own?.[HANDLERS[event.type]!] as typeof handle | undefined)?.(event);
+    if (!event.defaultPrevented) respond(event, change);
+  };
+  const tabIndex = (own?.tabIndex as number | undefined) ?? 0;
+  const trigger = {
+    tabIndex,
+    onPointerEnter: handle,
+    onPointerLeave: handle,
+    onFocus: handle,
+    onBlur: handle,
+    onClick: handle,
+  };
+  if (own) return cloneElement(child as ReactElement, trigger);
+  // An element from a server component may arrive wrapped, and Slot can unwrap it.
+  const Tag = typeof child === "object" && child && "_payload" in child ? Slot : "span";
+  return <Tag {...trigger}>{child}</Tag>;
+}
+
+function respond(event: SyntheticEvent, change: (open: boolean) => void): void {
+  const isHover = (event as PointerEvent).pointerType !== "touch";
+  clearTimeout(hoverTimer);
+  switch (event.type) {
+    case "pointerenter":
+      void popup.load();
+      if (isHover) hoverTimer = setTimeout(change, HOVER_DELAY, true);
+      return;
+    case "pointerleave":
+      // Once Radix is there, it lets the pointer cross to the popup.
+      if (isHover && !popup.loaded) change(false);
+      return;
+    case "blur":
+      if (!(event as FocusEvent).relatedTarget?.closest("[data-refund=tooltip]")) change(false);
+      return;
+    case "click":
+      if (event.currentTarget.matches("a, button")) return;
+      // A tap asks for the terms, even inside a card that is one big link.
+      event.preventDefault();
+      event.stopPropagation();
+  }
+  change(true);
 }
 
 /** A missing provider should be an error at once, not on the first hover. */
 function RequireProvider(): null {
-  const settings = useSettings();
-  if (!useSubject({}).state) requireStore(settings);
+  useOrigin({});
   return null;
 }
 
-interface OpenTooltipProps extends Omit<DeadlineTooltipProps, keyof OpenProps> {
-  anchor: HTMLElement;
-  onClose: () => void;
-}
-
-const OpenTooltip = forwardRef<HTMLDivElement, OpenTooltipProps>(function OpenTooltip(
-  { anchor, onClose, side, align, ...props },
-  ref,
-) {
-  const view = useView({});
-  const ownId = useId();
-  const { id = ownId } = props;
+/** If the popup cannot be loaded nothing shows: the badge has the date, and the next hover tries again. */
+const OpenTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(function OpenTooltip(props, ref) {
   const loaded = useChunk(popup);
-  useDescribes(anchor, loaded === "loading" ? undefined : id);
-  if (loaded === "loading") return null;
-
-  const root = { ...rootProps("tooltip", view, props), id, ref };
-  if (loaded === "failed") {
-    return (
-      <div role="tooltip" {...root}>
-        <RefundTerms />
-      </div>
-    );
-  }
-  return (
-    <loaded.TooltipPopup {...root} anchor={anchor} onClose={onClose} side={side} align={align}>
-      <RefundTerms />
-    </loaded.TooltipPopup>
-  );
+  return typeof loaded === "object" ? <loaded.TooltipPopup {...props} ref={ref} /> : null;
 });
-
-/** Set on the element itself, which spares every closed tooltip an id of its own. */
-function useDescribes(anchor: HTMLElement, id: string | undefined): void {
-  useEffect(() => {
-    if (!id) return;
-    const own = anchor.getAttribute("aria-describedby");
-    anchor.setAttribute("aria-describedby", own ? `${own} ${id}` : id);
-    return () => (own ? anchor.setAttribute("aria-describedby", own) : anchor.removeAttribute("aria-describedby"));
-  }, [anchor, id]);
-}

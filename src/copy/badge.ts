@@ -1,3 +1,4 @@
+import { isRefusedForGood } from "../state/select.js";
 import type { RefundDeadline, RefundDisplayState, RefundWindow } from "../state/types.js";
 import { isLastDay } from "../state/window.js";
 import { listingEnglish } from "./english-listing.js";
@@ -21,6 +22,8 @@ export function describeBadge(state: RefundDisplayState, wording: RefundWording)
       : { label: words.returnInProgress, tone: "progress" };
   }
 
+  if (isRefusedForGood(state)) return { label: words.cannotBeReturned, tone: "final" };
+
   const { deadline, opens, days } = state.window;
   const status = standingOf(state);
   const isUrgent = wording.now !== undefined && isLastDay(state.window, wording.now);
@@ -38,7 +41,7 @@ export function describeBadge(state: RefundDisplayState, wording: RefundWording)
     const label = dated(state.isHolder ? "returnBy" : "refundableUntil", deadline);
     return { label, tone: isUrgent ? "urgent" : "refundable" };
   }
-  const label = days ? fill(words.refundableFor, { duration: formatUnit(days, "day", wording) }) : words.refundableNow;
+  const label = days ? fill(words.refundableFor, { duration: formatUnit(days, "days", wording) }) : words.refundableNow;
   return { label, tone: "refundable" };
 }
 

@@ -1,72 +1,90 @@
-import { isRefundable, knownState } from "../state/select.js";
-import type { RefundDisplayState } from "../state/types.js";
+import { isRefundable } from "../state/select.js";
+import type { RefundDeadline, RefundDisplayState } from "../state/types.js";
 import { DAY } from "../state/window.js";
 import { listingEnglish } from "./english-listing.js";
-import { cached, fill, formatUnit, localeOf } from "./format.js";
+import { cached, fill, formatUnit, localeOf, type UnitStyle } from "./format.js";
 import type { RefundWording } from "./types.js";
 
 const SECOND = 1_000;
 const MINUTE = 60_000;
 const HOUR = 3_600_000;
 
+/** How to write the time left from `from` upwards: in `major` units, and the rest in `minor` ones. */
+interface Scale {
+  from: number;
+  major: [size: number, style: UnitStyle];
+  minor?: [size: number, style: UnitStyle];
+}
+
+const EXACT: Scale[] = [
+  { from: DAY, major: [DAY, "days"], minor: [HOUR, "hours"] },
+  { from: HOUR, major: [HOUR, "hr"], minor: [MINUTE, "paddedMin"] },
+  { from: SECOND, major: [MINUTE, "min"], minor: [SECOND, "paddedSec"] },
+];
+const ROUGH: Scale[] = [
+  { from: 2 * DAY, major: [DAY, "days"] },
+  { from: 2 * HOUR, major: [HOUR, "hours"] },
+  { from: MINUTE, major: [MINUTE, "minutes"] },
+];
+
 export interface CountdownText {
   label: string;
   /** Milliseconds left. */
   remaining: number;
-  /** Milliseconds until the label changes. */
-  changesIn: number;
   urgent: boolean;
   /** For a live region: it changes at an hour, ten minutes and one minute, and at no other time. */
   announcement?: string;
 }
 
 export function describeCountdown(state: RefundDisplayState, wording: RefundWording): CountdownText | undefined {
-  const deadline = isRefundable(state) && knownState(state)?.window.deadline;
+  const deadline = deadlineOf(state);
   if (!deadline || wording.now === undefined) return undefined;
   const words = wording.copy?.words ?? listingEnglish;
   const remaining = Math.max(0, deadline.at - wording.now);
-  const { estimated } = deadline;
   const urgent = remaining < DAY;
-  if (remaining < (estimated ? MINUTE : SECOND))
-    return { label: words.closingNow, remaining, changesIn: Infinity, urgent };
+  const scale = scaleOf(deadline, remaining);
+  if (!scale) return { label: words.closingNow, remaining, urgent };
 
-  const { duration, step } = (estimated ? roughly : exactly)(remaining, wording);
-  const label = fill(estimated ? words.timeLeftAbout : words.timeLeft, { duration });
-  const threshold = estimated ? undefined : [1, 10, 60].find((minutes) => remaining < minutes * MINUTE);
-  const announcement = threshold
-    ? fill(words.timeLeftUnder, { duration: formatUnit(threshold, "minute", wording) })
-    : undefined;
-  return { label, remaining, changesIn: (remaining % step) + 1, urgent, announcement };
+  const label = fill(deadline.estimated ? words.timeLeftAbout : words.timeLeft, {
+    duration: write(remaining, scale, wording),
+  });
+  if (deadline.estimated || remaining >= HOUR) return { label, remaining, urgent };
+  const threshold = remaining < MINUTE ? 1 : remaining < 10 * MINUTE ? 10 : 60;
+  return {
+    label,
+    remaining,
+    urgent,
+    announcement: fill(words.timeLeftUnder, { duration: formatUnit(threshold, "minutes", wording) }),
+  };
 }
 
-function roughly(remaining: number, wording: RefundWording): { duration: string; step: number } {
-  const [step, unit] =
-    remaining >= 2 * DAY
-      ? [DAY, "day" as const]
-      : remaining >= 2 * HOUR
-        ? [HOUR, "hour" as const]
-        : [MINUTE, "minute" as const];
-  return { duration: formatUnit(Math.floor(remaining / step), unit, wording), step };
+/** The moment after `now` at which the countdown reads differently. */
+export function nextTick(state: RefundDisplayState, now: number): number {
+  const deadline = deadlineOf(state);
+  const scale = deadline && scaleOf(deadline, deadline.at - now);
+  return scale ? now + ((deadline.at - now) % (scale.minor ?? scale.major)[0]) + 1 : Infinity;
 }
 
-function exactly(remaining: number, wording: RefundWording): { duration: string; step: number } {
-  const count = (size: number, within = Infinity): number => Math.floor((remaining % within) / size);
+function deadlineOf(state: RefundDisplayState): RefundDeadline | null {
+  return typeof state === "object" && isRefundable(state) ? state.window.deadline : null;
+}
+
+function scaleOf({ estimated }: RefundDeadline, remaining: number): Scale | undefined {
+  return (estimated ? ROUGH : EXACT).find(({ from }) => remaining >= from);
+}
+
+function write(remaining: number, { major, minor }: Scale, wording: RefundWording): string {
   const locale = localeOf(wording);
-  const list = cached(`list ${locale}`, () => new Intl.ListFormat(locale, { type: "unit", style: "narrow" }));
-  if (remaining >= DAY) {
-    const hours = count(HOUR, DAY) ? [formatUnit(count(HOUR, DAY), "hour", wording)] : [];
-    return { duration: list.format([formatUnit(count(DAY), "day", wording), ...hours]), step: HOUR };
-  }
-  // Short units and two digits keep the width still while it ticks.
-  const parts =
-    remaining >= HOUR
-      ? [
-          formatUnit(count(HOUR), "hour", wording, "short"),
-          formatUnit(count(MINUTE, HOUR), "minute", wording, "short", 2),
-        ]
-      : [
-          formatUnit(count(MINUTE), "minute", wording, "short"),
-          formatUnit(count(SECOND, MINUTE), "second", wording, "short", 2),
-        ];
-  return { duration: list.format(parts), step: remaining >= HOUR ? MINUTE : SECOND };
+  const unit = (count: number, style: UnitStyle): string =>
+    // A grid repeats the same few counts, and Intl is the dearest part of a card.
+    count < 60
+      ? (cached(locale, `${style}s`, (): string[] => [])[count] ??= formatUnit(count, style, wording))
+      : formatUnit(count, style, wording);
+  const first = unit(Math.floor(remaining / major[0]), major[1]);
+  const rest = minor ? Math.floor((remaining % major[0]) / minor[0]) : 0;
+  if (!minor || (!rest && major[0] === DAY)) return first;
+  const joint = cached(locale, "joint", () =>
+    new Intl.ListFormat(locale, { type: "unit", style: "narrow" }).format(["0", "0"]).slice(1, -1),
+  );
+  return first + joint + unit(rest, minor[1]);
 }

@@ -14,6 +14,7 @@ export const listingEnglish = {
   finalSale: "Final sale",
   closedOn: "Returns closed {date}",
   closedOnAbout: "Returns closed about {date}",
+  cannotBeReturned: "Can’t be returned",
   returnInProgress: "Return in progress",
   returned: "Returned",
 

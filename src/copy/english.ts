@@ -72,7 +72,6 @@ export const otherEnglish = {
   networkFee: "Network fee",
   aboutAmount: "about {amount}",
   canBeReturned: "Can be returned",
-  cannotBeReturned: "Can’t be returned",
   whatHappensNext: "What happens next",
   nextApprove: "You approve the return in your wallet.",
   nextApproveEach: "You approve each return in your wallet, one after another. Approvals needed: {count}.",

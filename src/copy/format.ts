@@ -1,24 +1,29 @@
 import type { RefundAmount } from "../state/types.js";
 import type { RefundWording } from "./types.js";
 
-const formatters = new Map<string, unknown>();
+const memory = new Map<string, Map<string | number, unknown>>();
 
-/** Making an Intl formatter costs as much as using it a hundred times. */
-export function cached<T>(key: string, make: () => T): T {
-  if (!formatters.has(key)) {
+/** Making an Intl formatter costs as much as using it a hundred times. Keys must be few for each locale. */
+export function cached<T>(locale: string, key: string | number, make: () => T): T {
+  let kept = memory.get(locale);
+  if (!kept) {
     // A server may be handed any locale by any request.
-    if (formatters.size > 500) formatters.clear();
-    formatters.set(key, make());
+    if (memory.size > 100) memory.clear();
+    memory.set(locale, (kept = new Map()));
   }
-  return formatters.get(key) as T;
+  let value = kept.get(key) as T | undefined;
+  if (value === undefined) kept.set(key, (value = make()));
+  return value;
 }
 
 export function localeOf({ locale, copy }: RefundWording): string {
   return locale ?? copy?.language ?? "en";
 }
 
+const PLACEHOLDER = /\{(\w+)\}/g;
+
 export function fill(template: string, values: Record<string, string>): string {
-  return template.replace(/\{(\w+)\}/g, (_, name: string) => values[name] ?? "");
+  return template.replace(PLACEHOLDER, (_, name: string) => values[name] ?? "");
 }
 
 const DATE_STYLES = {
@@ -33,20 +38,28 @@ export function formatDate(at: number, style: keyof typeof DATE_STYLES, wording:
   // A server that knows no zone writes UTC, and a time of day must not pass for the reader's own.
   const zone = style === "soon" && timeZone === "UTC" ? ({ timeZoneName: "short" } as const) : undefined;
   const make = (): Intl.DateTimeFormat => new Intl.DateTimeFormat(locale, { ...DATE_STYLES[style], ...zone, timeZone });
-  return cached(`${style} ${locale} ${timeZone}`, make).format(at);
+  return cached(locale, timeZone ? style + timeZone : style, make).format(at);
 }
 
-export function formatUnit(
-  count: number,
-  unit: "day" | "hour" | "minute" | "second",
-  wording: RefundWording,
-  unitDisplay: "long" | "short" = "long",
-  minimumIntegerDigits = 1,
-): string {
+const UNIT_STYLES = {
+  days: { unit: "day", unitDisplay: "long" },
+  hours: { unit: "hour", unitDisplay: "long" },
+  minutes: { unit: "minute", unitDisplay: "long" },
+  // Short units and two digits keep a countdown's width still while it ticks.
+  hr: { unit: "hour" },
+  min: { unit: "minute" },
+  paddedMin: { unit: "minute", minimumIntegerDigits: 2 },
+  paddedSec: { unit: "second", minimumIntegerDigits: 2 },
+} satisfies Record<string, Intl.NumberFormatOptions>;
+
+export type UnitStyle = keyof typeof UNIT_STYLES;
+
+export function formatUnit(count: number, style: UnitStyle, wording: RefundWording): string {
   const locale = localeOf(wording);
-  const make = (): Intl.NumberFormat =>
-    new Intl.NumberFormat(locale, { style: "unit", unit, unitDisplay, minimumIntegerDigits });
-  return cached(`${unit} ${locale} ${unitDisplay} ${minimumIntegerDigits}`, make).format(count);
+  const make = (): Intl.NumberFormat => new Intl.NumberFormat(locale, { style: "unit", ...UNIT_STYLES[style] });
+  const text = cached(locale, style, make).format(count);
+  // Japanese is written without the space that Intl puts in.
+  return locale.startsWith("ja") ? text.replace(" ", "") : text;
 }
 
 export function formatCount(count: number, wording: RefundWording): string {
@@ -63,7 +76,7 @@ export function formatAmount({ value, decimals, symbol }: RefundAmount, wording:
       roundingPriority: "morePrecision",
       roundingMode: "trunc",
     });
-  const figure = cached(`amount ${locale}`, make).format(`${value}E-${decimals}` as `${number}`);
+  const figure = cached(locale, "amount", make).format(`${value}E-${decimals}` as `${number}`);
   return `${figure} ${untrusted(symbol, 16)}`.trim();
 }
 

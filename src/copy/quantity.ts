@@ -86,7 +86,7 @@ function readingsOf(text: string, mark: string, decimals: number): Reading[] {
 
 function normalise(text: string, wording: RefundWording): string {
   const locale = localeOf(wording);
-  const digitSets = cached(`digits ${locale}`, () =>
+  const digitSets = cached(locale, "digits", () =>
     [undefined, "arab", "arabext"].map((numberingSystem) => [
       ...new Intl.NumberFormat(locale, { numberingSystem, useGrouping: false }).format(9876543210),
     ]),
@@ -106,5 +106,5 @@ function normalise(text: string, wording: RefundWording): string {
 
 function decimalMark(wording: RefundWording): string {
   const locale = localeOf(wording);
-  return cached(`mark ${locale}`, () => (1.5).toLocaleString(locale, { numberingSystem: "latn" }).charAt(1));
+  return cached(locale, "mark", () => (1.5).toLocaleString(locale, { numberingSystem: "latn" }).charAt(1));
 }

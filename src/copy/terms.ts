@@ -1,4 +1,4 @@
-import { isRefundable, knownState } from "../state/select.js";
+import { isRefundable, isRefusedForGood, knownState } from "../state/select.js";
 import type { RefundDeadline, RefundDisplayState, RefundResale } from "../state/types.js";
 import { standingOf } from "./badge.js";
 import { fill, formatAmount, formatDate, formatUnit } from "./format.js";
@@ -23,13 +23,15 @@ export function describeTerms(state: RefundDisplayState, wording: RefundWording)
     return ["reason" in state && state.reason === "already-used" ? words.reasonAlreadyUsed : words.termsFinalSale];
   }
 
+  if (isRefusedForGood(state) && "reason" in state) return [describeReason(state.reason, wording)];
+
   const sentences: string[] = [];
   const blocker = state.status === "open" && state.eligibility === "blocked" && opens === undefined;
   if (opens !== undefined) {
     sentences.push(opens ? dated("termsOpensOn", opens) : words.termsOpensOnCondition);
     if (deadline) sentences.push(dated("termsEndsOn", deadline));
   } else if (deadline) sentences.push(dated(state.isHolder && !blocker ? "termsYoursUntil" : "termsUntil", deadline));
-  else if (days) sentences.push(fill(words.termsDays, { duration: formatUnit(days, "day", wording) }));
+  else if (days) sentences.push(fill(words.termsDays, { duration: formatUnit(days, "days", wording) }));
   else sentences.push(words.termsNoDate);
 
   if (blocker) return [describeReason(state.reason, wording), ...sentences];

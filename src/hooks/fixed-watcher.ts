@@ -5,8 +5,20 @@ import { setAlarm } from "../store/alarm.js";
 import { onWake } from "../store/page.js";
 import type { RefundResult, RefundWatcher } from "../store/types.js";
 
+const UNKNOWN = { loading: {}, unavailable: {} };
+const made = new WeakMap<object, Map<number | undefined, RefundWatcher>>();
+
 /** The controlled form's stand-in for the store: the given state, aged by a frozen time or the device's. */
 export function fixedWatcher(state: RefundDisplayState, frozen: number | undefined): RefundWatcher {
+  const key = typeof state === "string" ? UNKNOWN[state] : state;
+  const byTime = made.get(key) ?? new Map();
+  // A slider can give one state any number of times.
+  if (byTime.size > 100) byTime.clear();
+  if (!byTime.has(frozen)) made.set(key, byTime.set(frozen, makeWatcher(state, frozen)));
+  return byTime.get(frozen);
+}
+
+function makeWatcher(state: RefundDisplayState, frozen: number | undefined): RefundWatcher {
   const resultAt = (now: number | undefined): RefundResult => {
     if (typeof state === "string") return { status: state };
     const aged = now === undefined ? state : ageRefundState(state, now);
@@ -15,6 +27,13 @@ export function fixedWatcher(state: RefundDisplayState, frozen: number | undefin
   const now = (): number => frozen ?? Date.now();
   const onServer = resultAt(frozen);
   let result = resultAt(now());
+  const turnsAt = (): number =>
+    result.state && frozen === undefined ? nextTurn(result.state.window, result.now!) : Infinity;
+
+  function getSnapshot(): RefundResult {
+    if (now() >= turnsAt() || now() < result.now!) result = resultAt(now());
+    return result;
+  }
 
   return {
     subscribe(onChange) {
@@ -22,10 +41,10 @@ export function fixedWatcher(state: RefundDisplayState, frozen: number | undefin
       let cancel: (() => void) | undefined;
       const wait = (): void => {
         cancel?.();
-        cancel = setAlarm(nextTurn(state.window, result.now!) - now(), turn);
+        cancel = setAlarm(turnsAt() - now(), turn);
       };
       const turn = (): void => {
-        result = resultAt(now());
+        getSnapshot();
         wait();
         onChange();
       };
@@ -36,9 +55,10 @@ export function fixedWatcher(state: RefundDisplayState, frozen: number | undefin
         stopWaking();
       };
     },
-    getSnapshot: () => result,
+    getSnapshot,
     getServerSnapshot: () => onServer,
     now,
+    isFrozen: frozen !== undefined,
     check: () => () => {},
   };
 }

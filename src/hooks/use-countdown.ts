@@ -1,9 +1,9 @@
-import { useEffect, useState } from "react";
+import { useEffect, useMemo } from "react";
 import { type CountdownText, describeCountdown } from "../copy/countdown.js";
 import type { RefundItem } from "../state/types.js";
-import { setAlarm } from "../store/alarm.js";
-import { isHidden } from "../store/page.js";
-import { type RefundView, useView } from "./use-view.js";
+import type { RefundSubject } from "./context.js";
+import { Ticker } from "./ticker.js";
+import { type RefundView, useOrigin, useViewThrough } from "./use-view.js";
 
 export interface UseCountdownOptions {
   /** Stops the ticks, as for a card that is off screen. */
@@ -15,20 +15,18 @@ export function useCountdown(
   item?: RefundItem,
   { paused = false }: UseCountdownOptions = {},
 ): CountdownText | undefined {
-  return useTimeLeft(useView({ item }), paused);
+  const { text, ticker } = useTimeLeft({ item });
+  useEffect(() => ticker.setPaused(paused), [ticker, paused]);
+  return text;
 }
 
-export function useTimeLeft(view: RefundView, paused: boolean): CountdownText | undefined {
-  const { state, wording, watcher, isServer, isFrozen } = view;
-  const [, tick] = useState<object>();
-  // Read from the clock on every render, never counted down, so a late timer cannot make it drift.
-  const now = isServer ? (wording.now ?? watcher.now()) : watcher.now();
-  const text = describeCountdown(state, { ...wording, now });
-  const changesAt = text && !isFrozen && !paused ? now + text.changesIn : Infinity;
-  useEffect(() => {
-    if (changesAt === Infinity) return;
-    // A hidden page gets a new result when it is shown again.
-    return setAlarm(changesAt - watcher.now(), () => isHidden() || tick({}));
-  });
-  return text;
+export function useTimeLeft(subject: RefundSubject): { view: RefundView; text?: CountdownText; ticker: Ticker } {
+  const origin = useOrigin(subject);
+  const { watcher } = origin;
+  const ticker = useMemo(() => new Ticker(watcher), [watcher]);
+  const view = useViewThrough(origin, ticker);
+  const { state, wording } = view;
+  // A server that was given no time uses its own.
+  const needsTime = wording.now === undefined && typeof state === "object";
+  return { view, ticker, text: describeCountdown(state, needsTime ? { ...wording, now: watcher.now() } : wording) };
 }

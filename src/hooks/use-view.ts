@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useSyncExternalStore } from "react";
+import { useEffect, useSyncExternalStore } from "react";
 import type { RefundWording } from "../copy/types.js";
 import { RefundError } from "../state/error.js";
 import type { RefundDisplayState, RefundItem } from "../state/types.js";
@@ -6,46 +6,49 @@ import type { RefundResult, RefundStore, RefundWatcher } from "../store/types.js
 import { type RefundSettings, type RefundSubject, requireStore, useSettings, useSubject } from "./context.js";
 import { fixedWatcher } from "./fixed-watcher.js";
 
-/** All that a component needs to show its subject. */
-export interface RefundView {
-  state: RefundDisplayState;
-  result: RefundResult;
+/** Where a component's state comes from. */
+export interface RefundOrigin {
   item: RefundItem | undefined;
   /** Only for a live subject. */
   store: RefundStore | undefined;
   watcher: RefundWatcher;
-  wording: RefundWording;
   settings: RefundSettings;
   unstyled: boolean | undefined;
-  /** Rendering on a server, or hydrating what one rendered. */
-  isServer: boolean;
-  isFrozen: boolean;
+}
+
+/** All that a component needs to show its subject. */
+export interface RefundView extends RefundOrigin {
+  state: RefundDisplayState;
+  result: RefundResult;
+  wording: RefundWording;
 }
 
 /** Resolves the live and the controlled form alike. */
-export function useView(props: RefundSubject): RefundView {
+export function useOrigin(props: RefundSubject): RefundOrigin {
   const settings = useSettings();
   const { item, state, now, unstyled } = useSubject(props);
-  const fixed = useMemo(() => state && fixedWatcher(state, now), [state, now]);
-  if (!fixed && item === undefined) {
+  if (state) return { item, store: undefined, watcher: fixedWatcher(state, now), settings, unstyled };
+  if (item === undefined) {
     throw new RefundError("invalid-item", "Give this component an `item` or a `state`, or put it inside a RefundRoot.");
   }
-  const store = fixed ? undefined : requireStore(settings);
-  const watcher = fixed ?? store!.watch(item!);
-  const result = useSyncExternalStore(watcher.subscribe, watcher.getSnapshot, watcher.getServerSnapshot);
-  const isServer = !!result.state && result === watcher.getServerSnapshot();
-  return {
-    state: result.state ?? result.status,
-    result,
-    item,
-    store,
-    watcher,
-    wording: { ...(isServer ? settings.serverWording : settings.wording), now: result.now },
-    settings,
-    unstyled,
-    isServer,
-    isFrozen: !!fixed && now !== undefined,
-  };
+  const store = requireStore(settings);
+  return { item, store, watcher: store.watch(item), settings, unstyled };
+}
+
+export function useView(props: RefundSubject): RefundView {
+  const origin = useOrigin(props);
+  return useViewThrough(origin, origin.watcher);
+}
+
+export function useViewThrough(
+  { item, store, watcher, settings, unstyled }: RefundOrigin,
+  { subscribe, getSnapshot }: Pick<RefundWatcher, "subscribe" | "getSnapshot">,
+): RefundView {
+  const result = useSyncExternalStore(subscribe, getSnapshot, watcher.getServerSnapshot);
+  const isServer = result.state && result === watcher.getServerSnapshot();
+  const { copy, locale, timeZone } = isServer ? settings.serverWording : settings.wording;
+  const wording = { copy, locale, timeZone, now: result.now };
+  return { item, store, watcher, settings, unstyled, state: result.state ?? result.status, result, wording };
 }
 
 export function useDryRun({ watcher }: RefundView, isWanted: boolean): void {

@@ -88,33 +88,33 @@ function deriveStanding(inputs: RefundInputs): RefundDisplayState {
   }
 
   // A burned token reads like one never minted, and only our own return tells them apart.
-  const used = facts.used || (returned && !facts.window && !(facts.personal && terms));
+  const used = facts.used || (returned && (facts.absent || !facts.window) && !(facts.personal && terms));
   const read = used ? windowFromTerms("final-sale") : (facts.window ?? (terms && windowFromTerms(terms)));
   if (!read) return "unavailable";
 
   const window = windowAt(read, now);
-  const common = foreign
-    ? { window, isHolder: false }
-    : defined({ window, isHolder: facts.isHolder, returnable: facts.returnable, quote: facts.quote });
+  const state = { window, isHolder: !foreign && facts.isHolder } as RefundState;
+  if (!foreign && facts.returnable) state.returnable = facts.returnable;
+  if (!foreign && facts.quote) state.quote = facts.quote;
 
-  if (window.status === "closed") return { ...common, status: "expired" };
-  if (window.status === "none") {
-    return { ...common, status: "non-refundable", reason: used || returned ? "already-used" : "not-eligible" };
-  }
-  return { ...common, status: "open", ...deriveEligibility(inputs, window) };
+  if (window.status === "open") return Object.assign(state, deriveEligibility(inputs, window));
+  if (window.status === "closed") return Object.assign(state, { status: "expired" });
+  return Object.assign(state, { status: "non-refundable", reason: used || returned ? "already-used" : "not-eligible" });
 }
 
 function deriveEligibility(
   { connected, foreign, failed, facts, verdict, now, latest = now }: RefundInputs,
   { deadline, opens }: RefundWindow,
-): { eligibility: RefundEligibility; reason?: RefundReason } {
-  const unsure = { eligibility: failed ? "unavailable" : "checking" } as const;
-  if (!connected) return { eligibility: "not-connected" };
-  if (foreign) return unsure;
-  if (!facts?.isHolder) return { eligibility: "not-holder" };
-  if (opens !== undefined) return { eligibility: "blocked", reason: "not-open-yet" };
-  if (!verdict || (deadline && Math.max(now, latest) > deadline.at)) return unsure;
-  return typeof verdict === "string" ? { eligibility: verdict } : { eligibility: "blocked", reason: verdict.blocked };
+): { status: "open"; eligibility: RefundEligibility; reason?: RefundReason } {
+  const status = "open";
+  const unsure = failed ? "unavailable" : "checking";
+  if (!connected) return { status, eligibility: "not-connected" };
+  if (foreign) return { status, eligibility: unsure };
+  if (!facts?.isHolder) return { status, eligibility: "not-holder" };
+  if (opens !== undefined) return { status, eligibility: "blocked", reason: "not-open-yet" };
+  if (!verdict || (deadline && Math.max(now, latest) > deadline.at)) return { status, eligibility: unsure };
+  if (typeof verdict === "string") return { status, eligibility: verdict };
+  return { status, eligibility: "blocked", reason: verdict.blocked };
 }
 
 function commonOf({ window, isHolder, returnable, quote, lastReturn }: RefundState): Omit<RefundState, "status"> {

@@ -8,9 +8,15 @@ export function knownState(like: RefundStateLike): RefundState | undefined {
   return "window" in like ? like : like.state;
 }
 
+/** The window is open, but the dry run shows that it is not for this holder, as after a resale that ended the right. */
+export function isRefusedForGood(state: RefundState): boolean {
+  const reason = state.status === "open" && state.eligibility === "blocked" && state.reason;
+  return reason === "not-eligible" || reason === "already-used" || reason === "expired";
+}
+
 function openWindow(like: RefundStateLike): RefundWindow | undefined {
   const state = knownState(like);
-  const window = state?.status === "pending" ? undefined : state?.window;
+  const window = !state || state.status === "pending" || isRefusedForGood(state) ? undefined : state.window;
   return window?.status === "open" && window.opens === undefined ? window : undefined;
 }
 

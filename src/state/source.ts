@@ -25,6 +25,8 @@ export interface RefundFacts {
   isHolder: boolean;
   /** The item has been returned, or its right to a return is spent. */
   used?: boolean;
+  /** The token is not minted, or is burned, so `window` is that of the sale as a whole. */
+  absent?: boolean;
   /** The window is this account's own, and says nothing of another's. */
   personal?: boolean;
   /** Divisible items only: the most that the account may return. */

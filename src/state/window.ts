@@ -4,11 +4,12 @@ export const DAY = 86_400_000;
 
 /** The window as it stands at `now`. An estimated date opens and closes nothing: only the chain does. */
 export function windowAt(window: RefundWindow, now: number): RefundWindow {
-  const { status, deadline } = window;
+  const { status, deadline, opens } = window;
   if (status !== "open") return window;
-  const { opens, ...started } = window;
   if (deadline && !deadline.estimated && now > deadline.at) return { status: "closed", deadline };
-  return opens && !opens.estimated && now >= opens.at ? started : window;
+  if (!opens || opens.estimated || now < opens.at) return window;
+  const { opens: _opens, ...started } = window;
+  return started;
 }
 
 export function windowFromTerms(terms: RefundTermsOffer): RefundWindow {
@@ -25,5 +26,6 @@ export function isLastDay({ status, deadline }: RefundWindow, now: number): bool
 export function nextTurn({ status, deadline, opens }: RefundWindow, now: number): number {
   if (status !== "open") return Infinity;
   const end = deadline ? deadline.at + 1 : Infinity;
-  return Math.min(...[opens?.at ?? Infinity, end - DAY, end].filter((turn) => turn > now));
+  const ending = now < end - DAY ? end - DAY : now < end ? end : Infinity;
+  return opens && now < opens.at ? Math.min(opens.at, ending) : ending;
 }

@@ -28,6 +28,8 @@ export class Cache {
   readonly #unwatched = new Set<Entry>();
   readonly #failed = new Map<string, RefundWatcher>();
   #room = KEPT_UNWATCHED;
+  #lastItem?: RefundItem;
+  #lastWatcher?: Watcher;
 
   constructor(session: Session, ledger: Ledger) {
     this.session = session;
@@ -61,12 +63,23 @@ export class Cache {
       let watcher = entry.watchers.find((other) => isSame(other.terms, terms));
       if (!watcher) {
         watcher = new Watcher(this, this.chain(item.chainId), entry, checkedTerms(terms));
-        entry.watchers = [...entry.watchers, watcher];
+        entry.watchers = entry.watchers.concat(watcher);
       }
       return watcher;
     } catch (cause) {
       return this.#watchFailed(item, cause);
     }
+  }
+
+  /** For a render: the read goes out before the paint, not after it, and the parts of one card look it up once. */
+  foresee(item: RefundItem): RefundWatcher {
+    if (item === this.#lastItem && this.#lastWatcher) return this.#lastWatcher;
+    const watcher = this.watch(item);
+    if (!(watcher instanceof Watcher)) return watcher;
+    this.#lastItem = item;
+    this.#lastWatcher = watcher;
+    if (!watcher.entry.askedIn) this.ensure(watcher.entry);
+    return watcher;
   }
 
   chain(chainId: number): ChainReader {
@@ -98,8 +111,8 @@ export class Cache {
 
   /** Reads the entry unless that is under way or was done lately. */
   ensure(entry: Entry): void {
-    const isFresh = entry.account === this.session.account && performance.now() - entry.readAt < FRESH_FOR;
-    if (!isFresh && entry.askedIn <= entry.answeredIn && this.session.running) void this.reread(entry);
+    if (entry.askedIn > entry.answeredIn || !this.session.running) return;
+    if (entry.account !== this.session.account || performance.now() - entry.readAt > FRESH_FOR) void this.reread(entry);
   }
 
   reread(entry: Entry): Promise<void> {
@@ -133,8 +146,9 @@ export class Cache {
     if (this.session.running) for (const chain of this.chains.values()) chain.readWatched();
   }
 
-  /** Takes up what was being watched while the store was stopped. */
+  /** Takes up what was rendered or watched while the store was stopped. */
   resume(): void {
+    for (const entry of this.#unwatched) if (!entry.askedIn) this.ensure(entry);
     for (const chain of this.chains.values()) {
       for (const entry of chain.watched) {
         this.ensure(entry);
@@ -160,9 +174,10 @@ export class Cache {
     const { clock } = this.chain(entry.item.chainId);
     const { account } = this.session;
     const record = this.#ledger.latest(entry.key);
+    const now = clock.now();
     return {
-      now: clock.now(),
-      latest: clock.latest(),
+      now,
+      latest: clock.latest(now),
       facts: entry.facts,
       failed: !!entry.error,
       foreign: entry.account !== account,

@@ -23,8 +23,7 @@ export class ChainClock {
   }
 
   /** Possibly reached: the monotonic clock stops while a laptop sleeps, and an idle chain's head grows old. */
-  latest(): number {
-    const now = this.now();
+  latest(now = this.now()): number {
     const byDate = Math.max(this.#time + Date.now() - this.#setAtDate, this.#standsStill ? Date.now() : 0);
     return byDate > now + JITTER ? byDate : now;
   }

@@ -93,7 +93,7 @@ export function assembleStore<Wallet>(
       await cache.load(watchers.filter((watcher) => watcher instanceof Watcher).map(({ entry }) => entry));
       return watchers.map((watcher) => watcher.getSnapshot());
     },
-    watch: (item) => cache.watch(item),
+    watch: (item) => cache.foresee(item),
     async preview(lines) {
       await connection.ready;
       return (desk ?? (await importDesk())).preview(lines);

@@ -84,6 +84,8 @@ export interface RefundWatcher {
   getServerSnapshot: () => RefundResult;
   /** The best guess at chain time, for a countdown. */
   now(): number;
+  /** The time stands still, as in a story. */
+  isFrozen?: boolean;
   /** Keeps a dry run current until released. Without one, a holder's eligibility stays `checking`. */
   check(): () => void;
 }

@@ -33,9 +33,13 @@ export class Watcher implements RefundWatcher {
   }
 
   subscribe = (listener: () => void): (() => void) => {
-    if (this.listeners.push(listener) === 1) {
+    // `concat` allocates exactly, where `push` would reserve room for sixteen more on every card.
+    this.listeners = this.listeners.concat(listener);
+    if (this.listeners.length === 1) {
+      const { entry } = this;
       this.#cache.retain(this);
-      this.update();
+      this.#isStale ||= entry !== this.entry;
+      this.#tell();
     }
     return () => {
       this.listeners = this.listeners.filter((other) => other !== listener);
@@ -70,7 +74,10 @@ export class Watcher implements RefundWatcher {
   /** Something that the result depends on may have changed. */
   update(): void {
     this.#isStale = true;
-    if (!this.listeners.length) return;
+    if (this.listeners.length) this.#tell();
+  }
+
+  #tell(): void {
     const result = this.getSnapshot();
     this.#chain.wakeBy(this.turnsAt);
     if (result === this.#told) return;

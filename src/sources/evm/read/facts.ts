@@ -32,7 +32,10 @@ export function factsOf(evidence: Evidence, timeline: Timeline): RefundFacts {
   const isAboutItem = evidence.id !== undefined || !!divisible;
   if (purchase === "spent" || (isAboutItem && evidence.says("used")))
     return { ...facts, window: NO_WINDOW, used: true };
-  if (purchase === "none") return { ...facts, window: saleWindow(evidence, timeline) };
+  if (purchase === "none") {
+    const isOneToken = evidence.contract.kind === "erc721" && evidence.id !== undefined;
+    return { ...facts, window: saleWindow(evidence, timeline), ...(isOneToken && { absent: true }) };
+  }
 
   const window = purchaseWindow(evidence, timeline);
   const { value, currency } = quoteOf(evidence, holding, timeline);
