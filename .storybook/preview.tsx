@@ -10,6 +10,14 @@ import { globalTypes, initialGlobals, withToolbars } from "./toolbars.js";
 const preview: Preview = {
   globalTypes,
   initialGlobals,
+  // Storybook's object control writes JSON, which throws on the bigint in a price, a plan or an item.
+  argTypesEnhancers: [
+    ({ argTypes, initialArgs }) => {
+      const objects = Object.keys(initialArgs).filter((name) => typeof initialArgs[name] === "object");
+      const uneditable = objects.map((name) => [name, { name, ...argTypes[name], control: { disable: true } }]);
+      return { ...argTypes, ...Object.fromEntries(uneditable) };
+    },
+  ],
   decorators: [withToolbars],
   parameters: {
     layout: "fullscreen",

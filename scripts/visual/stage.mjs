@@ -2,6 +2,14 @@ const FROZEN_TIME = Date.UTC(2030, 2, 1, 12);
 const DESKTOP = { width: 1024, height: 640 };
 const STORY_TIMEOUT = 60_000;
 
+/** Chromium's flags for pixels that depend on the page alone, and not on what was painted before or on a GPU. */
+export const STEADY_RENDERING = [
+  "--disable-gpu",
+  "--disable-partial-raster",
+  "--disable-skia-runtime-opts",
+  "--disable-lcd-text",
+];
+
 /** The ways in which every story is looked at. */
 export const VARIANTS = {
   light: { viewport: DESKTOP, globals: { theme: "light" } },

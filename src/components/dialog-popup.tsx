@@ -1,5 +1,5 @@
 import * as Dialog from "@radix-ui/react-dialog";
-import { type ComponentPropsWithoutRef, forwardRef, type MouseEvent, useMemo } from "react";
+import { type ComponentPropsWithoutRef, forwardRef, type KeyboardEvent, type MouseEvent, useMemo } from "react";
 import { inheritedDirection, inheritedLook } from "./inherited-look.js";
 import type { RootAttributes } from "./part.js";
 
@@ -29,6 +29,7 @@ export const DialogPopup = forwardRef<HTMLDivElement, DialogPopupProps>(function
           dir={direction}
           style={{ ...look, ...style }}
           onClick={(event) => (props.onClick?.(event), keepInside(event))}
+          onKeyDown={(event) => (props.onKeyDown?.(event), wrapBackwards(event))}
           // Start from the top: the first control may lie past a warning, or raise a phone's keyboard.
           onOpenAutoFocus={(event) => {
             event.preventDefault();
@@ -44,3 +45,10 @@ export const DialogPopup = forwardRef<HTMLDivElement, DialogPopupProps>(function
     </Dialog.Root>
   );
 });
+
+/** Radix wraps Shift+Tab from the first control, but not from the dialog itself, where focus starts. */
+function wrapBackwards(event: KeyboardEvent<HTMLElement>): void {
+  if (event.key !== "Tab" || !event.shiftKey || event.target !== event.currentTarget) return;
+  event.preventDefault();
+  [...event.currentTarget.querySelectorAll<HTMLElement>("button:enabled")].at(-1)?.focus();
+}

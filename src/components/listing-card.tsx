@@ -1,12 +1,14 @@
 import { forwardRef, type ReactNode } from "react";
 import { describeBadge } from "../copy/badge.js";
 import { describeItem } from "../copy/plan.js";
+import { wordsOf } from "../copy/words.js";
 import { useView } from "../hooks/use-view.js";
 import type { RefundResale } from "../state/types.js";
 import { RefundBadge } from "./badge.js";
 import { ItemImage, type Price, showPrice } from "./item-preview.js";
 import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
 import { ResaleNote } from "./resale-note.js";
+import { Reserved } from "./reserved.js";
 import { RefundRoot } from "./root.js";
 import { DeadlineTooltip } from "./tooltip.js";
 
@@ -29,6 +31,7 @@ export const ListingCard = forwardRef<HTMLElement, ListingCardProps>(function Li
 ) {
   const view = useView(props);
   const name = <bdi>{describeItem(view.item, view.wording)}</bdi>;
+  const words = wordsOf(view.wording);
   const isResale = sale === "resale";
   return (
     <RefundRoot item={props.item} state={props.state} now={props.now} unstyled={props.unstyled}>
@@ -50,9 +53,9 @@ export const ListingCard = forwardRef<HTMLElement, ListingCardProps>(function Li
             </DeadlineTooltip>
           </div>
           {isResale && (
-            <div data-refund-part="resale">
+            <Reserved part="resale" roomFor={`${words.resaleUnknown} ${words.resaleOriginalAmount}`}>
               <ResaleNote resale={resale} />
-            </div>
+            </Reserved>
           )}
           {(price !== undefined || action) && (
             <div data-refund-part="footer">

@@ -9,6 +9,7 @@ import { CountdownTimer } from "./countdown.js";
 import { ItemPreview } from "./item-preview.js";
 import { NextSteps } from "./next-steps.js";
 import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
+import { Reserved } from "./reserved.js";
 import { RefundRoot } from "./root.js";
 import { RefundStatusStrip } from "./strip.js";
 import { DeadlineTooltip } from "./tooltip.js";
@@ -27,6 +28,7 @@ export const RefundPanel = forwardRef<HTMLElement, RefundPanelProps>(function Re
   const view = useView(props);
   const { state } = view.result;
   const { wording } = view;
+  const steps = describeNextSteps(wording);
   const mayReturn = state?.status === "open" && state.isHolder && state.eligibility !== "blocked";
   const hasNothingToReturn = state?.status === "non-refundable" || (state?.status === "open" && !state.isHolder);
   return (
@@ -42,16 +44,16 @@ export const RefundPanel = forwardRef<HTMLElement, RefundPanelProps>(function Re
             <CountdownTimer />
           </div>
         </ItemPreview>,
-        <div data-refund-part="body">
+        <Reserved part="body" roomFor={steps.join("\n")}>
           <RefundStatusStrip />
           {hasNothingToReturn && (
             <p data-refund-part="notice" suppressHydrationWarning>
               {describeTerms(state, wording)[0]}
             </p>
           )}
-          {mayReturn && <NextSteps heading={wordsOf(wording).whatHappensNext} steps={describeNextSteps(wording)} />}
+          {mayReturn && <NextSteps heading={wordsOf(wording).whatHappensNext} steps={steps} />}
           <RefundButton onRequest={onRequest} plan={plan} onConfirm={onConfirm} />
-        </div>,
+        </Reserved>,
         actions && state?.status !== "pending" && <div data-refund-part="actions">{actions}</div>,
       )}
     </RefundRoot>

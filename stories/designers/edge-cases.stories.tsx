@@ -25,8 +25,6 @@ function EdgeCase({ item }: EdgeCaseProps): ReactElement {
 export default {
   title: "Designers/Edge cases",
   render: (args) => <EdgeCase {...args} />,
-  // Storybook's object control writes JSON, which has no bigint.
-  argTypes: { item: { control: false } },
   play: async () => void (await find(REQUEST)),
 } satisfies Meta<EdgeCaseProps>;
 

@@ -1,0 +1,82 @@
+import { expect } from "@playwright/test";
+import { button, expectRefunded, part, pressAt, requestAndConfirm, test } from "./host-fixture.js";
+
+const WAYS_OUT = {
+  Escape: (page) => page.keyboard.press("Escape"),
+  Cancel: (page) => button(page, "Cancel").click(),
+  Confirm: (page) => button(page, "Confirm return").click(),
+  "a click on the overlay": (page) => pressAt(page.getByText("Clicks: 0")),
+  "its prop": (page) => page.evaluate(() => window.setPhase("closed")),
+  unmounting: (page) => page.evaluate(() => window.setPhase("unmounted")),
+};
+
+for (const [way, leave] of Object.entries(WAYS_OUT)) {
+  test(`the page takes clicks after the dialog is closed by ${way}`, async ({ page, show }) => {
+    await show("ControlledDialog");
+    await expect(button(page, "Confirm return")).toBeEnabled();
+    await expect(page.locator("body")).toHaveCSS("pointer-events", "none");
+    await leave(page);
+    await expect(part(page, "modal")).toHaveCount(0);
+    await button(page, "Clicks: 0").click();
+    await expect(button(page, "Clicks: 1")).toBeVisible();
+    await expect(page.locator("body")).toHaveCSS("overflow", "visible");
+  });
+}
+
+async function approveInWallet(page) {
+  const passcode = page.getByRole("textbox", { name: "Passcode" });
+  await expect(passcode).toBeFocused();
+  await page.keyboard.type("12");
+  await pressAt(passcode);
+  await page.keyboard.type("34");
+  await expect(passcode).toHaveValue("1234");
+  await pressAt(button(page, "Approve"));
+}
+
+test("a wallet's own modal takes focus, keys and clicks during a return", async ({ page, show }) => {
+  await show("Owned", { hasWalletModal: true });
+  await requestAndConfirm(page);
+  await approveInWallet(page);
+  await expectRefunded(page);
+});
+
+test("a wallet's own modal takes focus, keys and clicks during a purchase", async ({ page, show }) => {
+  await show("Grid");
+  await button(page, "Buy").first().click();
+  await button(page, "Confirm purchase").click();
+  await approveInWallet(page);
+  await expect(button(page, "Bought")).toBeVisible();
+});
+
+test("a double click on Confirm sends one return", async ({ page, show }) => {
+  await show("Owned");
+  await button(page, "Request return").click();
+  await button(page, "Confirm return").dblclick();
+  await expectRefunded(page);
+  expect(await page.evaluate(() => window.sent.length)).toBe(1);
+});
+
+const LOOKS = {
+  plum: { surface: "rgb(60, 20, 70)", scheme: "dark", font: "serif", dir: "rtl" },
+  sand: { surface: "rgb(250, 240, 220)", scheme: "light", font: "monospace", dir: "ltr" },
+  "host-rtl": { surface: "rgb(230, 240, 250)", scheme: "light", font: "serif", dir: "rtl" },
+};
+
+for (const [popup, opener] of Object.entries({ tooltip: "badge", modal: "button" })) {
+  test(`each provider's ${popup} has that provider's tokens, theme, font and direction`, async ({ page, show }) => {
+    await show("TwoLooks");
+    await expect(page.locator("[data-kind=request]")).toHaveCount(3);
+    for (const [id, { surface, scheme, font, dir }] of Object.entries(LOOKS)) {
+      await part(page.locator(`#${id}`), opener).click();
+      const portal = part(page, popup);
+      await expect(portal).toHaveCSS("background-color", surface);
+      await expect(portal).toHaveCSS("color-scheme", scheme);
+      await expect(portal).toHaveCSS("font-family", font);
+      await expect(portal).toHaveCSS("direction", dir);
+      await expect(portal).toHaveAttribute("dir", dir);
+      await expect(part(page.locator("main"), popup)).toHaveCount(0);
+      await page.keyboard.press("Escape");
+      await expect(portal).toHaveCount(0);
+    }
+  });
+}

@@ -1,0 +1,141 @@
+import { expect } from "@playwright/test";
+import { button, expectRefunded, part, test } from "./host-fixture.js";
+
+const LOCALES = ["en", "de", "fr", "es", "it", "nl", "pl", "pt-BR", "ja", "ko", "zh-CN", "ar"];
+const LONG_NAME = "W".repeat(200);
+
+function boxesOf(page, selector) {
+  return page.locator(selector).evaluateAll((elements) =>
+    elements.map((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return [x, y, width, height].map(Math.round).join(" ");
+    }),
+  );
+}
+
+async function expectStillWhileLoading(page, selector) {
+  await expect(page.locator("[data-refund=badge]:not([data-status=loading])")).toHaveCount(0);
+  const before = await boxesOf(page, selector);
+  await page.evaluate(() => window.release());
+  await expect(page.locator("[data-status=loading], [data-kind=checking], [data-resale=checking]")).toHaveCount(0);
+  expect(before.length).toBeGreaterThan(1);
+  expect(await boxesOf(page, selector)).toEqual(before);
+}
+
+for (const width of [320, 1100]) {
+  const moving = {
+    Grid: "[data-refund=card], [data-refund-part=price], button",
+    Panels: "[data-refund=panel], [data-refund-part=name], [data-refund-part=actions]",
+  };
+  for (const [scene, selector] of Object.entries(moving)) {
+    test(`${scene}: nothing moves from loading to loaded, in any language, at ${width} px`, async ({ page, show }) => {
+      // Tall, so that every card is on screen and does all of its loading.
+      await page.setViewportSize({ width, height: 3_000 });
+      for (const locale of LOCALES) {
+        await show(scene, { isHeld: true, locale });
+        await test.step(locale, () => expectStillWhileLoading(page, selector));
+      }
+    });
+  }
+}
+
+test("parts on their own hold their height while loading", async ({ page, show }) => {
+  await show("Parts", { isHeld: true });
+  await expectStillWhileLoading(page, "main > p");
+  await show("Parts", { isHeld: true });
+  const top = async () => (await button(page, "Clicks").boundingBox()).y;
+  const before = await top();
+  await page.evaluate(() => window.release());
+  await expect(button(page, "Request return")).toBeVisible();
+  expect(await top()).toBe(before);
+});
+
+test("the dialog's buttons stay put while the refund is measured again", async ({ page, show }) => {
+  const quantity = { value: 100n, decimals: 0, symbol: "CRED", currency: "demo:credits" };
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await show("Owned", { item: { quantity } });
+  await button(page, "Request return").click();
+  await expect(button(page, "Confirm return")).toBeEnabled();
+  const before = await boxesOf(page, "[data-refund-part=confirm]");
+  await page.getByLabel("Quantity").fill("");
+  await expect(button(page, "Confirm return")).toBeDisabled();
+  expect(await boxesOf(page, "[data-refund-part=confirm]")).toEqual(before);
+});
+
+test("nothing moves as the countdown's digits tick", async ({ page, show }) => {
+  await page.clock.install();
+  await show("Parts", { item: { deadline: Date.UTC(2030, 2, 1, 12, 12, 8) } });
+  await expect(part(page, "countdown")).toContainText("min");
+  const [labels, places] = [new Set(), new Set()];
+  for (let tick = 0; tick < 20; tick++) {
+    await page.clock.runFor(1_000);
+    labels.add(await part(page, "countdown").textContent());
+    places.add(`${await boxesOf(page, "[data-refund=countdown], #after-countdown")}`);
+  }
+  expect(labels.size).toBeGreaterThan(15);
+  expect(places.size).toBe(1);
+});
+
+/** The parts that stick out of the window, or out of the card, panel or popup that holds them. */
+function overflowing(page) {
+  return page.locator(".refund-part, [data-refund-part]").evaluateAll((elements) =>
+    elements.flatMap((element) => {
+      const holder = element.parentElement.closest(".refund-card, .refund-panel, .refund-modal, .refund-tooltip");
+      const bounds = holder?.getBoundingClientRect() ?? { left: 0, right: document.documentElement.clientWidth };
+      const { left, right, width } = element.getBoundingClientRect();
+      const spills = element.clientWidth > 0 && element.scrollWidth > element.clientWidth + 1;
+      const sticksOut = width > 0 && (left < bounds.left - 1 || right > bounds.right + 1);
+      return spills || sticksOut ? element.outerHTML.slice(0, 160) : [];
+    }),
+  );
+}
+
+const SQUEEZES = {
+  "at 320 px": { viewport: { width: 320, height: 568 } },
+  // A browser's zoom halves the window in CSS pixels, and doubles the pixel ratio.
+  "at 200% zoom": { viewport: { width: 640, height: 300 }, deviceScaleFactor: 2 },
+  "with text at 200%": { viewport: { width: 414, height: 700 }, fontSize: "200%" },
+};
+
+for (const [name, { fontSize = "100%", ...screen }] of Object.entries(SQUEEZES)) {
+  test.describe(name, () => {
+    test.use({ ...screen, reducedMotion: "reduce" });
+
+    test("a 200-character name with a broken image fits, and can be bought and returned", async ({ page, show }) => {
+      const item = { name: LONG_NAME, image: "/missing.png" };
+      const enlarge = () => page.addStyleTag({ content: `html { font-size: ${fontSize} }` });
+      await show("Grid", { item });
+      await enlarge();
+      await part(page, "badge").first().click();
+      await expect(part(page, "tooltip")).toBeVisible();
+      expect(await overflowing(page)).toEqual([]);
+      await page.keyboard.press("Escape");
+      await button(page, "Buy").first().click();
+      await button(page, "Confirm purchase").click({ trial: true });
+      expect(await overflowing(page)).toEqual([]);
+
+      await show("Owned", { item });
+      await enlarge();
+      await button(page, "Request return").click();
+      await expect(button(page, "Confirm return")).toBeEnabled();
+      await expect(part(page, "modal")).toBeInViewport({ ratio: 1 });
+      expect(await overflowing(page)).toEqual([]);
+      await button(page, "Confirm return").click();
+      await expectRefunded(page);
+      expect(await overflowing(page)).toEqual([]);
+    });
+  });
+}
+
+test("a broken image leaves a tile of the same size, and no broken-image mark", async ({ page, show }) => {
+  let fail;
+  const asked = new Promise((resolve) => (fail = resolve));
+  await page.route("**/missing.png", fail);
+  await show("Owned", { item: { image: "/missing.png" } });
+  const route = await asked;
+  await expect(page.locator("img")).toHaveCount(1);
+  const before = await boxesOf(page, "[data-refund-part=media]");
+  await route.abort();
+  await expect(page.locator("img")).toHaveCount(0);
+  expect(await boxesOf(page, "[data-refund-part=media]")).toEqual(before);
+});

@@ -1,0 +1,33 @@
+import { expect } from "@playwright/test";
+import { button, part, pressAt, test } from "./host-fixture.js";
+
+test.use({ hasTouch: true });
+
+for (const way of ["href", "anchor", "handler"]) {
+  test(`a card that is one big link (${way}) navigates only when the card itself is pressed`, async ({
+    page,
+    show,
+  }) => {
+    await show("LinkCard", { way, item: { paysPercent: 50 } });
+    await expect(button(page, "Request return")).toBeVisible();
+
+    await pressAt(part(page, "badge"), "tap");
+    await part(page, "tooltip").tap();
+    await page.keyboard.press("Escape");
+
+    await button(page, "Request return").click();
+    await expect(part(page, "modal")).toBeVisible();
+    await pressAt(page.locator("[data-refund=card] [data-refund-part=media]"));
+    await expect(part(page, "modal")).toHaveCount(0);
+
+    await button(page, "Request return").click();
+    await page.getByRole("heading", { name: "Return this item?" }).click();
+    await page.getByText("I understand").click();
+    await button(page, "Confirm return").click();
+    await expect(part(page, "badge")).toHaveText("Returned");
+    expect(new URL(page.url()).hash).toBe("");
+
+    await pressAt(page.locator("[data-refund-part=media]"));
+    await expect(page).toHaveURL(/#item$/);
+  });
+}
