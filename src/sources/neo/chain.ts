@@ -1,0 +1,62 @@
+import { toRefundError } from "../../state/error.js";
+import { toBase64 } from "./bytes.js";
+import type { Contract } from "./contracts.js";
+import type { Hash } from "./identity.js";
+import type { NeoSourceOptions } from "./options.js";
+import type { Script } from "./script.js";
+import type { StackItem } from "./stack.js";
+import type { Unit } from "./units.js";
+
+/** The node, the network that it must be on, and what has been learnt from it. */
+export interface Chain extends Pick<NeoSourceOptions, "rpcUrl" | "explorerUrl"> {
+  id: number;
+  paymentTokens: Map<Hash, Hash>;
+  contracts: Map<Hash, Contract>;
+  units: Map<Hash, Unit>;
+  /** The greatest height seen. Behind a load balancer the next answer may be older. */
+  highest: number;
+}
+
+export interface Execution {
+  exception?: string | null;
+  gasconsumed: string;
+  stack: StackItem[];
+  notifications: { contract: Hash; eventname: string; state: StackItem }[];
+}
+
+export const NETWORK_NAMES: Record<number, string> = { 860833102: "mainnet", 894710606: "testnet" };
+export const AT_ONCE = 4;
+export const SCOPE = "CalledByEntry";
+const TIMEOUT = 30_000;
+// "No such transaction" or "no such block", from old and new nodes of both makes.
+const NOT_FOUND = [-100, -101, -103, -105, -109, -32602];
+
+/** Gives `undefined` for what the node says it does not have. */
+export async function lookUp<Result>(chain: Chain, method: string, ...params: unknown[]): Promise<Result | undefined> {
+  try {
+    const response = await fetch(chain.rpcUrl, {
+      method: "POST",
+      // No content type is set: nodes need none, and a browser then sends no preflight.
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+      signal: AbortSignal.timeout(TIMEOUT),
+    });
+    const { result, error } = await response.json();
+    if (result || NOT_FOUND.includes(error?.code)) return result;
+    throw new Error(`${method}: ${error?.message ?? response.status}`, { cause: error });
+  } catch (cause) {
+    throw toRefundError(cause);
+  }
+}
+
+/** Runs a script against the head, free of charge. The first signer is the sender. */
+export async function invoke(
+  chain: Chain,
+  script: Script,
+  ...signers: Hash[]
+): Promise<Execution & { halted: boolean }> {
+  const witnesses = signers.map((account) => ({ account, scopes: SCOPE }));
+  const result = await lookUp<Execution & { state: string }>(chain, "invokescript", toBase64(script), witnesses);
+  if (!result?.state) throw toRefundError(result);
+  // neo-go halts with an exception when it cannot print a result.
+  return { ...result, halted: result.state === "HALT" && !result.exception };
+}

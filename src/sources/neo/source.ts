@@ -1,0 +1,57 @@
+import { quoted, RefundError } from "../../state/error.js";
+import type { RefundSource } from "../../state/source.js";
+import type { Chain } from "./chain.js";
+import { check } from "./check.js";
+import { type Hash, subjectOf, toHash } from "./identity.js";
+import { inspect } from "./inspect.js";
+import type { NeoSourceOptions } from "./options.js";
+import type { Order } from "./order.js";
+import { prepare } from "./prepare.js";
+import { examine } from "./read.js";
+import { send } from "./send.js";
+import { intend, type Ticket } from "./ticket.js";
+import { type NeoWallet, watchAccount } from "./wallets.js";
+
+/** Refunds of NEP-11 and NEP-17 tokens on Neo N3. An item's `chainId` is the network magic. */
+export function neoSource({ rpcUrl, explorerUrl, contracts = [] }: NeoSourceOptions): RefundSource<NeoWallet> {
+  if (!/^(https?:\/)?\/./i.test(rpcUrl)) {
+    throw new RefundError("invalid-option", `rpcUrl ${quoted(rpcUrl)} is not the http(s) URL of a Neo node.`);
+  }
+  const paymentTokens = new Map(
+    contracts.map(({ contract, paymentToken }) => [
+      toHash(contract, "invalid-option"),
+      toHash(paymentToken, "invalid-option"),
+    ]),
+  );
+  const chains = new Map<number, Chain>();
+  const chainOf = ({ chainId: id }: { chainId: number }): Chain => {
+    const fresh = { id, rpcUrl, explorerUrl, paymentTokens, contracts: new Map(), units: new Map(), highest: 0 };
+    if (!chains.has(id)) chains.set(id, fresh);
+    return chains.get(id)!;
+  };
+  const accountKey = (account: string): Hash => toHash(account, "invalid-account");
+
+  return {
+    key(item) {
+      const { contract, id = "*" } = subjectOf(item);
+      return `neo:${item.chainId}:${contract}:${id}`;
+    },
+    accountKey,
+    async read(items, { account }) {
+      const { head, findings } = await examine(chainOf(items[0]!), items, account && accountKey(account));
+      return { ...head, facts: findings.map((finding) => (finding instanceof RefundError ? finding : finding.facts)) };
+    },
+    prepare: async (lines, { account }) => prepare(chainOf(lines[0]!.item), lines, accountKey(account)),
+    intend: async ({ payload }) => JSON.stringify(await intend(chainOf(payload as Order), payload as Order)),
+    async send(call, wallet) {
+      const ticket: Ticket = JSON.parse(call.ticket);
+      return send(chainOf(ticket), ticket, wallet);
+    },
+    async check(stored, { taken = [] }) {
+      const ticket: Ticket = JSON.parse(stored);
+      return check(chainOf(ticket), ticket, taken);
+    },
+    watchAccount,
+    inspect: async (item, { account }) => inspect(chainOf(item), item, account && accountKey(account)),
+  };
+}

@@ -1,0 +1,30 @@
+import { fromBase64, reverse } from "./bytes.js";
+import type { Hash } from "./identity.js";
+
+/** A value from a contract, which may be of any type. Each reader gives `undefined` for a type it cannot use. */
+export type StackItem = { type: string; value?: unknown } | undefined;
+
+export function asBytes(item: StackItem): string | undefined {
+  return item?.type === "ByteString" || item?.type === "Buffer" ? fromBase64(item.value as string) : undefined;
+}
+
+/** A number that comes straight from storage is still little-endian bytes. */
+export function asInteger(item: StackItem): bigint | undefined {
+  if (item?.type === "Integer") return BigInt(item.value as string);
+  const bytes = asBytes(item);
+  if (bytes === undefined || bytes.length > 64) return undefined;
+  return BigInt.asIntN(bytes.length * 4, BigInt(`0x0${reverse(bytes)}`));
+}
+
+export function asHash(item: StackItem): Hash | undefined {
+  const bytes = asBytes(item);
+  return bytes?.length === 40 ? `0x${reverse(bytes)}` : undefined;
+}
+
+export function asList(item: StackItem): StackItem[] | undefined {
+  return Array.isArray(item?.value) ? item.value : undefined;
+}
+
+export function isTrue(item: StackItem): boolean {
+  return item?.value === true;
+}
