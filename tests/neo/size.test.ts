@@ -1,0 +1,16 @@
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { expect, it } from "vitest";
+
+it("is under 8 kB, minified and gzipped, and loads no package", async () => {
+  const { outputFiles, metafile } = await build({
+    entryPoints: ["src/sources/neo/index.ts"],
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+    metafile: true,
+  });
+  expect(Object.keys(metafile.inputs).filter((path) => !path.startsWith("src/"))).toEqual([]);
+  expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThan(8_000);
+});
