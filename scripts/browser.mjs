@@ -17,7 +17,7 @@ const quietFlags = [
   "--no-pings",
 ];
 
-export function isExecutable(path) {
+function isExecutable(path) {
   try {
     accessSync(path, constants.X_OK);
     return true;

@@ -7,7 +7,7 @@ const VITEST_SUMMARY = /^ +Tests {2}\d.*$/gm;
 const PLAYWRIGHT_SUMMARY = /^ {2}\d+ (passed|failed|skipped|did not run)\b.*$/gm;
 
 /** What a suite's output says of it. A check that counts nothing, such as lint, is one test. */
-export function countResults(output, hasSucceeded) {
+function countResults(output, hasSucceeded) {
   const text = stripVTControlCharacters(output);
   const lines = text.match(OWN_SUMMARY)?.slice(-1) ?? text.match(VITEST_SUMMARY) ?? text.match(PLAYWRIGHT_SUMMARY);
   const count = (words) =>
@@ -48,7 +48,7 @@ export async function runSuites(suites) {
     const results = await runSuite(command);
     for (const key in total) total[key] += results[key];
     const seconds = Math.round((performance.now() - start) / 1000);
-    rows.push(`${results.failed ? "✗" : "✓"} ${name.padEnd(16)}${summarize(results)} (${seconds} s)`);
+    rows.push(`${results.failed ? "✗" : "✓"} ${name.padEnd(22)}${summarize(results)} (${seconds} s)`);
   }
   console.log(`\n${rows.join("\n")}\n\n${summarize(total)}`);
   process.exitCode = total.failed ? 1 : 0;

@@ -13,12 +13,19 @@ export const button = (within: Page | Locator, name: string) => within.getByRole
 function controlsOf(page: Page) {
   const named = (kind: string, name: string) => part(page, kind).filter({ has: page.getByText(name, { exact: true }) });
   const dialog = page.getByRole("dialog");
+  const visit = (name: string) => page.getByRole("link", { name, exact: true }).click();
   return {
     dialog,
+    visit,
     card: (name: string) => named("card", name),
     panel: (name: string) => named("panel", name),
-    visit: (name: string) => page.getByRole("link", { name, exact: true }).click(),
     become: (name: string) => page.getByLabel("Account").selectOption({ label: name }),
+    /** An item's panel under "My items", in view, since only a button in view gets its dry run. */
+    async owned(name: string) {
+      await visit("My items");
+      await named("panel", name).scrollIntoViewIfNeeded();
+      return named("panel", name);
+    },
     /** Buys from the market or the mint page, whichever is open. */
     async buy(name: string) {
       await named("card", name).locator("button.primary").click();

@@ -22,8 +22,7 @@ test("a visitor sees the terms, buys, returns and is paid the price", async ({ p
   await expect(page.getByText("Dune #1 is yours.")).toBeVisible();
   expect(await spent()).toBe(-parseEther("0.5"));
 
-  await shop.visit("My items");
-  const panel = shop.panel("Dune #1");
+  const panel = await shop.owned("Dune #1");
   await expect(part(panel, "badge")).toHaveText(`Return by ${date}`);
   const received = await watchIncome(evm, evm.buyer);
   await button(panel, "Request return").click();
@@ -45,8 +44,7 @@ test("a visitor sees the terms, buys, returns and is paid the price", async ({ p
 test("the button turns into Final sale, with its date, as the chain passes the deadline", async ({ shop }) => {
   const date = dateOf(await shop.contracts.Dune.read("refundDeadlineOf", [4n]));
   await shop.become("Alice");
-  await shop.visit("My items");
-  const panel = shop.panel("Dune #4");
+  const panel = await shop.owned("Dune #4");
   await expect(button(panel, "Request return")).toBeVisible();
 
   // Behind the page's back: refundkit has to notice by itself.

@@ -8,7 +8,7 @@ export function artwork(hue: number, seed: number): string {
   });
   const svg =
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 400">` +
-    `<linearGradient id="sky" x2="0" y2="1"><stop stop-color="hsl(${hue + 24 + wave(20) / 2} 70% 78%)"/>` +
+    `<linearGradient id="sky" x2="0" y2="1"><stop stop-color="hsl(${hue - 16 + wave(20) / 3} 72% 80%)"/>` +
     `<stop offset=".6" stop-color="hsl(${hue + 8} 85% 93%)"/></linearGradient>` +
     `<rect width="400" height="400" fill="url(#sky)"/>` +
     `<circle cx="${200 + wave(21) * 3.5}" cy="${130 + wave(22) / 2}" r="34" fill="#fffdf6"/>${dunes.join("")}</svg>`;

@@ -1,19 +1,20 @@
-import { RefundPanel, RefundTerms } from "refundkit";
+import { RefundPanel, RefundTerms, ResaleNote } from "refundkit";
 import { formatAmount } from "refundkit/core";
 import { catalog, inEther } from "../chain";
-import { BuyButton } from "../parts/checkout";
+import { BuyButton, offerOf } from "../parts/checkout";
 import { OwnerActions } from "../parts/owner-actions";
 import { Empty, PageHeading } from "../parts/page";
 import { useShop } from "../shop-context";
 
 export function ItemPage({ path }: { path: string }) {
-  const { inventory } = useShop();
+  const { wallet, inventory } = useShop();
   const token = inventory?.tokens.find((each) => each.path === path);
   if (!token) return inventory && <Empty>There is no such item.</Empty>;
 
   const { item, collection, owner, askingPrice } = token;
   const holder =
     owner === catalog.studio ? "the studio" : catalog.people.find(({ address }) => address === owner)?.name;
+  const isResale = offerOf(token).sale === "resale" && owner !== wallet?.account.address;
   return (
     <div className="item-page">
       <img src={item.image} alt="" />
@@ -26,6 +27,7 @@ export function ItemPage({ path }: { path: string }) {
             <BuyButton token={token} />
           </div>
         )}
+        {askingPrice && isResale && <ResaleNote item={item} />}
         <RefundPanel item={item} actions={<OwnerActions token={token} />} />
         <RefundTerms item={item} />
       </div>

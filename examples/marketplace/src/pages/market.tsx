@@ -14,7 +14,7 @@ export function MarketPage() {
 
   return (
     <>
-      <PageHeading title="Market" lead="Every badge is read from the item’s own contract, with no wallet connected.">
+      <PageHeading title="Market" lead="Every badge is read from the item’s own contract, and needs no wallet.">
         <label className="toggle">
           <input type="checkbox" checked={isFiltered} onChange={(event) => setFiltered(event.target.checked)} />
           Refundable only

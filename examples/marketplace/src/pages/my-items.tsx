@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { ConfirmModal, RefundPanel, useRefunds } from "refundkit";
+import { formatEther } from "viem";
 import { OwnerActions } from "../parts/owner-actions";
 import { Empty, PageHeading } from "../parts/page";
 import { useShop } from "../shop-context";
@@ -9,8 +10,16 @@ export function MyItemsPage() {
   const account = wallet?.account.address;
   const holdings = inventory?.holdings?.account === account ? inventory?.holdings : undefined;
   const everything = [
-    ...(holdings?.fungibles ?? []).map(({ item, balance }) => ({ item, isHeld: balance > 0n, token: undefined })),
-    ...(inventory?.tokens ?? []).map((token) => ({ item: token.item, isHeld: token.owner === account, token })),
+    ...(holdings?.fungibles ?? []).map(({ item, balance }) => ({
+      item,
+      isHeld: balance > 0n,
+      actions: <span className="muted">You hold {formatEther(balance)}</span>,
+    })),
+    ...(inventory?.tokens ?? []).map((token) => ({
+      item: token.item,
+      isHeld: token.owner === account,
+      actions: <OwnerActions token={token} />,
+    })),
   ];
   const results = useRefunds(everything.map(({ item }) => item));
   // What has just gone back stays until its ending has been dismissed.
@@ -25,7 +34,10 @@ export function MyItemsPage() {
 
   return (
     <>
-      <PageHeading title="My items" lead="A return is offered only once a dry run shows that it would be paid.">
+      <PageHeading
+        title="My items"
+        lead="Each button has passed a dry run of the return. Try them all: not every seller plays fair."
+      >
         {wallet && (
           <ConfirmModal items={chosen}>
             <button disabled={!chosen.length}>Return selected</button>
@@ -36,9 +48,9 @@ export function MyItemsPage() {
       {holdings && !shown.length && <Empty>You hold nothing yet.</Empty>}
       <div className="panels">
         {holdings &&
-          shown.map(({ item, isHeld, token }) => (
+          shown.map(({ item, isHeld, actions }) => (
             <div key={item.name} className="owned">
-              <RefundPanel item={item} aria-label={item.name} actions={token && <OwnerActions token={token} />} />
+              <RefundPanel item={item} aria-label={item.name} actions={actions} />
               {isHeld && (
                 <input
                   type="checkbox"
