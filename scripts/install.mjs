@@ -22,7 +22,9 @@ export function installDependencies() {
   }
   if (hasDependencies()) return;
   console.log("Installing dependencies…");
-  runOrExit(npm("ci", "--include=dev", "--no-audit", "--no-fund"), "The dependencies could not be installed.");
+  // No dependency needs its script, and our own `prepare` would let a type error stop the tests from starting.
+  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  runOrExit(npm("ci", ...flags), "The dependencies could not be installed.");
 }
 
 export async function installBrowser() {
