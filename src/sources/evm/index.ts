@@ -1,7 +1,7 @@
 export * from "./abis.js";
 export { defineDialect } from "./dialects/define.js";
 export type { Dialect, DialectDefinition, DialectView, DialectViews, TokenKind } from "./dialects/define.js";
-export type { EvmContractSettings, EvmSourceOptions, RevertReason } from "./options.js";
+export type { EvmContractSettings, EvmPaymaster, EvmSourceOptions, RevertReason } from "./options.js";
 export type { EvmClient } from "./rpc.js";
 export { evmSource } from "./source.js";
 export type { DeadlineUnit } from "./time/units.js";

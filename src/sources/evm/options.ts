@@ -26,12 +26,20 @@ export interface EvmContractSettings {
   errors?: Readonly<Record<string, RevertReason>>;
 }
 
+/** An ERC-7677 paymaster service. The wallet calls it, so its URL is public. */
+export interface EvmPaymaster {
+  url: string;
+  context?: Record<string, unknown>;
+}
+
 export interface EvmSourceOptions {
   /** One viem client for each chain. */
   clients: readonly EvmClient[];
   contracts?: readonly EvmContractSettings[];
   /** Tried before the built-in ones. */
   dialects?: readonly Dialect[];
+  /** By chain id: who pays the network fee, for wallets that can be sponsored. */
+  paymasters?: Readonly<Record<number, EvmPaymaster>>;
 }
 
 export interface Settings extends Omit<EvmContractSettings, "dialect"> {
@@ -50,7 +58,7 @@ const REVERT_REASONS = [
 ] as const;
 
 export function checkOptions(options: EvmSourceOptions): void {
-  const { clients, contracts = [], dialects = [] } = options ?? {};
+  const { clients, contracts = [], dialects = [], paymasters = {} } = options ?? {};
   ensure(Array.isArray(clients) && clients.length, "`clients` is empty. Pass one viem client for each chain.");
   const chainIds = clients.map((client) => {
     ensure(client?.chain?.id && client.request, "Each of `clients` must be a viem client that was given a `chain`.");
@@ -59,6 +67,10 @@ export function checkOptions(options: EvmSourceOptions): void {
   ensure(new Set(chainIds).size === chainIds.length, "`clients` has two for one chain. Join them with `fallback`.");
   ensure(Array.isArray(contracts), "`contracts` must be an array of { contract, ...settings }.");
   ensure(Array.isArray(dialects) && dialects.every((each) => each?.views), "Make `dialects` with defineDialect.");
+  ensure(
+    Object.entries(paymasters).every(([id, each]) => chainIds.includes(Number(id)) && /^https?:/.test(each?.url)),
+    "`paymasters` must map the chain id of a client to { url }, with an http(s) URL.",
+  );
 }
 
 export function parseSettings(given: EvmContractSettings, dialects: readonly Dialect[]): Settings {

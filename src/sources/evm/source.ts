@@ -36,8 +36,8 @@ export function evmSource(options: EvmSourceOptions): Required<Omit<RefundSource
     inspect: async (item, { account }) =>
       (await loadReturns()).inspect(chainOf(item.chainId), item, account ? accountKey(account) : null),
     intend: async (call) => (await loadReturns()).intend(chainOf, call),
-    send: async (call, wallet) => (await loadReturns()).send(chainOf, call, wallet),
-    check: async (ticket) => (await loadReturns()).check(chainOf, ticket),
+    send: async (call, wallet) => (await loadReturns()).send(chainOf, call, wallet, options.paymasters),
+    check: async (ticket, context) => (await loadReturns()).check(chainOf, ticket, context),
     watchAccount,
   };
 }

@@ -2,8 +2,10 @@ import type { Cache } from "../cache.js";
 import type { RefundStore } from "../types.js";
 import type { Ledger } from "./ledger.js";
 import { preview } from "./preview.js";
+import { hasFallen } from "./prompt.js";
 import { isInFlight, linesOf } from "./record.js";
-import { hasFallen, requestReturn } from "./request.js";
+import { Recorder } from "./recorder.js";
+import { requestReturn } from "./request.js";
 import { Tracker } from "./tracker.js";
 
 /** Makes returns and follows them. A visitor who only looks at badges never loads it. */
@@ -15,7 +17,8 @@ export interface Desk extends Pick<RefundStore, "preview" | "requestReturn" | "r
 
 export function openDesk(cache: Cache, ledger: Ledger): Desk {
   const { session } = cache;
-  const tracker = new Tracker(session, ledger, cache);
+  const recorder = new Recorder(session, ledger, cache);
+  const tracker = new Tracker(session, ledger, recorder);
   const waiting = new Set<() => void>();
 
   ledger.subscribe((record, before) => {
@@ -36,7 +39,8 @@ export function openDesk(cache: Cache, ledger: Ledger): Desk {
 
   const desk: Desk = {
     preview: (lines) => preview(cache, lines),
-    requestReturn: (plan, options = {}) => requestReturn({ session, cache, ledger, tracker, settled }, plan, options),
+    requestReturn: (plan, options = {}) =>
+      requestReturn({ session, cache, ledger, recorder, tracker, settled }, plan, options),
     async retry(item) {
       const record = ledger.latest(cache.keyOf(item));
       if (record?.step !== "rejected" || record.lines.length > 1) return null;

@@ -44,11 +44,14 @@ export class Ledger {
       .sort((a, b) => Number(isInFlight(b)) - Number(isInFlight(a)) || dateOf(b) - dateOf(a))[0];
   }
 
-  /** The present account's returns that reached the wallet, newest first. */
+  /** The present account's returns that reached the wallet, newest first, bar prompts that were given up on. */
   list(): RefundReturn[] {
     const { account } = this.#session;
     if (this.#list?.account !== account) {
-      const records = this.all().filter((record) => record.account === account && record.ticket !== undefined);
+      const records = this.all().filter(
+        (record) =>
+          record.account === account && record.ticket !== undefined && !(record.abandoned && record.step === "signing"),
+      );
       this.#list = { account, returns: records.sort((a, b) => b.startedAt - a.startedAt).map(toReturn) };
     }
     return this.#list.returns;
@@ -92,7 +95,11 @@ export class Ledger {
   sync(id: string): ReturnRecord | undefined {
     const own = this.#records.get(id);
     const stored = this.archive.get(id);
-    if (stored && stored.revision >= (own?.revision ?? 0) && !isSame(stored, own) && this.#isOurs(stored)) {
+    if (stored?.step === "signing" && own && own.step !== "signing") {
+      // Another tab wrote at the same moment as the wallet answered. Nothing goes back to the prompt.
+      own.revision = Math.max(own.revision, stored.revision + 1);
+      this.archive.set(own);
+    } else if (stored && stored.revision >= (own?.revision ?? 0) && !isSame(stored, own) && this.#isOurs(stored)) {
       this.#stored.add(id);
       this.#keep(id, stored);
     } else if (stored === null && own && this.#stored.has(id) && !this.asking.has(id)) {

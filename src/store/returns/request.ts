@@ -1,6 +1,6 @@
 import { deriveRefundState } from "../../state/derive.js";
 import { RefundError } from "../../state/error.js";
-import { scaleQuote, totalByCurrency } from "../../state/payout.js";
+import { scaleQuote } from "../../state/payout.js";
 import type {
   RefundAmount,
   RefundCall,
@@ -10,20 +10,13 @@ import type {
   RefundState,
   RefundWarning,
 } from "../../state/types.js";
-import type { Cache } from "../cache.js";
-import { callHost, type Session } from "../session.js";
+import { callHost } from "../session.js";
 import type { RequestReturnOptions } from "../types.js";
-import { dateOf, type Ledger } from "./ledger.js";
-import { preview } from "./preview.js";
+import { dateOf } from "./ledger.js";
+import { prompt, type PromptParts, requireAcknowledged } from "./prompt.js";
 import { attemptOf, isInFlight, keepsake, linesOf, outcomeOf, type RecordLine } from "./record.js";
-import { exclusively } from "./tab-lock.js";
-import type { Tracker } from "./tracker.js";
 
-export interface ReturnParts {
-  session: Session;
-  cache: Cache;
-  ledger: Ledger;
-  tracker: Tracker;
+export interface ReturnParts extends PromptParts {
   /** Resolves when the return is no longer in flight, or the store stops. */
   settled(id: string): Promise<void>;
 }
@@ -73,11 +66,11 @@ class ReturnRequest {
     const turns = calls.map((call) => ({ call, id: this.#claim(call) }));
     try {
       for (const [index, { call, id }] of turns.entries()) {
-        if (!id) continue;
+        if (!id || !isInFlight(ledger.get(id))) continue;
         onTurn(index + 1, turns.length);
         const ended = settled(id);
         // A wallet may never answer, and the return may land all the same.
-        await Promise.race([this.#ask(id, call).then(() => ended), ended]);
+        await Promise.race([this.#prompt(id, call).then(() => ended), ended]);
         const record = ledger.get(id);
         if (!record || record.abandoned || !this.#parts.session.running) break;
       }
@@ -95,13 +88,19 @@ class ReturnRequest {
     const entry = cache.entryOf(item);
     const inputs = cache.inputsOf(entry, item.terms);
     const window = entry.facts?.window ?? { status: "open", deadline: null };
-    const record = ledger.get(this.#idByKey.get(entry.key) ?? "");
+    const claimed = ledger.get(this.#idByKey.get(entry.key) ?? "");
+    const record = (claimed?.abandoned && ledger.latest(entry.key)) || claimed;
     const own = record && { ...attemptOf(record, entry.key, entry.height), dismissed: false };
     const attempt = own ?? (refusal && { step: "rejected" as const, reason: refusal, window });
     // After a partial return the item is open again, but the line has completed.
     if (attempt?.step === "completed") return outcomeOf(attempt);
     const state = deriveRefundState({ ...inputs, attempt: attempt ?? inputs.attempt });
     return typeof state === "string" ? outcomeOf({ step: "rejected", reason: "no-connection", window }) : state;
+  }
+
+  #prompt(id: string, call: RefundCall): Promise<void> {
+    const { lines } = this.#parts.ledger.get(id)!;
+    return prompt(this.#parts, { id, call, accepted: this.#accepted, yields: () => this.#joinRivals(lines, id) });
   }
 
   /** Shows the call as pending, unless one of its items already is. */
@@ -143,82 +142,4 @@ class ReturnRequest {
     const share = scaled?.currency === payout?.currency ? scaled?.value : undefined;
     return { key, item: keepsake(item), quantity, share, window: window ?? { status: "open", deadline: null } };
   }
-
-  async #ask(id: string, planned: RefundCall): Promise<void> {
-    const { session, ledger, tracker } = this.#parts;
-    const { source } = session;
-    const account = this.#account;
-    const { lines } = ledger.get(id)!;
-    const refuse = async (reason: RefundReason, cause?: unknown): Promise<void> => {
-      // Another tab's return of the same item is the likeliest cause, and is no failure.
-      ledger.syncAll();
-      if (this.#joinRivals(lines, id)) ledger.remove(id);
-      else await tracker.refuse(id, reason, cause);
-    };
-    if (session.account !== account) return refuse("wrong-account");
-
-    let call: RefundCall & { ticket: string };
-    try {
-      const fresh = await preview(this.#parts.cache, planned.lines);
-      const [refusal] = fresh.refused;
-      // Where only part of a batch is refused, its reason would be untrue of the rest.
-      if (refusal) return await refuse(fresh.calls.length ? "amount-changed" : refusal.reason, refusal.cause);
-      if (fresh.calls.length !== 1 || hasFallen(planned, fresh)) return await refuse("amount-changed");
-      requireAcknowledged(fresh, this.#accepted);
-      call = { ...fresh.calls[0]!, ticket: await source.intend(fresh.calls[0]!) };
-    } catch (cause) {
-      if (cause instanceof RefundError && cause.code === "unacknowledged") throw cause;
-      session.report(cause, lines[0]?.item);
-      return refuse("no-connection", cause);
-    }
-
-    const mayAsk = await exclusively("returns", () => {
-      ledger.syncAll();
-      if (!session.running || this.#joinRivals(lines, id)) return void ledger.remove(id);
-      if (session.account !== account || !session.wallet) return false;
-      ledger.asking.add(id);
-      ledger.update(id, { ticket: call.ticket, startedAt: Math.max(Date.now(), ledger.get(id)!.startedAt) });
-      return true;
-    });
-    if (mayAsk) await this.#send(id, call);
-    else if (mayAsk === false) await refuse("wrong-account");
-  }
-
-  async #send(id: string, call: RefundCall & { ticket: string }): Promise<void> {
-    const { session, ledger, tracker } = this.#parts;
-    let answer;
-    try {
-      answer = await session.source.send(call, session.wallet);
-    } catch (cause) {
-      session.report(cause, call.lines[0]?.item);
-    }
-    const record = ledger.sync(id);
-    ledger.asking.delete(id);
-    if (!record) return;
-    if (!answer) return tracker.orphan(id);
-    if (typeof answer === "object" && "ticket" in answer) {
-      if (record.step !== "completed") tracker.advance(id, { ...answer, step: "submitted", slow: undefined });
-      return tracker.follow(id, 0);
-    }
-    // The chain has shown the return under way, whatever this prompt was told.
-    if (record.step !== "signing") return;
-    if (answer !== "declined") return tracker.refuse(id, answer.unsent, answer.cause);
-    ledger.remove(id);
-    session.emit({ type: "step", step: "declined", id, lines: linesOf(record) });
-  }
-}
-
-export function hasFallen({ payout }: Pick<RefundCall, "payout">, fresh: RefundPlan): boolean {
-  if (!payout) return false;
-  const total = totalByCurrency(fresh.calls.map((call) => call.payout)).find((sum) => sum.currency === payout.currency);
-  return !total || total.value < payout.value;
-}
-
-function requireAcknowledged({ warnings }: RefundPlan, accepted: readonly RefundWarning[]): void {
-  const open = warnings.filter((warning) => !accepted.includes(warning));
-  if (!open.length) return;
-  throw new RefundError(
-    "unacknowledged",
-    `Nothing was sent: show the buyer the warning (${open.join(", ")}), then pass { acknowledged: true }.`,
-  );
 }

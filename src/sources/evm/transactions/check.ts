@@ -1,79 +1,85 @@
-import { type Hash, type RpcBlock, type RpcTransactionReceipt, toHex } from "viem";
+import { type Hash, type Hex, toHex, type WalletClient } from "viem";
 import type { RefundProgress } from "../../../state/source.js";
-import type { RefundAmount, RefundReason } from "../../../state/types.js";
-import { NATIVE } from "../address.js";
-import { readBalance } from "../calldata.js";
 import type { Chain, ChainFinder } from "../chain.js";
-import { prepare } from "../dry-run/prepare.js";
-import { wentBack } from "../payload.js";
-import { ifOffered, request } from "../rpc.js";
-import { readMoment } from "../time/clock.js";
-import { explorerUrlOf } from "./explorer.js";
-import { readTicket, type Ticket } from "./ticket.js";
+import { type EvmClient, request } from "../rpc.js";
+import { ifKept, insisting, readReceipt } from "./history.js";
+import { type Find, identify } from "./identify.js";
+import { leadsFor } from "./leads.js";
+import { type Findings, progressOf } from "./progress.js";
+import { type Mined, readTicket, type Ticket, writeTicket } from "./ticket.js";
+import { type Hearing, judge } from "./verdict.js";
 
-const MOST_BLOCKS_SEARCHED = 50;
-
-export async function check(chainOf: ChainFinder, text: string): Promise<RefundProgress> {
-  const ticket = readTicket(text);
-  const chain = chainOf(ticket.chainId);
-  const hash = ticket.hash ?? (await findMined(chain, ticket));
-  if (!hash) return { step: "signing" };
-  const sent = { transaction: hash, explorerUrl: explorerUrlOf(chain, hash) };
-  const receipt = await request<RpcTransactionReceipt | null>(chain.client, "eth_getTransactionReceipt", hash);
-  if (!receipt) return { ...sent, step: "submitted" };
-
-  // A reading's height is the EVM's block number, which on Arbitrum is far below a receipt's.
-  const height = Math.min(Number(receipt.blockNumber), (await readMoment(chain.client, "latest")).number);
-  const ending = { ...sent, height, final: true };
-  if (!Number(receipt.status)) return { ...ending, step: "rejected", reason: await reasonOf(chain, ticket) };
-
-  const paid = await ifOffered(paidBy(chain, ticket, receipt));
-  if (paid && paid.value > 0n) return { ...ending, step: "completed", paid };
-  const wasPaymentDue = paid && ticket.payout !== "0";
-  const isKept = (await wentBack(chain.client, ticket, receipt.blockNumber)) === false;
-  return wasPaymentDue || isKept
-    ? { ...ending, step: "rejected", reason: "not-paid" }
-    : { ...ending, step: "completed" };
+interface CheckContext {
+  wallet?: WalletClient;
+  taken?: readonly string[];
 }
 
-/** For a wallet that answered after the page had gone. */
-async function findMined({ client }: Chain, ticket: Ticket): Promise<Hash | undefined> {
-  if (!(await wentBack(client, ticket, "latest"))) return undefined;
-  for (let number = ticket.startBlock + 1; number <= ticket.startBlock + MOST_BLOCKS_SEARCHED; number++) {
-    const block = await request<RpcBlock<"latest", true> | null>(client, "eth_getBlockByNumber", toHex(number), true);
-    const found = block?.transactions.find(
-      ({ from, to, input }) =>
-        from.toLowerCase() === ticket.account && to?.toLowerCase() === ticket.to && input === ticket.data,
-    );
-    if (found || !block) return found?.hash;
+type Header = { number: Hex; hash: Hash } | null;
+
+// How long a node may fail to show a block's state before the return ends on what the receipt alone says.
+const PATIENCE = { tries: 8, milliseconds: 15_000 };
+
+/** Takes one bounded look at the chain, and keeps its place in the ticket. */
+export async function check(chainOf: ChainFinder, text: string, context: CheckContext = {}): Promise<RefundProgress> {
+  const ticket = readTicket(text);
+  const given = chainOf(ticket.chainId);
+  const chain = { ...given, client: insisting(given.client) };
+  try {
+    return progressOf(chain, ticket, await investigate(chain, ticket, context));
+  } catch (error) {
+    // What was learnt before the fault is worth more than the fault.
+    if (writeTicket(ticket) === text) throw error;
+    return progressOf(chain, ticket);
+  }
+}
+
+async function investigate(chain: Chain, ticket: Ticket, context: CheckContext): Promise<Findings> {
+  const { client } = chain;
+  const standing = ticket.mined && (await standingOf(client, ticket.mined));
+  if (standing === "replaced") ticket.mined = ticket.nonces = ticket.logs = ticket.failure = undefined;
+
+  const found = ticket.mined ? undefined : await find(chain, ticket, context);
+  const mined = (ticket.mined ??= found?.mined);
+  if (!mined) return {};
+  ticket.sentAt ??= Date.now();
+  const isFinal = standing === "final";
+  if (mined.verdict && !mined.trouble) return { isFinal };
+
+  const receipt = found?.receipt ?? (await readReceipt(client, mined.hash));
+  return { isFinal, cause: await settle({ chain, ticket, mined, receipt }) };
+}
+
+async function find(chain: Chain, ticket: Ticket, { wallet, taken = [] }: CheckContext): Promise<Find | undefined> {
+  for await (const lead of leadsFor(chain, ticket, wallet)) {
+    const found = await identify(chain.client, ticket, lead, taken);
+    if (found) return found;
   }
   return undefined;
 }
 
-/** The account's gain over the receipt's block, with the fee put back. */
-async function paidBy(
-  { client }: Chain,
-  { account, currency }: Ticket,
-  receipt: RpcTransactionReceipt,
-): Promise<RefundAmount | undefined> {
-  if (!currency) return undefined;
-  const { token, ...money } = currency;
-  const parent = toHex(BigInt(receipt.blockNumber) - 1n);
-  const [before, after] = await Promise.all([
-    readBalance(client, token, account, parent),
-    readBalance(client, token, account, receipt.blockNumber),
-  ]);
-  const fee = token === NATIVE ? BigInt(receipt.gasUsed) * BigInt(receipt.effectiveGasPrice) : 0n;
-  const value = after - before + fee;
-  // Something else in the block spent from the account, so its gain says nothing.
-  return value < 0n ? undefined : { value, ...money };
+/** Only another block at the same height proves a reorg: a node that has none there is merely behind. */
+async function standingOf(client: EvmClient, { block, blockHash }: Mined): Promise<"final" | "mined" | "replaced"> {
+  const read = (at: string): Promise<Header> => request(client, "eth_getBlockByNumber", at, false);
+  // First, so that the block is read after it became final. Not every chain has the tag.
+  const finalized = await read("finalized").catch(() => null);
+  const header = await read(toHex(block));
+  if (header && header.hash !== blockHash) return "replaced";
+  return header && finalized && Number(finalized.number) >= block ? "final" : "mined";
 }
 
-/** A receipt gives no reason, so the same lines are tried again. */
-async function reasonOf(chain: Chain, { lines, account }: Ticket): Promise<RefundReason> {
-  const asked = lines.map(({ quantity, ...item }) => ({
-    item: { ...item, chainId: chain.id },
-    quantity: quantity === undefined ? undefined : BigInt(quantity),
-  }));
-  return (await prepare(chain, asked, account)).refused[0]?.reason ?? "unknown";
+/** Gives the transaction its verdict, and returns the raw cause of a failure. */
+async function settle(hearing: Omit<Hearing, "ifShown">): Promise<unknown> {
+  const { chain, mined } = hearing;
+  const { since, tries } = mined.trouble ?? { since: Date.now(), tries: 0 };
+  const isOver = !mined.verdict && tries >= PATIENCE.tries && Math.abs(Date.now() - since) > PATIENCE.milliseconds;
+  if (!mined.verdict) mined.trouble = { since, tries: tries + 1 };
+
+  const ifShown: Hearing["ifShown"] = isOver ? (answer) => answer.catch(() => undefined) : ifKept;
+  const { cause, ...verdict } = await judge({ ...hearing, ifShown });
+  // Balances are read by block number, and a block that took this one's place would show no payment.
+  if (verdict.reason === "not-paid" && (await standingOf(chain.client, mined)) === "replaced") return undefined;
+  mined.verdict = verdict;
+  // A payment that was given up on may yet be shown.
+  if (!isOver || verdict.paid || verdict.reason) mined.trouble = undefined;
+  return cause;
 }
