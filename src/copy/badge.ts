@@ -1,4 +1,4 @@
-import { isRefusedForGood } from "../state/select.js";
+import { isRefusedForGood, opensOf } from "../state/select.js";
 import type { RefundDeadline, RefundDisplayState, RefundWindow } from "../state/types.js";
 import { isLastDay } from "../state/window.js";
 import { listingEnglish } from "./english-listing.js";
@@ -24,7 +24,8 @@ export function describeBadge(state: RefundDisplayState, wording: RefundWording)
 
   if (isRefusedForGood(state)) return { label: words.cannotBeReturned, tone: "final" };
 
-  const { deadline, opens, days } = state.window;
+  const { deadline, days } = state.window;
+  const opens = opensOf(state);
   const status = standingOf(state);
   const isUrgent = wording.now !== undefined && isLastDay(state.window, wording.now);
   const dated = (key: "closedOn" | "opensOn" | "returnBy" | "refundableUntil", date: RefundDeadline): string =>

@@ -1,4 +1,4 @@
-import { isRefundable, isRefusedForGood, knownState } from "../state/select.js";
+import { isRefundable, isRefusedForGood, knownState, opensOf } from "../state/select.js";
 import type { RefundDeadline, RefundDisplayState, RefundResale } from "../state/types.js";
 import { standingOf } from "./badge.js";
 import { fill, formatAmount, formatDate, formatUnit } from "./format.js";
@@ -14,7 +14,8 @@ export function describeTerms(state: RefundDisplayState, wording: RefundWording)
   if (typeof state === "string") return [state === "loading" ? words.loading : words.termsUnavailable];
   if (state.status === "pending") return [state.step === "completed" ? words.termsReturned : words.termsPending];
 
-  const { deadline, opens, days } = state.window;
+  const { deadline, days } = state.window;
+  const opens = opensOf(state);
   const dated = (key: DatedKey, { at, estimated }: RefundDeadline): string =>
     fill(words[estimated ? (`${key}About` as const) : key], { date: formatDate(at, "exact", wording) });
   const standing = standingOf(state);

@@ -8,16 +8,25 @@ export function knownState(like: RefundStateLike): RefundState | undefined {
   return "window" in like ? like : like.state;
 }
 
-/** The window is open, but the dry run shows that it is not for this holder, as after a resale that ended the right. */
+/** The window reads open, but the dry run shows that it is not for this holder, as after a resale that ended the right. */
 export function isRefusedForGood(state: RefundState): boolean {
-  const reason = state.status === "open" && state.eligibility === "blocked" && state.reason;
-  return reason === "not-eligible" || reason === "already-used" || reason === "expired";
+  if (state.status !== "open" || state.eligibility !== "blocked") return false;
+  const { reason, window } = state;
+  // Where a contract gives no date, the dry run is all that there is to go by.
+  const isSoleWitness = !window.deadline && (reason === "unknown" || reason === "not-owner");
+  return isSoleWitness || reason === "not-eligible" || reason === "already-used" || reason === "expired";
+}
+
+/** When returns start, if they have not: `null` on a condition, which a dry run too can bring to light. */
+export function opensOf(state: RefundState): RefundWindow["opens"] {
+  const isToldToWait = state.status === "open" && state.reason === "not-open-yet";
+  return state.window.opens ?? (isToldToWait ? null : state.window.opens);
 }
 
 function openWindow(like: RefundStateLike): RefundWindow | undefined {
   const state = knownState(like);
-  const window = !state || state.status === "pending" || isRefusedForGood(state) ? undefined : state.window;
-  return window?.status === "open" && window.opens === undefined ? window : undefined;
+  if (state?.window.status !== "open" || state.status === "pending") return undefined;
+  return isRefusedForGood(state) || opensOf(state) !== undefined ? undefined : state.window;
 }
 
 /** Known to be inside its return window. False while unknown, so never read false as "final sale". */

@@ -95,8 +95,11 @@ export interface RefundSource<Wallet = unknown> {
   intend(call: RefundCall): Promise<string>;
   /** Asks the wallet once, on the call's chain and account. A throw means that the call may have gone out. */
   send(call: RefundCall & { ticket: string }, wallet: Wallet): Promise<RefundSending>;
-  /** Asks once. A throw means unknown, never failed. The wallet is given only while it has the ticket's account. */
-  check(ticket: string, context: { wallet?: Wallet }): Promise<RefundProgress>;
+  /**
+   * Asks once. A throw means unknown, never failed. The wallet is given only while it has the ticket's account.
+   * `taken` are the transactions of other returns of the same items, which a search must pass over.
+   */
+  check(ticket: string, context: { wallet?: Wallet; taken?: readonly string[] }): Promise<RefundProgress>;
   /** Reports the wallet's account as soon as it can, without a prompt, and again on each change. */
   watchAccount(wallet: Wallet, onChange: (account: string | null) => void): () => void;
   /** Dry runs as the item's holder. Without it nothing is promised about a resale. */

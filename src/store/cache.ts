@@ -102,9 +102,7 @@ export class Cache {
 
   release(entry: Entry): void {
     if (entry.watchers.some((watcher) => watcher.listeners.length)) return;
-    const chain = this.chain(entry.item.chainId);
-    chain.watched.delete(entry);
-    if (!chain.watched.size) chain.rest();
+    this.chain(entry.item.chainId).unwatch(entry);
     this.#unwatched.add(entry);
     this.#trim();
   }
@@ -112,7 +110,8 @@ export class Cache {
   /** Reads the entry unless that is under way or was done lately. */
   ensure(entry: Entry): void {
     if (entry.askedIn > entry.answeredIn || !this.session.running) return;
-    if (entry.account !== this.session.account || performance.now() - entry.readAt > FRESH_FOR) void this.reread(entry);
+    const isFresh = entry.account === this.session.account && performance.now() - entry.readAt < FRESH_FOR;
+    if (!isFresh) this.chain(entry.item.chainId).readInTurn(entry);
   }
 
   reread(entry: Entry): Promise<void> {

@@ -12,6 +12,7 @@ export const POLL_EVERY = 12_000;
 // A poll costs the same on any page: a longer list takes turns, and what the account holds goes first.
 const POLL_SIZE = 500;
 const HOLDER_HEAD_START = 120_000;
+const BATCHES_AT_ONCE = 2;
 
 export interface ReaderHost {
   session: Session;
@@ -29,7 +30,9 @@ export class ChainReader {
   readonly #chainId: number;
   readonly #host: ReaderHost;
   #batch?: { entries: Set<Entry>; done: Promise<void> };
+  readonly #waiting = new Set<Entry>();
   #batchesSent = 0;
+  #batchesOut = 0;
   #failures = 0;
   #pace?: RefundPace;
   #wakesAt = Infinity;
@@ -50,6 +53,18 @@ export class ChainReader {
     entry.askedIn = this.#batchesSent + 1;
     this.#batch.entries.add(entry);
     return this.#batch.done;
+  }
+
+  /** For a card that has just appeared. While the node is busy it waits, and is dropped if it scrolls away meanwhile. */
+  readInTurn(entry: Entry): void {
+    if (this.#batchesOut < BATCHES_AT_ONCE) void this.read(entry);
+    else this.#waiting.add(entry);
+  }
+
+  unwatch(entry: Entry): void {
+    this.watched.delete(entry);
+    this.#waiting.delete(entry);
+    if (!this.watched.size) this.rest();
   }
 
   readWatched(): void {
@@ -130,6 +145,7 @@ export class ChainReader {
     const { account } = session;
     const batch = ++this.#batchesSent;
     this.#batch = undefined;
+    this.#batchesOut++;
 
     let reading: RefundReading | undefined;
     let failure: RefundError | undefined;
@@ -144,6 +160,10 @@ export class ChainReader {
     } catch (cause) {
       failure = toRefundError(cause);
     }
+
+    this.#batchesOut--;
+    for (const entry of session.running ? this.#waiting : []) void this.read(entry);
+    this.#waiting.clear();
 
     const jumped = !!reading && this.clock.set(reading);
     if (jumped) this.epoch++;

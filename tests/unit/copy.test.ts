@@ -30,6 +30,16 @@ describe("describeRefund", () => {
     expect([badge.label, countdown?.label, button?.label].map(spaced)).toEqual(expected);
   });
 
+  it.each([
+    ["open", "locked", "Return by Mar 13, 2030"],
+    ["open", "not-eligible", "Can’t be returned"],
+    ["open", "not-open-yet", "Returns not open yet"],
+    ["noDate", "unknown", "Can’t be returned"],
+  ])("badges a window that is %s and blocked as %s", (name, reason, label) => {
+    const state = { ...sampleStates[name].state, eligibility: "blocked", reason };
+    expect(describeRefund(state, { timeZone: "UTC" }).badge.label).toBe(label);
+  });
+
   it("dates in the given zone and locale", () => {
     expect(textOf("expired", { locale: "en-GB", timeZone: "Pacific/Auckland" }).badge.detail).toBe(
       "Returns closed 27 Feb 2030",

@@ -50,6 +50,23 @@ describe("reading", () => {
     expect(store.watch(items[0]).getSnapshot().status).toBe("loading");
   });
 
+  it("skips the cards that scroll past while the node is busy", async () => {
+    const { demo, source, store } = demoStore();
+    const items = prints(demo, 100);
+    source.read.mockImplementation((...asked) =>
+      new Promise((go) => setTimeout(go, 500)).then(() => demo.read(...asked)),
+    );
+    let card;
+    for (const item of items) {
+      card?.unmount();
+      card = mount(store, item);
+      await pass(1);
+    }
+    await pass(1000);
+    expect(source.read.mock.calls.map(([asked]) => asked)).toEqual([[items[0]], [items[1]], [items[99]]]);
+    expect(card.state().status).toBe("open");
+  });
+
   it("follows a transfer and an account switch", async () => {
     const { demo, store, wallet, refundable, divisible } = demoStore();
     const [print, credits] = [mount(store, refundable), mount(store, divisible)];

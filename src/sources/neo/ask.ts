@@ -1,5 +1,5 @@
 import { RefundError, toRefundError } from "../../state/error.js";
-import { mapAtMost } from "../evm/pool.js";
+import { mapAtMost } from "../pool.js";
 import { AT_ONCE, type Chain, invoke } from "./chain.js";
 import { isOutOfGas } from "./faults.js";
 import type { Hash } from "./identity.js";

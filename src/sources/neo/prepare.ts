@@ -1,6 +1,6 @@
 import { payoutWarnings, scaleQuote } from "../../state/payout.js";
 import type { RefundLine, RefundPlan } from "../../state/types.js";
-import { mapAtMost } from "../evm/pool.js";
+import { mapAtMost } from "../pool.js";
 import { askOne, orThrow } from "./ask.js";
 import { AT_ONCE, type Chain } from "./chain.js";
 import type { Hash } from "./identity.js";

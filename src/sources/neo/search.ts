@@ -1,4 +1,4 @@
-import { mapAtMost } from "../evm/pool.js";
+import { mapAtMost } from "../pool.js";
 import { fromBase64 } from "./bytes.js";
 import { AT_ONCE, type Chain, lookUp } from "./chain.js";
 import { scriptOf } from "./order.js";

@@ -1,4 +1,4 @@
-import { defineDialect, type Dialect, type DialectViews } from "./define.js";
+import { compileDialect, type Dialect, type DialectViews } from "./define.js";
 
 /** In the order tried. Some contracts have the views of several, and another order would pick the wrong call. */
 export function builtInDialects(): Dialect[] {
@@ -24,7 +24,7 @@ export function builtInDialects(): Dialect[] {
   const manyOrOne = ["refund(uint256[])", "refund(uint256)", "refund(uint16[])", "refund(uint16)"];
 
   return [
-    defineDialect({
+    compileDialect({
       ...nft,
       ...erc5507,
       name: "erc5507",
@@ -33,14 +33,14 @@ export function builtInDialects(): Dialect[] {
       inclusive: true,
       currency: [{ view: "refundable(uint256)", field: 0, of: 3 }, sale.currency],
     }),
-    defineDialect({ ...nft, ...erc5507, name: "erc5507-collection", deadline: "refundDeadlineOf()" }),
-    defineDialect({
+    compileDialect({ ...nft, ...erc5507, name: "erc5507-collection", deadline: "refundDeadlineOf()" }),
+    compileDialect({
       ...nft,
       name: "token-deadline",
       deadline: ["getRefundDeadline(uint256)", "refundEndTimestamps(uint256)"],
       quote: "getRefundAmount(uint256)",
     }),
-    defineDialect({
+    compileDialect({
       ...nft,
       name: "erc721r",
       deadline: "getRefundGuaranteeEndTime()",
@@ -48,14 +48,14 @@ export function builtInDialects(): Dialect[] {
       quote: "getRefundPrice(uint256)",
       refund: manyOrOne,
     }),
-    defineDialect({
+    compileDialect({
       ...nft,
       name: "erc721ra",
       deadline: "refundEndTime()",
       requires: "refundActive()",
       quote: pricePaid,
     }),
-    defineDialect({
+    compileDialect({
       ...nft,
       name: "end-time",
       deadline: "refundEndTime()",
@@ -63,14 +63,14 @@ export function builtInDialects(): Dialect[] {
       quote: pricePaid,
       refund: manyOrOne,
     }),
-    defineDialect({
+    compileDialect({
       ...nft,
       name: "guarantee-flag",
       requires: "refundGuaranteeActive()",
       quote: "refundPriceInWei()",
       quoteInNative: true,
     }),
-    defineDialect({
+    compileDialect({
       ...nft,
       name: "begin-end",
       opens: "getRefundGuaranteeBeginTime()",
@@ -78,11 +78,11 @@ export function builtInDialects(): Dialect[] {
       inclusive: true,
       refund: manyOrOne,
     }),
-    defineDialect({ ...nft, name: "end-time-map", deadline: "refundEndTimeMap(uint256)", refund: oneOrMany }),
-    defineDialect({ ...nft, name: "active-flag", requires: "isRefundActive()", refund: oneOrMany }),
-    defineDialect({ name: "dry-run-only", token: "erc721", refund: oneOrMany }),
+    compileDialect({ ...nft, name: "end-time-map", deadline: "refundEndTimeMap(uint256)", refund: oneOrMany }),
+    compileDialect({ ...nft, name: "active-flag", requires: "isRefundActive()", refund: oneOrMany }),
+    compileDialect({ name: "dry-run-only", token: "erc721", refund: oneOrMany }),
 
-    defineDialect({
+    compileDialect({
       ...sale,
       name: "erc5507-1155",
       token: "erc1155",
@@ -93,7 +93,7 @@ export function builtInDialects(): Dialect[] {
       refund: "refund(uint256,uint256)",
       batch: "refundBatch(uint256[],uint256[])",
     }),
-    defineDialect({
+    compileDialect({
       ...sale,
       name: "buyer-deadline-1155",
       token: "erc1155",
@@ -101,7 +101,7 @@ export function builtInDialects(): Dialect[] {
       refund: ["refund(uint256,uint256)", "refund(uint256[],uint256[])"],
     }),
 
-    defineDialect({
+    compileDialect({
       ...sale,
       name: "buyer-deadline",
       token: "erc20",
@@ -111,7 +111,7 @@ export function builtInDialects(): Dialect[] {
       quote: "refundOf(address)",
       refund: "refund(uint256)",
     }),
-    defineDialect({
+    compileDialect({
       ...sale,
       name: "erc5507-20",
       token: "erc20",
@@ -120,7 +120,7 @@ export function builtInDialects(): Dialect[] {
       quotePerToken: true,
       refund: "refund(uint256)",
     }),
-    defineDialect({
+    compileDialect({
       name: "erc5528",
       token: "escrow",
       ended: { view: "escrowStatus()", equals: "Success" },

@@ -103,16 +103,22 @@ export function defineDialect(definition: DialectDefinition): Dialect {
     check(fits, `${quoted(call)} is not a call such as "refund(uint256)", with types only and no spaces`);
   }
 
-  function toView(declared: DialectView, role: Role): View {
-    const long = typeof declared === "string" ? { view: declared } : declared;
-    const { view, field = 0, of = 1, equals } = long as { view: string; field?: number; of?: number; equals?: string };
+  const hasIds = token === "erc721" || token === "erc1155";
+  for (const { view, field, of } of ROLES.flatMap((role) => listOf(definition[role]).map(longFormOf))) {
     check(
       VIEW.test(view),
       `${quoted(view)} is not a view such as "deadlineOf(uint256)", with types only and no spaces`,
     );
     check(field >= 0 && field < of && of <= 16, `\`field\` of ${view} must be below \`of\`, which is at most 16`);
-    const hasIds = token === "erc721" || token === "erc1155";
     check(hasIds || parameterTypes(view).every((type) => type === "address"), `${view} takes an id, and there is none`);
+  }
+  return compileDialect(definition);
+}
+
+/** `defineDialect` without its checks, which a page need not load or run for the built-in dialects. */
+export function compileDialect(definition: DialectDefinition): Dialect {
+  function toView(declared: DialectView, role: Role): View {
+    const { view, field, of, equals } = longFormOf(declared);
     const details = {
       field,
       words: of,
@@ -123,7 +129,11 @@ export function defineDialect(definition: DialectDefinition): Dialect {
   }
 
   const views = ROLES.map((role) => [role, listOf(definition[role]).map((view) => toView(view, role))]);
-  return { ...definition, refund, views: Object.fromEntries(views) as Dialect["views"] };
+  return { ...definition, refund: listOf(definition.refund), views: Object.fromEntries(views) as Dialect["views"] };
+}
+
+function longFormOf(declared: DialectView): { view: string; field: number; of: number; equals?: string } {
+  return { field: 0, of: 1, ...(typeof declared === "string" ? { view: declared } : declared) };
 }
 
 function listOf<Value>(value: OneOrMore<Value> | undefined): Value[] {

@@ -3,7 +3,7 @@ import { RefundError } from "../../../state/error.js";
 import { totalByCurrency } from "../../../state/payout.js";
 import type { RefundLine, RefundPlan } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { mapAtMost } from "../pool.js";
+import { mapAtMost } from "../../pool.js";
 import { examine, orRefundError } from "../read/read.js";
 import { type Candidate, candidateOf, refusalByFacts, takesMany } from "./candidate.js";
 import { rehearseLine } from "./line.js";

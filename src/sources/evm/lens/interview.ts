@@ -1,7 +1,7 @@
 import type { Address } from "viem";
 import { RefundError, toRefundError } from "../../../state/error.js";
 import type { Chain } from "../chain.js";
-import { mapAtMost } from "../pool.js";
+import { mapAtMost } from "../../pool.js";
 import { type Block, checkHex, isTooMuch, request } from "../rpc.js";
 import type { Moment } from "../time/clock.js";
 import { decodeOutput, encodeRequest, type Sheet, type TokenDetails } from "./codec.js";

@@ -1,0 +1,1 @@
+export { RefundBadge } from "refundkit";

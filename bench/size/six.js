@@ -1,0 +1,2 @@
+export * from "./listing.js";
+export { ConfirmModal, RefundButton, RefundStatusStrip } from "refundkit";
