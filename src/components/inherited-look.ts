@@ -2,19 +2,7 @@ import type { CSSProperties } from "react";
 
 /** The design tokens, without their `--refund-` prefix. */
 export const TOKENS = [
-  ...[
-    "scheme",
-    "font",
-    "radius",
-    "surface",
-    "surface-muted",
-    "text",
-    "text-muted",
-    "border",
-    "shadow",
-    "overlay",
-    "z-index",
-  ],
+  ...["font", "radius", "surface", "surface-muted", "text", "text-muted", "border", "shadow", "overlay", "z-index"],
   ...["accent", "on-accent", "focus", "positive", "positive-surface", "warning", "warning-surface"],
   ...["danger", "danger-surface", "info", "info-surface"],
 ];

@@ -19,4 +19,5 @@ export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable }
 
 export const LastDay: Story = inState("lastDay");
 export const Blocked: Story = inState("blocked");
+export const RightEnded: Story = inState("rightEnded");
 export const Completed: Story = inState("completed");

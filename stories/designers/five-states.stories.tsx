@@ -2,7 +2,8 @@ import type { Meta, StoryObj } from "@storybook/react-vite";
 import { RefundPanel } from "refundkit";
 import { samplePlans } from "refundkit/testing";
 import type { PrintName } from "../support/art.js";
-import { print, type SampleName, sampleOf } from "../support/samples.js";
+import { Listing } from "../support/listing.js";
+import { ether, print, type SampleName, sampleOf } from "../support/samples.js";
 
 export default { title: "Designers/Five states" } satisfies Meta;
 
@@ -13,7 +14,7 @@ const FIGURES: Figure[] = [
   ["Pending", "confirmed", "Tide", 7],
   ["Rejected", "rejected", "Moss", 19],
   ["Expired", "expired", "Ember", 3],
-  ["Final sale", "nonRefundable", "Slate", 88],
+  ["Never refundable", "nonRefundable", "Slate", 88],
 ];
 
 /** The README's picture. */
@@ -21,6 +22,13 @@ export const FiveStates: StoryObj = {
   name: "Five states",
   render: () => (
     <div className="five-states">
+      <figure>
+        <figcaption className="caption">Before buying</figcaption>
+        <div className="pair">
+          <Listing {...sampleOf("listed", print("Iris", 11))} price={ether(0.08)} />
+          <Listing {...sampleOf("nonRefundable", print("Slate", 88))} price={ether(0.05)} />
+        </div>
+      </figure>
       {FIGURES.map(([caption, sample, name, tokenId]) => (
         <figure key={sample}>
           <figcaption className="caption">{caption}</figcaption>

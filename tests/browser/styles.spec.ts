@@ -4,6 +4,7 @@ import { expect } from "@playwright/test";
 import postcss from "postcss";
 import { compile } from "tailwindcss";
 import tailwind3 from "tailwindcss3";
+import { build } from "vite";
 import { root } from "../../scripts/commands.mjs";
 import { TOKENS } from "../../src/components/inherited-look.js";
 import { button, part, stylesheet, test } from "./host-fixture.js";
@@ -65,23 +66,37 @@ test("a host's class wins, even when it comes first", async ({ page, show }) => 
   }
 });
 
+/** The stylesheet after a host's `vite build`, which by default rewrites light-dark() for older browsers. */
+async function bundled() {
+  const input = join(root, "src/components/styles/index.css");
+  const { output } = await build({
+    configFile: false,
+    logLevel: "error",
+    build: { write: false, rollupOptions: { input } },
+  });
+  return output.find(({ fileName }) => fileName.endsWith(".css")).source;
+}
+
 const [LIGHT, DARK] = ["rgb(255, 255, 255)", "rgb(26, 28, 33)"];
 const THEMES = [
   { system: "dark", surface: DARK },
   { system: "light", surface: LIGHT },
   { system: "dark", theme: "light", surface: LIGHT },
   { system: "light", theme: "dark", surface: DARK },
-  { system: "light", token: "dark", surface: DARK },
 ];
 
 for (const { surface, ...given } of THEMES) {
-  test(`the panel and its dialog follow ${JSON.stringify(given)}`, async ({ page, show }) => {
+  test(`the panel and its dialog follow ${JSON.stringify(given)}, as shipped and as bundled`, async ({
+    page,
+    show,
+  }) => {
     await page.emulateMedia({ colorScheme: given.system });
-    const token = given.token ? [`main { --refund-scheme: ${given.token} }`] : [];
-    await show("Owned", { theme: given.theme, styles: [stylesheet, ...token] });
-    await button(page, "Request return").click();
-    await expect(part(page, "panel")).toHaveCSS("background-color", surface);
-    await expect(part(page, "modal")).toHaveCSS("background-color", surface);
+    for (const sheet of [stylesheet, await bundled()]) {
+      await show("Owned", { theme: given.theme, styles: [sheet] });
+      await button(page, "Request return").click();
+      await expect(part(page, "panel")).toHaveCSS("background-color", surface);
+      await expect(part(page, "modal")).toHaveCSS("background-color", surface);
+    }
   });
 }
 
@@ -100,13 +115,13 @@ const TAILWINDS = {
   },
 };
 
-for (const [version, build] of Object.entries(TAILWINDS)) {
+for (const [version, compileBoth] of Object.entries(TAILWINDS)) {
   for (const order of ["before", "after"]) {
     test(`with Tailwind ${version} ${order} ours, a utility wins and preflight wipes nothing`, async ({
       page,
       show,
     }) => {
-      const styles = order === "before" ? await build() : (await build()).reverse();
+      const styles = order === "before" ? await compileBoth() : (await compileBoth()).reverse();
       await page.emulateMedia({ reducedMotion: "reduce" });
       await show("Parts", { styles, className: UTILITIES.join(" ") });
       for (const styled of [part(page, "badge"), button(page, "Request return")]) {

@@ -43,6 +43,7 @@ const states = {
   checking: { ...eligible, eligibility: "checking" },
   checkFailed: { ...eligible, eligibility: "unavailable" },
   blocked: { ...eligible, eligibility: "blocked", reason: "locked" },
+  rightEnded: { ...eligible, eligibility: "blocked", reason: "not-eligible" },
   divisible,
   partlyReturned: { ...divisible, lastReturn: { paid: demoEther(250), explorerUrl } },
   signing: { ...held, status: "pending", step: "signing" },
