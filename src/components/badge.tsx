@@ -1,8 +1,9 @@
 import { cva } from "class-variance-authority";
 import { forwardRef } from "react";
 import { describeBadge } from "../copy/badge.js";
-import { useView } from "../hooks/use-view.js";
-import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
+import type { Feed } from "../hooks/use-view.js";
+import { type AsChildProps, element, type PartProps, statusOf, stepOf } from "./part.js";
+import { type LeafKind, type Look, useLeaf } from "./use-leaf.js";
 
 const badge = cva("refund-badge", {
   variants: {
@@ -17,24 +18,28 @@ export interface RefundBadgeProps extends PartProps<"span">, AsChildProps {
   variant?: "solid" | "subtle";
 }
 
+const BADGE: LeafKind<Feed, Look & { label: string; detail?: string }> = {
+  name: "badge",
+  feedOf: (watcher) => watcher,
+  lookOf({ state, wording }) {
+    const { label, detail, tone } = describeBadge(state, wording);
+    const attributes = { "data-status": statusOf(state), "data-step": stepOf(state), "data-tone": tone };
+    return { text: detail ? undefined : label, attributes, label, detail };
+  },
+};
+
 /** The refund terms at a glance. It needs no wallet. */
 export const RefundBadge = forwardRef<HTMLSpanElement, RefundBadgeProps>(function RefundBadge(props, ref) {
-  const view = useView(props);
   const { size, variant } = props;
-  const { label, detail, tone } = describeBadge(view.state, view.wording);
-  const root = rootProps("badge", view, props, size || variant ? badge({ size, variant }) : "refund-badge");
-  root.ref = ref;
-  root["data-tone"] = tone;
-  // A server's ICU and a browser's can space one date differently.
-  root.suppressHydrationWarning = true;
-  if (!detail) return element("span", root, label);
+  const { look, root } = useLeaf(BADGE, props, ref, size || variant ? badge({ size, variant }) : "refund-badge");
+  if (!look.detail) return element("span", root, look.label);
   return element(
     "span",
     root,
-    <span>{label}</span>,
+    <span>{look.label}</span>,
     " ",
     <span data-refund-part="detail" suppressHydrationWarning>
-      {detail}
+      {look.detail}
     </span>,
   );
 });

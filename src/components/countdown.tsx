@@ -1,8 +1,9 @@
 import { cva } from "class-variance-authority";
-import { type CSSProperties, type ForwardedRef, forwardRef, type RefCallback } from "react";
-import type { Ticker } from "../hooks/ticker.js";
-import { useTimeLeft } from "../hooks/use-countdown.js";
-import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
+import { type CSSProperties, type ForwardedRef, forwardRef, type ReactElement, useMemo } from "react";
+import { Ticker } from "../hooks/ticker.js";
+import { timeLeftOf } from "../hooks/use-countdown.js";
+import { type AsChildProps, element, type PartProps, statusOf } from "./part.js";
+import { type LeafKind, type Look, useLeaf } from "./use-leaf.js";
 import { visibilityRef } from "./use-visible.js";
 
 const countdown = cva("refund-countdown", {
@@ -22,45 +23,57 @@ export interface CountdownTimerProps extends PartProps<"span">, AsChildProps {
   size?: "sm" | "md" | "lg";
 }
 
+const COUNTDOWN: LeafKind<Ticker, Look & { isServerTime: boolean }> = {
+  name: "countdown",
+  feedOf: (watcher) => new Ticker(watcher),
+  lookOf(view) {
+    const { state, now } = view.result;
+    const text = timeLeftOf(view);
+    const isUrgent = text?.urgent && now !== undefined;
+    return {
+      text: view.state === "loading" ? "" : text?.label,
+      attributes: {
+        "data-status": statusOf(view.state),
+        role: text && "timer",
+        "data-urgent": isUrgent ? "" : undefined,
+      },
+      // In the last day: what a screen reader is told, which is nothing unless the item is the listener's own.
+      beside: isUrgent ? (state?.isHolder ? (text.announcement ?? " ") : "") : undefined,
+      isServerTime: !!text && now === undefined,
+    };
+  },
+};
+
 /** The time left to return, by the chain's clock. */
 export const CountdownTimer = forwardRef<HTMLSpanElement, CountdownTimerProps>(function CountdownTimer(props, ref) {
-  const { view, text, ticker } = useTimeLeft(props);
-  if (!text && view.state !== "loading") return null;
-
   const { size } = props;
-  const { state, now } = view.result;
-  const root = rootProps("countdown", view, props, size ? countdown({ size }) : "refund-countdown");
-  root.ref = ref;
-  root.suppressHydrationWarning = true;
-  if (text) root.role ??= "timer";
-  // A server that was given no time used its own clock: a new key replaces its text once hydrated.
-  if (text && now === undefined) root.key = "server";
-  if (!text?.urgent || now === undefined) return element("span", root, text?.label ?? "");
+  const { look, feed, root } = useLeaf(COUNTDOWN, props, ref, size ? countdown({ size }) : "refund-countdown");
+  if (look.text === undefined) return null;
+  // A new key replaces the server's text once hydrated.
+  if (look.isServerTime) root.key = "server";
+  if (look.beside === undefined) return element("span", root, look.text);
+  return <LastDay root={root} text={look.text} announcement={look.beside} ticker={feed} />;
+});
 
-  // Only the last day ticks often enough to be worth pausing off screen.
-  root.ref = pausingRef(ticker, ref);
-  root["data-urgent"] = "";
+interface LastDayProps {
+  root: Record<string, unknown>;
+  text: string;
+  announcement: string;
+  ticker: Ticker;
+}
+
+/** Only the last day ticks often enough to be worth pausing off screen. */
+function LastDay({ root, text, announcement, ticker }: LastDayProps): ReactElement {
+  const own = root.ref as ForwardedRef<HTMLElement>;
+  const ref = useMemo(() => visibilityRef(own, (isVisible) => ticker.setPaused(!isVisible)), [own, ticker]);
   return (
     <>
-      {element("span", root, text.label)}
-      {state?.isHolder && (
+      {element("span", { ...root, ref }, text)}
+      {announcement && (
         <span aria-live="polite" style={SPOKEN_ONLY}>
-          {text.announcement}
+          {announcement}
         </span>
       )}
     </>
   );
-});
-
-const pausingRefs = new WeakMap<
-  Ticker,
-  { forwarded: ForwardedRef<HTMLSpanElement>; ref: RefCallback<HTMLSpanElement> }
->();
-
-/** Kept by ticker and not in a hook, which every other countdown would pay for. */
-function pausingRef(ticker: Ticker, forwarded: ForwardedRef<HTMLSpanElement>): RefCallback<HTMLSpanElement> {
-  if (pausingRefs.get(ticker)?.forwarded !== forwarded) {
-    pausingRefs.set(ticker, { forwarded, ref: visibilityRef(forwarded, (isVisible) => ticker.setPaused(!isVisible)) });
-  }
-  return pausingRefs.get(ticker)!.ref;
 }

@@ -8,6 +8,7 @@ import {
 } from "react";
 import type { RefundSubject } from "../hooks/context.js";
 import type { RefundView } from "../hooks/use-view.js";
+import type { RefundDisplayState } from "../state/types.js";
 
 /** What every component takes: its subject, and the props of its root element. */
 export type PartProps<Tag extends ElementType> = RefundSubject & ComponentPropsWithoutRef<Tag>;
@@ -33,11 +34,19 @@ export function rootProps<Props extends RefundSubject & { className?: string }>(
   if (copy) Object.assign(root, { dir: copy.dir, lang: copy.language });
   for (const key in props) if (!NOT_FOR_THE_DOM.has(key)) root[key] = props[key];
   root["data-refund"] = name;
-  root["data-status"] = typeof state === "string" ? state : state.status;
-  if (typeof state === "object" && state.status === "pending") root["data-step"] = state.step;
+  root["data-status"] = statusOf(state);
+  if (stepOf(state)) root["data-step"] = stepOf(state);
   if (settings.theme) root["data-refund-theme"] = settings.theme;
   if (!unstyled) root.className = props.className ? `${classOf(variant)} ${props.className}` : classOf(variant);
   return root as never;
+}
+
+export function statusOf(state: RefundDisplayState): string {
+  return typeof state === "string" ? state : state.status;
+}
+
+export function stepOf(state: RefundDisplayState): string | undefined {
+  return typeof state === "object" && state.status === "pending" ? state.step : undefined;
 }
 
 const classes = new Map<string, string>();

@@ -1,4 +1,5 @@
 import { type ReactElement, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import { formatDate } from "../copy/format.js";
 import { assertSealed } from "../copy/seal.js";
 import type { RefundCopy, RefundWording } from "../copy/types.js";
 import { quoted, RefundError } from "../state/error.js";
@@ -64,6 +65,8 @@ export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): Reac
     }),
     [store, hasWallet, theme, canConnect, copy, locale, timeZone],
   );
+  // A page's first date costs some 15 ms of loading time zones, which is best spent while the first read is out.
+  useEffect(() => void (controls && formatDate(0, "day", settings.wording)), [controls, settings.wording]);
   return <SettingsContext.Provider value={settings}>{children}</SettingsContext.Provider>;
 }
 

@@ -1,7 +1,6 @@
 import { useEffect, useMemo } from "react";
 import { type CountdownText, describeCountdown } from "../copy/countdown.js";
 import type { RefundItem } from "../state/types.js";
-import type { RefundSubject } from "./context.js";
 import { Ticker } from "./ticker.js";
 import { type RefundView, useOrigin, useViewThrough } from "./use-view.js";
 
@@ -15,18 +14,14 @@ export function useCountdown(
   item?: RefundItem,
   { paused = false }: UseCountdownOptions = {},
 ): CountdownText | undefined {
-  const { text, ticker } = useTimeLeft({ item });
+  const origin = useOrigin({ item });
+  const ticker = useMemo(() => new Ticker(origin.watcher), [origin.watcher]);
   useEffect(() => ticker.setPaused(paused), [ticker, paused]);
-  return text;
+  return timeLeftOf(useViewThrough(origin, ticker));
 }
 
-export function useTimeLeft(subject: RefundSubject): { view: RefundView; text?: CountdownText; ticker: Ticker } {
-  const origin = useOrigin(subject);
-  const { watcher } = origin;
-  const ticker = useMemo(() => new Ticker(watcher), [watcher]);
-  const view = useViewThrough(origin, ticker);
-  const { state, wording } = view;
+export function timeLeftOf({ state, wording, watcher }: RefundView): CountdownText | undefined {
+  if (typeof state === "string") return undefined;
   // A server that was given no time uses its own.
-  const needsTime = wording.now === undefined && typeof state === "object";
-  return { view, ticker, text: describeCountdown(state, needsTime ? { ...wording, now: watcher.now() } : wording) };
+  return describeCountdown(state, wording.now === undefined ? { ...wording, now: watcher.now() } : wording);
 }

@@ -35,16 +35,19 @@ export function useOrigin(props: RefundSubject): RefundOrigin {
   return { item, store, watcher: store.watch(item), settings, unstyled };
 }
 
+/** A watcher, or something that stands between it and one component. */
+export type Feed = Pick<RefundWatcher, "subscribe" | "getSnapshot">;
+
 export function useView(props: RefundSubject): RefundView {
   const origin = useOrigin(props);
   return useViewThrough(origin, origin.watcher);
 }
 
-export function useViewThrough(
-  { item, store, watcher, settings, unstyled }: RefundOrigin,
-  { subscribe, getSnapshot }: Pick<RefundWatcher, "subscribe" | "getSnapshot">,
-): RefundView {
-  const result = useSyncExternalStore(subscribe, getSnapshot, watcher.getServerSnapshot);
+export function useViewThrough(origin: RefundOrigin, { subscribe, getSnapshot }: Feed): RefundView {
+  return viewOf(origin, useSyncExternalStore(subscribe, getSnapshot, origin.watcher.getServerSnapshot));
+}
+
+export function viewOf({ item, store, watcher, settings, unstyled }: RefundOrigin, result: RefundResult): RefundView {
   const isServer = result.state && result === watcher.getServerSnapshot();
   const { copy, locale, timeZone } = isServer ? settings.serverWording : settings.wording;
   const wording = { copy, locale, timeZone, now: result.now };
