@@ -1,5 +1,5 @@
-import { totalByCurrency } from "../state/payout.js";
-import type { RefundAmount, RefundItem, RefundPlan } from "../state/types.js";
+import { payoutWarnings, totalByCurrency } from "../state/payout.js";
+import type { RefundAmount, RefundCall, RefundItem, RefundPlan } from "../state/types.js";
 import { fill, formatAmount, formatCount, untrusted } from "./format.js";
 import { describeReason } from "./reason.js";
 import type { RefundWording } from "./types.js";
@@ -30,12 +30,8 @@ export function describePlan({ calls, refused, warnings }: RefundPlan, wording: 
   const isAssured = !warnings.includes("unmeasured") && !warnings.includes("pays-elsewhere");
   return {
     warnings: warnings.map((warning) => warningWords[warning]),
-    returnable: calls.flatMap(({ lines, payout }) =>
-      lines.map(({ item }) => ({
-        item,
-        name: describeItem(item, wording),
-        amount: payout && lines.length === 1 ? formatAmount(payout, wording) : undefined,
-      })),
+    returnable: calls.flatMap((call) =>
+      call.lines.map(({ item }) => ({ item, name: describeItem(item, wording), amount: describeShare(call, wording) })),
     ),
     refused: refused.map(({ line: { item }, reason }) => ({
       item,
@@ -56,6 +52,16 @@ export function describePlan({ calls, refused, warnings }: RefundPlan, wording: 
     ),
     next: describeNextSteps(wording, calls.length).slice(0, isAssured ? undefined : -1),
   };
+}
+
+/** What one line of several pays, marked where a warning is about it. A batch's sum belongs to no one line. */
+function describeShare(call: RefundCall, wording: RefundWording): string | undefined {
+  const words = wordsOf(wording);
+  if (!call.payout) return words.amountUnknown;
+  if (call.lines.length > 1) return undefined;
+  const amount = formatAmount(call.payout, wording);
+  const isShort = payoutWarnings(call).includes("pays-less");
+  return isShort ? `${amount} · ${words.listedRefund} ${formatAmount(call.quoted!, wording)}` : amount;
 }
 
 export function describeNextSteps(wording: RefundWording, signatures = 1): string[] {

@@ -1,4 +1,4 @@
-import { cached, fill, formatCount, localeOf } from "./format.js";
+import { cached, fill, formatCount, localeOf, untrusted } from "./format.js";
 import type { RefundWording } from "./types.js";
 import { wordsOf } from "./words.js";
 
@@ -55,7 +55,8 @@ export function parseQuantity(text: string, options: QuantityOptions): ParsedQua
   const value = BigInt(reading[0] + fraction.padEnd(decimals, "0"));
   if (value === 0n) return refuse("not-positive", words.quantityNotPositive);
   if (max === undefined || value <= max) return { value };
-  return refuse("too-large", fill(words.quantityTooLarge, { max: formatQuantity(max, decimals, options) }));
+  const most = `${formatQuantity(max, decimals, options)} ${untrusted(symbol ?? "", 16)}`.trim();
+  return refuse("too-large", fill(words.quantityTooLarge, { max: most }));
 }
 
 /** Every digit and no grouping, so that `parseQuantity` reads it back exactly. */

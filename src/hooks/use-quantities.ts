@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { formatQuantity, parseQuantity } from "../copy/quantity.js";
 import type { RefundWording } from "../copy/types.js";
-import type { RefundAmount, RefundLine } from "../state/types.js";
+import type { RefundAmount, RefundLine, RefundPlan } from "../state/types.js";
 import type { RefundResult } from "../store/types.js";
 
 /** The quantity of one divisible line, as the buyer edits it. */
@@ -10,9 +10,18 @@ export interface QuantityField {
   setText(text: string): void;
   setMax(): void;
   max: RefundAmount;
-  /** In base units. Left out while `message` says what is wrong with the text. */
-  value?: bigint;
+  /** Says what is wrong with the text. */
   message?: string;
+}
+
+export interface Quantities {
+  fields: (QuantityField | undefined)[];
+  /** The lines as edited. "Max" is a line with no quantity. */
+  asked: RefundLine[];
+  isEdited: boolean;
+  /** Takes the true maximum from a plan for `asked`: a holding can include gifts, which cannot go back. */
+  learn(asked: RefundLine[], plan: RefundPlan): void;
+  reset(): void;
 }
 
 export function lineName({ item }: RefundLine): string {
@@ -23,24 +32,44 @@ export function useQuantities(
   lines: readonly RefundLine[],
   results: RefundResult[],
   wording: RefundWording,
-): { fields: (QuantityField | undefined)[]; isEdited: boolean; reset(): void } {
-  // `null` is "Max", which follows the holding if that changes.
+): Quantities {
+  // `null` is "Max".
   const [typed, setTyped] = useState<Record<string, string | null>>({});
+  const [found, setFound] = useState<Record<string, bigint | undefined>>({});
+  const asked = [...lines];
+
   const fields = lines.map((line, index): QuantityField | undefined => {
-    const { returnable: max, window } = results[index]?.state ?? {};
-    if (!max?.value || window?.status !== "open") return undefined;
+    const { returnable, window } = results[index]?.state ?? {};
+    if (!returnable?.value || window?.status !== "open") return undefined;
     const name = lineName(line);
-    const set = (text: string | null): void => setTyped((others) => ({ ...others, [name]: text }));
-    const preset = typed[name] === null ? max.value : (line.quantity ?? max.value);
-    const text = typed[name] ?? formatQuantity(preset, max.decimals, wording);
-    const { value, message } = parseQuantity(text, {
-      ...wording,
-      decimals: max.decimals,
-      symbol: max.symbol,
-      max: max.value,
-    });
-    return { text, setText: set, setMax: () => set(null), max, value, message };
+    const most = found[name] ?? returnable.value;
+    const max = { ...returnable, value: most < returnable.value ? most : returnable.value };
+    const isMax = typed[name] === null || (typed[name] === undefined && line.quantity === undefined);
+    const text = typed[name] ?? formatQuantity(isMax ? max.value : line.quantity!, max.decimals, wording);
+    const parsed = isMax ? undefined : parseQuantity(text, { ...wording, ...max, max: max.value });
+    asked[index] = { item: line.item, quantity: parsed?.value };
+    const set = (next: string | null): void => setTyped((others) => ({ ...others, [name]: next }));
+    return { text, setText: set, setMax: () => set(null), max, message: parsed?.message };
   });
-  const isEdited = Object.keys(typed).length > 0;
-  return { fields, isEdited, reset: () => void (isEdited && setTyped({})) };
+
+  return {
+    fields,
+    asked,
+    isEdited: Object.keys(typed).length > 0,
+    learn(question, plan) {
+      const wholes = new Set(question.filter(({ quantity }) => quantity === undefined).map(lineName));
+      const answers = plan.calls
+        .flatMap((call) => call.lines)
+        .filter((line) => line.quantity && wholes.has(lineName(line)));
+      if (!answers.length) return;
+      setFound((others) => ({
+        ...others,
+        ...Object.fromEntries(answers.map((line) => [lineName(line), line.quantity])),
+      }));
+    },
+    reset() {
+      setTyped({});
+      setFound({});
+    },
+  };
 }

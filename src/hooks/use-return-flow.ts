@@ -41,16 +41,13 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
   const store = requireStore(settings);
   const account = useSyncExternalStore(store.subscribe, store.account, () => null);
   const results = useRefunds(lines.map(({ item }) => item));
-  const { fields, isEdited, reset } = useQuantities(lines, results, settings.wording);
+  const quantities = useQuantities(lines, results, settings.wording);
+  const { fields, asked, reset } = quantities;
   const [round, setRound] = useState(0);
   const [answer, setAnswer] = useState<{ question: string; plan?: RefundPlan; error?: RefundError }>();
   const [acknowledgedPlan, setAcknowledgedPlan] = useState<RefundPlan>();
   const [progress, setProgress] = useState<ReturnFlow["progress"]>();
 
-  const asked = lines.map((line, index) => ({
-    ...line,
-    quantity: fields[index] ? fields[index].value : line.quantity,
-  }));
   const isWaiting = results.some(({ status, state }) => status === "loading" || isInFlight(state));
   const canAsk = enabled && !!account && !progress && !fields.some((field) => field?.message);
   const question =
@@ -62,9 +59,9 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
         ].join()
       : undefined;
 
-  const latest = useRef({ asked, isEdited, reset });
+  const latest = useRef(quantities);
   useEffect(() => {
-    latest.current = { asked, isEdited, reset };
+    latest.current = quantities;
   });
   useEffect(() => {
     if (!enabled) latest.current.reset();
@@ -72,9 +69,10 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
   useEffect(() => {
     if (question === undefined) return;
     let isCurrent = true;
+    const { asked, learn } = latest.current;
     const ask = (): void =>
-      void store.preview(latest.current.asked).then(
-        (plan) => isCurrent && setAnswer({ question, plan }),
+      void store.preview(asked).then(
+        (plan) => isCurrent && (learn(asked, plan), setAnswer({ question, plan })),
         (cause: unknown) => isCurrent && setAnswer({ question, error: toRefundError(cause) }),
       );
     const cancel = latest.current.isEdited ? setAlarm(TYPING_PAUSE, ask) : void ask();
@@ -138,5 +136,11 @@ function mayHaveClosed({ state, now = 0 }: RefundResult): boolean {
 /** What a plan rests on, so that a change in it asks for a new one. */
 function standingOf(result: RefundResult | undefined): unknown[] {
   const state = result?.state;
-  return [state?.window.status, state?.window.opens === undefined, state?.isHolder, state?.quote?.value];
+  return [
+    state?.window.status,
+    state?.window.opens === undefined,
+    state?.isHolder,
+    state?.quote?.value,
+    state?.returnable?.value,
+  ];
 }

@@ -7,7 +7,8 @@ import type { Session } from "./session.js";
 
 const AT_ONCE = 4;
 // An escrow can empty and a lock can lift with no change in the facts.
-const RECHECK_AFTER = 20_000;
+const RECHECKS_PER_POLL = 0.25;
+const OLD_AFTER = 120_000;
 
 export interface DryRunHost {
   session: Session;
@@ -22,6 +23,7 @@ export class DryRuns {
   readonly #wanted = new Set<Entry>();
   readonly #waiting = new Set<Entry>();
   readonly #running = new Set<Entry>();
+  #allowance = AT_ONCE;
 
   constructor(host: DryRunHost) {
     this.#host = host;
@@ -50,12 +52,19 @@ export class DryRuns {
     this.#host.changed(entry);
   }
 
-  /** Tries the failed ones again, and the one oldest besides, so that a poll stays cheap however many there are. */
+  /**
+   * After a poll: tries the failed ones again, and the oldest of those that a new block may have overturned.
+   * It saves up while the chain is quiet, and on a busy one costs the same however many buttons there are.
+   */
   recheck(): void {
     const judged = [...this.#wanted].filter((entry) => entry.verdict && this.#isWorthRunning(entry));
     for (const entry of judged) if (entry.verdict === "unavailable") this.#enqueue(entry);
-    const [oldest] = judged.filter(isOld).sort((a, b) => a.checkedAt - b.checkedAt);
-    if (oldest) this.#enqueue(oldest);
+    this.#allowance = Math.min(this.#allowance + RECHECKS_PER_POLL, AT_ONCE);
+    const due = judged.filter(isOld).sort((a, b) => a.checkedAt - b.checkedAt);
+    for (const entry of due.slice(0, Math.floor(this.#allowance))) {
+      this.#allowance--;
+      this.#enqueue(entry);
+    }
   }
 
   /** Runs now, out of turn. Never rejects. */
@@ -82,6 +91,7 @@ export class DryRuns {
     const isNews = !isSame(verdict, entry.verdict);
     entry.verdict = verdict;
     entry.checkedAt = performance.now();
+    entry.checkedIn = entry.height;
     if (!isNews) return;
     this.#host.changed(entry);
     if (!refusal) return;
@@ -119,5 +129,5 @@ export class DryRuns {
 }
 
 function isOld(entry: Entry): boolean {
-  return performance.now() - entry.checkedAt > RECHECK_AFTER;
+  return entry.height > entry.checkedIn || performance.now() - entry.checkedAt > OLD_AFTER;
 }

@@ -20,7 +20,9 @@ export class Entry {
   answeredIn = 0;
 
   verdict?: RefundVerdict;
+  /** The moment and the block of the verdict. */
   checkedAt = 0;
+  checkedIn = -1;
   /** How many visible buttons want a dry run. */
   checkers = 0;
   inspection?: Promise<RefundOutlook>;

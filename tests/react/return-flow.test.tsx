@@ -104,6 +104,23 @@ describe("returning an item", () => {
     expect(await screen.findByLabelText("Quantity")).toHaveValue("87,5");
   });
 
+  it("takes Max from the dry run, where part of a holding cannot go back", async () => {
+    const { demo, source } = page(({ divisible }) => <Owned item={divisible} />);
+    const bought = (line) => ({ quantity: line.quantity ?? 40_000_000n, item: line.item });
+    source.prepare.mockImplementation((lines, context) => demo.prepare(lines.map(bought), context));
+    await press("Request return");
+    await shows("modal", /You can return up to 40 CRED.*0.2 ETH/);
+    expect(screen.getByLabelText("Quantity")).toHaveValue("40");
+  });
+
+  it("promises no return to a holder whose right has ended", async () => {
+    page(
+      ({ demo, refundable }) => (demo.set({ ...refundable, blocked: "not-eligible" }), (<Owned item={refundable} />)),
+    );
+    await shows("badge", "Can’t be returned");
+    expect(part("countdown")).toBeNull();
+  });
+
   it("lists which of several can be returned, and shows its progress", async () => {
     const ui = ({ refundable, lastDay, expired, listed }) => (
       <ConfirmModal items={[refundable, expired, lastDay, listed]} defaultOpen />

@@ -60,6 +60,12 @@ describe("describeRefund", () => {
     expect(describePlan(samplePlans.unmeasured).next.join()).not.toMatch(/refund is paid/);
   });
 
+  it("marks the line that a warning is about", () => {
+    const calls = ["full", "paysLess", "unmeasured"].flatMap((name) => samplePlans[name].calls);
+    const amounts = describePlan({ ...samplePlans.full, calls }).returnable.map(({ amount }) => amount);
+    expect(amounts).toEqual(["0.08 ETH", "0.016 ETH · Listed refund 0.08 ETH", "Amount not confirmed"]);
+  });
+
   it("totals by currency, not by symbol", () => {
     const [call] = samplePlans.full.calls;
     const calls = [call, call, { ...call, payout: { ...call.payout, currency: "a copy" } }];

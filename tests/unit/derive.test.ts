@@ -53,6 +53,7 @@ describe("deriveRefundState", () => {
     ["a completed return on older facts", tried("completed", { newerThanFacts: true }), { step: "completed", isHolder: false }],
     ["a dismissed return on older facts", tried("completed", { newerThanFacts: true, dismissed: true }), "loading"],
     ["a dismissed return of a burned token", { ...tried("completed", { dismissed: true }), ...unheld(null), terms: { days: 14 } }, { reason: "already-used" }],
+    ["a dismissed return in a sale that is still open", { ...tried("completed", { dismissed: true }), ...unheld(open, { absent: true }) }, { reason: "already-used" }],
     ["a token sale after returning all", { ...tried("completed", { dismissed: true }), ...unheld(null, { personal: true }), terms: { days: 14 } }, { status: "open" }],
     ["a partial return", { ...tried("completed", { paid: amount(1n) }), ...held(open, { returnable: amount(5n) }) }, { status: "open", lastReturn: { paid: amount(1n) } }],
     ["a return of all that could go back", { ...tried("completed"), ...held(open, { returnable: amount(0n) }) }, { step: "completed" }],

@@ -130,6 +130,17 @@ describe("reading", () => {
     }
   });
 
+  it("repeats about one dry run a minute on a busy chain, however many buttons there are", async () => {
+    const { demo, source, store } = demoStore();
+    for (const item of prints(demo, 40, { holder: "alice" })) mount(store, item);
+    for (let block = 0; block < 55; block++) {
+      if (block === 5) source.prepare.mockClear();
+      demo.advance(0);
+      await pass(12_020);
+    }
+    expect(source.prepare).toHaveBeenCalledTimes(12);
+  });
+
   it("leaves no timer once nothing is watched", async () => {
     const { store, refundable } = demoStore();
     const card = mount(store, refundable);
