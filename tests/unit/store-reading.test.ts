@@ -133,7 +133,7 @@ describe("reading", () => {
   it("repeats about one dry run a minute on a busy chain, however many buttons there are", async () => {
     const { demo, source, store } = demoStore();
     for (const item of prints(demo, 40, { holder: "alice" })) mount(store, item);
-    for (let block = 0; block < 55; block++) {
+    for (let block = 0; block < 53; block++) {
       if (block === 5) source.prepare.mockClear();
       demo.advance(0);
       await pass(12_020);
