@@ -1,10 +1,11 @@
-import { getEventListeners } from "node:events";
+import { getEventListeners, setMaxListeners } from "node:events";
 import { onTestFinished, vi } from "vitest";
 
 /** The little of a page that a store listens to, for a test that runs in Node. */
 export function stubPage() {
   const window = new EventTarget();
   const document = Object.assign(new EventTarget(), { visibilityState: "visible" });
+  setMaxListeners(1_000, window, document);
   const globals = {
     window,
     document,

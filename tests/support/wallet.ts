@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { type Address, createWalletClient, custom, toHex } from "viem";
+import { type Account, type Address, createWalletClient, custom, toHex } from "viem";
 import type { TestChain } from "./evm";
 
 export const walletError = (code, message = "No") => Object.assign(new Error(message), { code });
@@ -59,7 +59,8 @@ export function scriptedWallet(evm: TestChain, account: Address) {
       wallet_switchEthereumChain: ({ chainId }) => void (wallet.chainId = Number(chainId)),
     },
     /** As a page makes it: with no account of its own, unless one is given. */
-    client: (own?: Address) => createWalletClient({ account: own, chain: evm.chain, transport: custom(provider) }),
+    client: (own?: Address | Account) =>
+      createWalletClient({ account: own, chain: evm.chain, transport: custom(provider) }),
     switchAccount(next: Address | null) {
       wallet.accounts = next ? [next] : [];
       provider.emit("accountsChanged", wallet.accounts);

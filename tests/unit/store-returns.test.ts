@@ -191,6 +191,65 @@ describe("after the wallet", () => {
   });
 });
 
+describe("following a return", () => {
+  it("asks a failing node less and less often, and reports it once", async () => {
+    const { source, store, events, refundable } = demoStore();
+    source.check.mockRejectedValue(new Error("429"));
+    await begin(store, refundable);
+    await pass(10_000);
+    expect(source.check.mock.calls.length).toBeLessThanOrEqual(6);
+    expect(events.filter(({ type }) => type === "error")).toHaveLength(1);
+  });
+
+  it("turns slow, and is not polled madly, when the device's clock is set back", async () => {
+    const { source, store, refundable } = demoStore();
+    source.check.mockResolvedValue({ step: "submitted" });
+    await begin(store, refundable);
+    vi.setSystemTime(Date.now() - DAY);
+    await pass(300_000);
+    expect(store.returns()[0].state.slow).toBe(true);
+    expect(source.check.mock.calls.length).toBeLessThan(40);
+  });
+
+  it("never offers to start again once the return is mined", async () => {
+    const { source, store, refundable } = demoStore();
+    source.check.mockResolvedValue({ step: "confirmed" });
+    await begin(store, refundable);
+    await pass(HOUR);
+    expect(store.returns()[0].state.step).toBe("confirmed");
+    expect(store.returns()[0].state.slow).toBeUndefined();
+  });
+
+  it("stops half an hour after an ending, on a chain that calls nothing final", async () => {
+    const { source, store, refundable } = demoStore();
+    source.check.mockResolvedValue({ step: "completed", height: 1, final: false });
+    await begin(store, refundable);
+    await pass(HOUR);
+    expect(vi.getTimerCount()).toBe(0);
+  });
+
+  it("does not flicker between two tabs that disagree on whether it is slow", async () => {
+    const { source, store, open, refundable } = demoStore();
+    source.send.mockImplementation(never);
+    await begin(store, refundable);
+    const changes = vi.fn();
+    open().subscribe(changes);
+    await pass(30_000);
+    expect(changes.mock.calls.length).toBeLessThanOrEqual(1);
+  });
+
+  it("keeps the wallet's answer when another tab overwrites it with the prompt", async () => {
+    const { demo, source, store, storage, open, refundable } = demoStore({ outcome: "stuck" });
+    let prompting;
+    source.send.mockImplementation((...asked) => ((prompting = storage.getItem(storage.key(0))), demo.send(...asked)));
+    await begin(store, refundable);
+    source.check.mockImplementation(() => Promise.reject(new Error("429")));
+    storage.setItem(storage.key(0), prompting.replace(/"revision":\d+/, '"revision":50'));
+    await pass(1000);
+    expect([store, open()].map((tab) => tab.returns()[0].state.step)).toEqual(["submitted", "submitted"]);
+  });
+});
+
 describe("storage", () => {
   const refuse = () => {
     throw new DOMException("no", "QuotaExceededError");

@@ -10,8 +10,9 @@ function since(moment: number): number {
   return Math.abs(Date.now() - moment);
 }
 
-export function isOverdue({ startedAt }: ReturnRecord, step: ReturnRecord["step"]): boolean {
-  return since(startedAt) > (step === "signing" ? MINUTE : 3 * MINUTE);
+/** Never once it is mined: "slow" offers to start again. */
+export function isOverdue({ startedAt, step }: ReturnRecord): boolean {
+  return step === "signing" ? since(startedAt) > MINUTE : step === "submitted" && since(startedAt) > 3 * MINUTE;
 }
 
 /** For a chain that never calls a block final. It takes one more check, however long the page was closed. */

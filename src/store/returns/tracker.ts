@@ -4,7 +4,7 @@ import { isHidden } from "../page.js";
 import type { Session } from "../session.js";
 import type { Ledger } from "./ledger.js";
 import { isOverdue, isWorthChecking, pauseOf } from "./pace.js";
-import { hasEnded, isInFlight, type ReturnRecord } from "./record.js";
+import { isInFlight, type ReturnRecord } from "./record.js";
 import type { Recorder } from "./recorder.js";
 
 /** Keeps asking the source about each return until it has ended for good. */
@@ -79,14 +79,22 @@ export class Tracker {
     const current = this.#ledger.sync(id);
     if (!this.#session.running || !current || current.ticket !== record.ticket || current.step !== record.step) return;
 
-    const isAsking = this.#ledger.asking.has(id);
-    // A like call has failed, but the prompt that is open here can still be approved.
-    if (progress && !(isAsking && progress.step === "rejected")) await this.#recorder.note(id, progress);
+    if (progress && !this.#isAnothers(current, progress)) await this.#recorder.note(id, progress);
     const noted = this.#ledger.get(id);
-    const isOrphan = noted?.step === "signing" && this.#orphans.has(id) && !isAsking;
-    if (noted && !hasEnded(noted) && (isOrphan || isOverdue(noted, noted.step)))
-      this.#ledger.update(id, { slow: true });
+    const isOrphan = noted?.step === "signing" && this.#orphans.has(id) && !this.#ledger.asking.has(id);
+    if (isOrphan || (noted && isOverdue(noted))) this.#ledger.update(id, { slow: true });
     await this.#recorder.announce(id);
+  }
+
+  /** With no word from the wallet, what the source found is only a like call, and may be another try's. */
+  #isAnothers(record: ReturnRecord, { step }: RefundProgress): boolean {
+    if (record.step !== "signing" || step === "signing") return false;
+    // The prompt that is open here can still be approved.
+    if (step === "rejected" && this.#ledger.asking.has(record.id)) return true;
+    if (!record.abandoned) return false;
+    this.#ledger.syncAll();
+    const goods = ({ lines }: ReturnRecord): string => lines.map(({ key, quantity }) => [key, quantity]).join();
+    return this.#recorder.siblingsOf(record).some((other) => isInFlight(other) && goods(other) === goods(record));
   }
 
   async #ask(record: ReturnRecord): Promise<RefundProgress | undefined> {

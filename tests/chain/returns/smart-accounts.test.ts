@@ -97,6 +97,17 @@ describe("EIP-5792", () => {
   });
 });
 
+describe("a smart account's own client", () => {
+  it("sends in its own way, and is followed by the hash that it gives", async () => {
+    const { shop, account, bundle } = await visitAs("SmartAccount");
+    const sendTransaction = (call) => bundle(operation(account, call));
+    const client = shop.wallet.client({ type: "smart", address: account.address });
+    shop.reload({ wallet: { ...client, sendTransaction } });
+    expect(await (await shop.request()).ending).toMatchObject(COMPLETED);
+    expect(shop.wallet.prompts).toEqual([]);
+  });
+});
+
 describe("a bundle that succeeds", () => {
   it.for(["its hash", "status 200", "status 500"])("is no refund if the call inside fails, given %s", async (given) => {
     const { shop, sale, account, neighbour, refund, bundle } = await visitAs("SmartAccount");

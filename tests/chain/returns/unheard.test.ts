@@ -160,6 +160,18 @@ describe("starting again", () => {
     expect(shop.returned.map(({ explorerUrl }) => explorerUrl)).toEqual([second.hash, first.hash].map(linkTo));
   });
 
+  it("gives a transaction that either prompt could have sent to the second", async () => {
+    const { shop, second } = await askTwice(LOT);
+    const [{ id }] = shop.store.returns();
+    shop.store.destroy();
+    await second.send();
+    await evm.mine();
+    shop.reload();
+    await shop.lists([{ id, state: COMPLETED }]);
+    await shop.stays({ returnable: { value: 3n * LOT } });
+    expect(shop.returned).toMatchObject([{ id }]);
+  });
+
   it("counts once if the second takes the first's nonce", async () => {
     const { item } = await sellLots(evm);
     const shop = await visit(evm, item);

@@ -1,5 +1,5 @@
 import { isAddressEqual, type RpcTransaction } from "viem";
-import { mapAtMost } from "../pool.js";
+import { mapAtMost } from "../../pool.js";
 import type { EvmClient } from "../rpc.js";
 import { bisect, readNonce, readTransactions, UNSETTLED_BLOCKS } from "./history.js";
 import type { Ticket } from "./ticket.js";

@@ -1,44 +1,19 @@
-import type { EIP1193Events, WalletClient } from "viem";
-import { hasOwnSelection, readAccount } from "./wallet.js";
+import type { WalletClient } from "viem";
+import { request } from "../rpc.js";
 
-type Emitter = Partial<EIP1193Events> | undefined;
-
-const ANNOUNCE = "eip6963:announceProvider";
-
-/**
- * viem's `custom` transport hides its provider's events. So any wallet on the page that reports a change, and the
- * page regaining focus, are taken as a hint to ask this wallet again.
- */
 export function watchAccount(wallet: WalletClient, onChange: (account: string | null) => void): () => void {
+  const watch = new AbortController();
+  const { signal } = watch;
   if (wallet.account) onChange(wallet.account.address);
-  if (!hasOwnSelection(wallet)) return () => {};
-
-  let turn = 0;
-  const ask = (): void => {
-    const own = ++turn;
-    // A failure says nothing of the account, except that the first answer must come.
-    const failed = (): unknown => own === turn && own === 1 && !wallet.account && onChange(null);
-    readAccount(wallet).then((account) => own === turn && onChange(account), failed);
-  };
-  const emitters = new Set<Emitter>();
-  const listenTo = (emitter: Emitter): void => {
-    if (!emitters.has(emitter)) emitter?.on?.("accountsChanged", ask);
-    emitters.add(emitter);
-  };
-  const onAnnounce = (event: Event): void => listenTo((event as CustomEvent).detail?.provider);
-
-  const page = typeof window === "undefined" ? undefined : (window as Window & { ethereum?: Emitter });
-  listenTo(wallet.transport as Emitter);
-  listenTo(page?.ethereum);
-  page?.addEventListener("focus", ask);
-  page?.addEventListener(ANNOUNCE, onAnnounce);
-  page?.dispatchEvent(new Event("eip6963:requestProvider"));
-  if (!wallet.account) ask();
-
-  return () => {
-    turn = NaN;
-    for (const emitter of emitters) emitter?.removeListener?.("accountsChanged", ask);
-    page?.removeEventListener("focus", ask);
-    page?.removeEventListener(ANNOUNCE, onAnnounce);
-  };
+  const first =
+    wallet.account ??
+    request<string[]>(wallet, "eth_accounts")
+      .catch(() => [])
+      .then(([account]) => signal.aborted || onChange(account ?? null));
+  // Without it a change goes unnoticed only until `send`, which asks again.
+  Promise.all([import("./follow-account.js"), first]).then(
+    ([{ followAccount }]) => followAccount(wallet, onChange, signal),
+    () => {},
+  );
+  return () => watch.abort();
 }

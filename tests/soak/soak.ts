@@ -1,0 +1,55 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { onTestFinished } from "vitest";
+import { startChain } from "../support/evm";
+import { movableDate, stubPage } from "../support/wallet-page";
+import { faultsOf, NO_FAULTS, recordsOf } from "./judge";
+import { playRound } from "./round";
+import { shopperOf } from "./shopper";
+import { BUYERS, buildWorld } from "./world";
+
+const countTimers = () => process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length;
+
+/** Makes `returns` returns, ten to a block, and holds each against the chain. `tamper` can break the source. */
+export async function runSoak({ seed, returns, tamper = (source) => source, patience = 60_000 }) {
+  const rounds = Math.ceil(returns / BUYERS);
+  const evm = await startChain({ args: ["--accounts", "30", "--prune-history", "400"] });
+  onTestFinished(evm.stop);
+  const world = await buildWorld(evm, rounds);
+  await evm.mine(5);
+  await evm.test.setAutomine(false);
+
+  const page = stubPage();
+  const skip = movableDate();
+  const counts = {};
+  const count = (name, more = 1) => void (counts[name] = (counts[name] ?? 0) + more);
+  const soak = { evm, world, seed, count, patience, phase: "unmined", shoppers: [] };
+  for (const buyer of world.buyers)
+    soak.shoppers.push(await shopperOf(evm, buyer, { tamper, phase: () => soak.phase }));
+  const timersBefore = countTimers();
+
+  const faults = structuredClone(NO_FAULTS);
+  for (let round = 0; round < rounds; round++) {
+    for (const [scene, refunds] of await playRound(soak, round)) {
+      const [record] = recordsOf(scene, scene.shopper.tabs[0]);
+      const told = scene.shopper.steps.map(({ step, reason }) => reason ?? step);
+      for (const [kind, isFound] of Object.entries(faultsOf(scene, refunds))) {
+        if (isFound) faults[kind].push(`${scene.name} (${told})`);
+      }
+      count("returns");
+      count("refunds on the chain", refunds.length);
+      count("refunds shown with their amount", record?.paid ? 1 : 0);
+    }
+    // So that a prompt given up on is in time forgotten, as it would be between a buyer's visits.
+    skip(4 * 86_400_000);
+  }
+
+  for (const shopper of soak.shoppers) shopper.reload(0);
+  // Requests that were under way have their own timeouts, which end with them.
+  for (let turn = 0; turn < 100 && (countTimers() > timersBefore || turn < 10); turn++) await pause(50);
+  const heard = soak.shoppers.reduce((sum, { wallet }) => sum + wallet.provider.listenerCount("accountsChanged"), 0);
+  return {
+    counts,
+    faults,
+    left: { timers: Math.max(0, countTimers() - timersBefore), listeners: page.listeners() + heard },
+  };
+}
