@@ -1,5 +1,5 @@
 import { cva } from "class-variance-authority";
-import { type CSSProperties, type ForwardedRef, forwardRef, type ReactElement, useMemo } from "react";
+import { type CSSProperties, type ForwardedRef, forwardRef, type ReactElement, useEffect, useMemo } from "react";
 import { Ticker } from "../hooks/ticker.js";
 import { timeLeftOf } from "../hooks/use-countdown.js";
 import { type AsChildProps, element, type PartProps, statusOf } from "./part.js";
@@ -66,6 +66,8 @@ interface LastDayProps {
 function LastDay({ root, text, announcement, ticker }: LastDayProps): ReactElement {
   const own = root.ref as ForwardedRef<HTMLElement>;
   const ref = useMemo(() => visibilityRef(own, (isVisible) => ticker.setPaused(!isVisible)), [own, ticker]);
+  // The deadline may move, and then nothing watches the element any more.
+  useEffect(() => () => ticker.setPaused(false), [ticker]);
   return (
     <>
       {element("span", { ...root, ref }, text)}

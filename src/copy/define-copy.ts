@@ -26,7 +26,9 @@ export function defineCopy(changes: Partial<RefundWords>, options: DefineCopyOpt
 }
 
 function problemsOf(text: unknown, original: string | undefined): string[] {
-  const violations = typeof text === "string" ? checkVocabulary(text).map(({ message }) => message) : [];
+  const violations = checkVocabulary(typeof text === "string" ? text : `${JSON.stringify(text)}`).map(
+    ({ message }) => message,
+  );
   if (original === undefined) return [...violations, "There is no such string. See the type RefundWords for the keys."];
   if (typeof text !== "string" || !text.trim()) return ["Give it some text, or leave it out."];
   const expected = namesIn(original);

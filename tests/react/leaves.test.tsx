@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { createRef, Profiler } from "react";
 import { CountdownTimer, RefundBadge, RefundProvider } from "refundkit";
 import de from "refundkit/locales/de";
-import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import { HOUR, spiedDemo } from "../support/demo";
 import { page, part, pass } from "../support/page";
 
@@ -70,4 +70,31 @@ it("always shows what React itself would, whatever changes in whatever order", a
     unmount();
   });
   await fc.assert(property, { seed: 7, numRuns: 150 });
+});
+
+it("rests off screen in the last day, and ticks on if the deadline moves away", async () => {
+  let report;
+  vi.stubGlobal(
+    "IntersectionObserver",
+    class {
+      constructor(callback) {
+        report = (isIntersecting) => act(() => callback([{ target: part("countdown"), isIntersecting }]));
+      }
+      observe() {}
+      unobserve() {}
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+  const { demo, lastDay } = page(({ lastDay }) => <CountdownTimer item={lastDay} />);
+  await pass(1000);
+  report(false);
+  await pass(HOUR);
+  expect(part("countdown")).toHaveTextContent("5 hr 59 min left");
+  report(true);
+  expect(part("countdown")).toHaveTextContent("4 hr 59 min left");
+  report(false);
+  act(() => demo.set({ ...lastDay, deadline: lastDay.deadline + 48 * HOUR }));
+  await pass(1000);
+  await pass(HOUR);
+  expect(part("countdown")).toHaveTextContent("2 days 3 hours left");
 });
