@@ -41,16 +41,24 @@ export async function startNode(evm: TestChain, quirk?: Quirk, chainChanges?: Pa
     return (await fetch(evm.url, { method: "POST", headers: { "content-type": "application/json" }, body })).json();
   };
 
+  async function answer({ id, method, params = [] }) {
+    const call = { method, params };
+    traffic.calls.push(call);
+    const answered = await Promise.resolve(quirk?.(call, forward))
+      .then((own) => own ?? forward(call))
+      .catch(() => ({ status: 502 }));
+    return { ...answered, jsonrpc: "2.0", id };
+  }
+
   const server = createServer(async (request, response) => {
     traffic.mostAtOnce = Math.max(traffic.mostAtOnce, ++open);
     const question = await text(request);
-    const { id, method, params = [] } = JSON.parse(question);
-    const call = { method, params };
-    traffic.calls.push(call);
-    const { status = 200, ...answer } = await Promise.resolve(quirk?.(call, forward))
-      .then((own) => own ?? forward(call))
-      .catch(() => ({ status: 502 }));
-    const body = status === 200 ? JSON.stringify({ ...answer, jsonrpc: "2.0", id }) : "<html>No</html>";
+    const asked = JSON.parse(question);
+    const reply = Array.isArray(asked)
+      ? (node.refuseBatch?.(asked) ?? (await Promise.all(asked.map(answer))))
+      : await answer(asked);
+    const { status = 200 } = reply;
+    const body = status === 200 ? JSON.stringify(reply) : "<html>No</html>";
     traffic.bytes += question.length + body.length;
     open--;
     response.writeHead(status, { "content-type": status === 200 ? "application/json" : "text/html" }).end(body);
@@ -61,5 +69,8 @@ export async function startNode(evm: TestChain, quirk?: Quirk, chainChanges?: Pa
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const chain = { ...evm.chain, ...chainChanges } as Chain;
   // With no actions, as in the smallest bundle.
-  return { url, traffic, client: createClient({ chain, transport: http(url, { retryCount: 0, timeout: 60_000 }) }) };
+  const client = createClient({ chain, transport: http(url, { retryCount: 0, timeout: 60_000 }) });
+  /** `refuseBatch` may be set to answer a whole JSON-RPC batch in anvil's place. */
+  const node = { url, traffic, client, refuseBatch: undefined };
+  return node;
 }

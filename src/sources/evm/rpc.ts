@@ -1,7 +1,7 @@
 import type { Address, Client, Hex } from "viem";
 
 /** Any viem client that knows its chain. Only `request` is used, so it needs no actions. */
-export type EvmClient = Pick<Client, "chain"> & { request(args: never): Promise<unknown> };
+export type EvmClient = Pick<Client, "chain"> & { request(args: never, options?: never): Promise<unknown> };
 
 export type Block = "latest" | "pending" | "finalized" | Hex;
 
@@ -25,9 +25,22 @@ const EXECUTION_FAILED = /revert|invalid ?(fe)?opcode|invalid jump|out ?of ?gas|
 const TOO_MUCH = /gas|size|too (large|big|long)|exceeds? (the )?(max|limit)|execution (aborted|timeout)/i;
 const RATE_LIMITED = /\brate|too many requests|per second|quota|capacity/i;
 
-/** Every request to a node goes through here. */
-export function request<Result>(client: EvmClient, method: string, ...params: unknown[]): Promise<Result> {
-  return client.request({ method, params } as never) as Promise<Result>;
+// The last two are what viem makes of one error in place of a list of answers.
+const BATCH_REFUSED = /\bbatch|missing response|not iterable/i;
+const unbatched = new WeakSet<EvmClient>();
+
+/** Every request to a node goes through here. Once a node has refused a JSON-RPC batch, each goes by itself. */
+export async function request<Result>(client: EvmClient, method: string, ...params: unknown[]): Promise<Result> {
+  const isAlone = unbatched.has(client);
+  try {
+    // viem batches only requests that share a signal.
+    const options = isAlone ? { signal: new AbortController().signal } : undefined;
+    return (await client.request({ method, params } as never, options as never)) as Result;
+  } catch (error) {
+    if (isAlone || !BATCH_REFUSED.test(complaintOf(error).text)) throw error;
+    unbatched.add(client);
+    return request(client, method, ...params);
+  }
 }
 
 /** An `eth_call` whose revert is an answer. A fault of the node still throws. */

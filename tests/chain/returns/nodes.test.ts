@@ -128,6 +128,21 @@ describe("a balancer with a node two blocks behind", () => {
 });
 
 describe("a node with caps", () => {
+  const tooLarge = { jsonrpc: "2.0", id: null, error: { code: -32600, message: "batch too large" } };
+
+  it.for([
+    ["one error", tooLarge],
+    ["a list of one error", [tooLarge]],
+  ])("that answers a long JSON-RPC batch with %s still sees a return through", async ([, refusal]) => {
+    const { item } = await sellNft(evm, "TimedNft");
+    const node = await startNode(evm);
+    let refused = 0;
+    node.refuseBatch = ({ length }) => (length > 2 ? (refused++, refusal) : undefined);
+    const client = createClient({ chain: evm.chain, transport: http(node.url, { batch: true, retryCount: 0 }) });
+    expect((await openShop(evm, { client }).giveBack([{ item }])).endings).toMatchObject([COMPLETED]);
+    expect(refused).toBe(1);
+  });
+
   it("loads 499 of 500 items when one is bad", async () => {
     const { sale } = await sellNft(evm, "TimedNft");
     for (const count of [249n, 249n]) await sale.write("buyMany", [count], { from: evm.buyer, value: PRICE * count });

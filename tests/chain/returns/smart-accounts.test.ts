@@ -166,6 +166,34 @@ describe("a bundle that succeeds", () => {
   });
 });
 
+describe("a smart account's partial return, with no word from the wallet,", () => {
+  const goods = {
+    "an ERC-1155 edition": async (account) => {
+      const edition = await evm.deploy("FinalEdition", [PRICE / 2n, 1_000n]);
+      await callAs(account, edition, "buy", [7n, 4n], 2n * PRICE);
+      return { item: edition.item(7n), quantity: 2n };
+    },
+    "an escrow": async (account) => {
+      const coin = await evm.deploy("EscrowCoin");
+      const escrow = await evm.deploy("StatusEscrow", [coin.address]);
+      await coin.write("mint", [account.address, 2n * PRICE]);
+      await callAs(account, coin, "escrowFund", [escrow.address, 2n * PRICE]);
+      return { item: coin.item(), quantity: PRICE, contracts: [{ contract: coin.address, escrow: escrow.address }] };
+    },
+  };
+
+  it.for(Object.keys(goods))("is found in the logs of %s", async (name) => {
+    const account = await evm.deploy("SmartAccount");
+    const { item, quantity, contracts } = await goods[name](account);
+    const shop = await visit(evm, item, { account: account.address, contracts });
+    const { to, data } = await shop.ask(quantity);
+    shop.reload();
+    await relay(evm, account, "execute", [to, 0n, data]);
+    await evm.mine();
+    await shop.lists([{ state: COMPLETED }]);
+  });
+});
+
 describe("a Safe's own hash", () => {
   async function propose(options?) {
     const { shop, account } = await visitAs("SafeAccount", options);

@@ -20,7 +20,8 @@ export function insisting(client: EvmClient): EvmClient {
   const shouldRetry = ({ error }: { error: Error }): boolean => !isPruned(error) && isDeclined(error, /block|header/i);
   return {
     chain: client.chain,
-    request: (args) => withRetry(() => client.request(args), { ...AT_ONCE_AGAIN, shouldRetry }),
+    request: ({ method, params }: { method: string; params: unknown[] }) =>
+      withRetry(() => request(client, method, ...params), { ...AT_ONCE_AGAIN, shouldRetry }),
   };
 }
 
