@@ -10,23 +10,21 @@ export interface WagmiRefundProviderProps
   extends RefundProviderProps<WalletClient>, Omit<EvmSourceOptions, "clients"> {}
 
 /** A RefundProvider whose chains, account and wallet are those of the WagmiProvider around it. */
-export function WagmiRefundProvider({ contracts, dialects, source, ...props }: WagmiRefundProviderProps): ReactElement {
+export function WagmiRefundProvider(props: WagmiRefundProviderProps): ReactElement {
+  const { contracts, dialects, paymasters, source: given, ...rest } = props;
   const config = useConfig();
   const chains = useChains();
   const connected = useConnected();
 
-  // By value: a new source starts a new cache, which settings written inline must not cause.
-  const settings = JSON.stringify([contracts, dialects], (_, value) =>
-    typeof value === "bigint" ? `${value}` : value,
-  );
-  const chosen = useMemo(
-    () =>
-      source ?? evmSource({ clients: chains.map(({ id }) => config.getClient({ chainId: id })), contracts, dialects }),
-    // eslint-disable-next-line react-hooks/exhaustive-deps -- `settings` stands for `contracts` and `dialects`
-    [source, config, chains, settings],
+  const options = { contracts, dialects, paymasters };
+  const spelledOut = JSON.stringify(options, (_, value) => (typeof value === "bigint" ? `${value}` : value));
+  const source = useMemo(
+    () => given ?? evmSource({ ...options, clients: chains.map(({ id }) => config.getClient({ chainId: id })) }),
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- by value, so that options written inline keep their cache
+    [given, config, chains, spelledOut],
   );
 
   // A wallet that was passed in brings its own account.
   const { wallet, account } = props.wallet === undefined ? connected : props;
-  return <RefundProvider {...props} source={chosen} wallet={wallet} account={props.account ?? account} />;
+  return <RefundProvider {...rest} source={source} wallet={wallet} account={props.account ?? account} />;
 }

@@ -164,6 +164,22 @@ test("settings written inline keep their source until they change", async () => 
   await shows("badge", "Final sale");
 });
 
+test("a paymaster reaches a wallet that can be sponsored", async () => {
+  const { item } = await sellNft(evm, "TimedNft");
+  const paymaster = { url: `${evm.url}/paymaster` };
+  const page = open(<Owned item={item} />, { props: () => ({ paymasters: { [evm.chain.id]: paymaster } }) });
+  await page.connect();
+  const bundles = [];
+  const { request } = page.wallet;
+  page.wallet.request = async (call) => {
+    if (call.method === "wallet_getCapabilities") return { "0x7a69": { paymasterService: { supported: true } } };
+    if (call.method === "wallet_sendCalls") bundles.push(call.params[0]);
+    return request(call);
+  };
+  await confirmReturn();
+  await expect.poll(() => bundles).toMatchObject([{ capabilities: { paymasterService: paymaster } }]);
+});
+
 test("passes the provider's own props on", async () => {
   const { item } = await sellNft(evm, "TimedNft");
   const onReturned = vi.fn();

@@ -10,7 +10,16 @@ import { launchOptions } from "../../scripts/browser.mjs";
 import { npm, readJson, root } from "../../scripts/commands.mjs";
 import { watchFaults } from "../support/page-faults";
 
-const SOURCES = ["src", "scripts", "LICENSE", "README.md", ".npmrc", "package.json", "package-lock.json"];
+const SOURCES = [
+  "src",
+  "scripts",
+  "LICENSE",
+  "README.md",
+  "CHANGELOG.md",
+  ".npmrc",
+  "package.json",
+  "package-lock.json",
+];
 const BUILD_SETTINGS = ["tsconfig.json", "tsconfig.build.json", "tsup.config.mjs"];
 // A consumer's shell has none of what npm and vitest set for us.
 const isOurs = /^(NODE_ENV|NODE_PATH|VITEST.*|TEST|MODE|DEV|PROD|SSR|BASE_URL|npm_(package|lifecycle|config_local).*)$/;

@@ -41,6 +41,8 @@ test("npm start serves the shop and Storybook, steps over a taken port, and ends
   await occupy(5173);
   const { child, output, addressOf, expectAllToEnd } = await npmStart();
   expect(output).toContain("Port 5173 is taken");
+  // Where the README's example looks for it.
+  expect(addressOf("Chain")).toBe(`http://127.0.0.1:${/the chain gets (\d+)/.exec(output)?.[1] ?? 8545}`);
 
   const { page, faults } = await openPage();
   await page.goto(addressOf("Shop"));
