@@ -1,6 +1,6 @@
 import { cpus } from "node:os";
 
-export function median(values) {
+function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 

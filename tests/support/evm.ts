@@ -18,8 +18,8 @@ export interface TestContract {
 export type TestChain = Awaited<ReturnType<typeof startChain>>;
 
 /** A fresh anvil with clients, funded accounts and a clock to move. Share one per test file, and `stop` it. */
-export async function startChain({ chainId = 31337, args = [] as string[] } = {}) {
-  const { url, stop } = await startAnvil({ args: ["--chain-id", String(chainId), ...args] });
+export async function startChain({ chainId = 31337, port = 0, args = [] as string[] } = {}) {
+  const { url, stop } = await startAnvil({ port, args: ["--chain-id", String(chainId), ...args] });
   const chain = defineChain({
     id: chainId,
     name: "Anvil",
