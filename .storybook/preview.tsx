@@ -22,7 +22,12 @@ const preview: Preview = {
   parameters: {
     layout: "fullscreen",
     controls: { expanded: true },
-    options: { storySort: { order: ["Start here", "Prototypes", "Designers", "Do and don’t", "Components"] } },
+    options: {
+      storySort: {
+        method: "alphabetical",
+        order: ["Start here", "Prototypes", "Designers", "Do and don’t", "Components"],
+      },
+    },
   },
 };
 

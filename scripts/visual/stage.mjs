@@ -44,7 +44,16 @@ export async function openStage(browser, url, { globals, ...contextOptions }) {
       if (failure) throw new Error(`${id}: ${failure}`);
       await page.evaluate(comeToRest);
     },
-    screenshot: () => page.screenshot({ fullPage: true, animations: "disabled" }),
+    /** Of the whole page. The window grows first, since parts do some of their work only once they are on screen. */
+    async screenshot() {
+      const viewport = page.viewportSize();
+      const height = await page.evaluate(() => document.documentElement.scrollHeight);
+      const isTaller = height > viewport.height;
+      if (isTaller) await page.setViewportSize({ ...viewport, height }).then(() => page.evaluate(comeToRest));
+      const picture = await page.screenshot({ fullPage: true, animations: "disabled" });
+      if (isTaller) await page.setViewportSize(viewport);
+      return picture;
+    },
     close: () => context.close(),
   };
 }

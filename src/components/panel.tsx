@@ -9,6 +9,7 @@ import { CountdownTimer } from "./countdown.js";
 import { ItemPreview } from "./item-preview.js";
 import { NextSteps } from "./next-steps.js";
 import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
+import { PolicyLink } from "./policy-link.js";
 import { Reserved } from "./reserved.js";
 import { RefundRoot } from "./root.js";
 import { RefundStatusStrip } from "./strip.js";
@@ -55,6 +56,8 @@ export const RefundPanel = forwardRef<HTMLElement, RefundPanelProps>(function Re
           <RefundButton onRequest={onRequest} plan={plan} onConfirm={onConfirm} />
         </Reserved>,
         actions && state?.status !== "pending" && <div data-refund-part="actions">{actions}</div>,
+        // The tooltip has it too, but Tab does not reach into a tooltip.
+        <PolicyLink item={view.item} wording={wording} />,
       )}
     </RefundRoot>
   );

@@ -1,11 +1,11 @@
 import { forwardRef } from "react";
-import { webUrl } from "../copy/format.js";
 import { describeTerms } from "../copy/terms.js";
 import { wordsOf } from "../copy/words.js";
 import { useOutlook } from "../hooks/use-outlook.js";
 import { useView } from "../hooks/use-view.js";
 import type { RefundOutlook } from "../state/source.js";
 import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
+import { PolicyLink } from "./policy-link.js";
 
 export interface RefundTermsProps extends PartProps<"div">, AsChildProps {
   /** What a dry run as the holder found. A live item finds out for itself. */
@@ -21,7 +21,6 @@ export const RefundTerms = forwardRef<HTMLDivElement, RefundTermsProps>(function
   const found = useOutlook(view, !outlook);
   const words = wordsOf(view.wording);
   const [first, ...others] = describeTerms(view.state, view.wording);
-  const policyUrl = webUrl(view.item?.policyUrl);
   return element(
     "div",
     { ...rootProps("terms", view, props), ref },
@@ -38,10 +37,6 @@ export const RefundTerms = forwardRef<HTMLDivElement, RefundTermsProps>(function
         {others.join(" ")}
       </p>
     ),
-    policyUrl && (
-      <a data-refund-part="link" href={policyUrl} target="_blank" rel="noreferrer">
-        {words.readPolicy}
-      </a>
-    ),
+    <PolicyLink item={view.item} wording={view.wording} />,
   );
 });

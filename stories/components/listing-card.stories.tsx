@@ -1,4 +1,5 @@
 import type { Meta, StoryObj } from "@storybook/react-vite";
+import type { MouseEvent } from "react";
 import { ListingCard, type ListingCardProps } from "refundkit";
 import { ether } from "../support/samples.js";
 import { type Sampled, sampled } from "../support/sampled.js";
@@ -18,3 +19,7 @@ export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable }
 
 export const BeforePurchase: Story = inState("beforePurchase");
 export const Resale: Story = inState("listed", { sale: "resale", resale: "transfers" });
+export const OneBigLink: Story = inState("listed", {
+  href: "/prints/42",
+  onClick: (event: MouseEvent) => event.preventDefault(),
+});

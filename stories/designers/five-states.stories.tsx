@@ -32,7 +32,10 @@ export const FiveStates: StoryObj = {
       {FIGURES.map(([caption, sample, name, tokenId]) => (
         <figure key={sample}>
           <figcaption className="caption">{caption}</figcaption>
-          <RefundPanel {...sampleOf(sample, print(name, tokenId))} plan={samplePlans.full} />
+          <RefundPanel
+            {...sampleOf(sample, { ...print(name, tokenId), policyUrl: undefined })}
+            plan={samplePlans.full}
+          />
         </figure>
       ))}
     </div>

@@ -7,16 +7,22 @@ const PATIENCE = { timeout: 15_000 };
 export const REQUEST = "[data-refund=button][data-kind=request]";
 export const CONFIRM = "[data-refund-part=confirm]:enabled";
 
+/** A dry run waits until its part is on screen, which in a small window takes some scrolling. */
+function look(selector: string, scope: ParentNode): HTMLElement | null {
+  document.querySelector("[data-kind=checking], [data-resale=checking]")?.scrollIntoView({ block: "nearest" });
+  return scope.querySelector(selector);
+}
+
 export function find(selector: string, scope: ParentNode = document): Promise<HTMLElement> {
   return waitFor(() => {
-    const found = scope.querySelector<HTMLElement>(selector);
+    const found = look(selector, scope);
     if (!found) throw new Error(`Nothing matches ${selector}`);
     return found;
   }, PATIENCE);
 }
 
 export async function expectNone(selector: string, scope: ParentNode = document): Promise<void> {
-  await waitFor(() => expect(scope.querySelector(selector)).toBeNull(), PATIENCE);
+  await waitFor(() => expect(look(selector, scope)).toBeNull(), PATIENCE);
 }
 
 export async function press(selector: string, scope?: ParentNode): Promise<void> {

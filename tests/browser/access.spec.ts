@@ -75,6 +75,12 @@ test("a blocked button is reached by Tab, says why, and sends nothing", async ({
   expect(await page.evaluate(() => window.sent)).toEqual([]);
 });
 
+test("the policy is reached by Tab, though the tooltip's link is not", async ({ page, show }) => {
+  await show("Owned", { item: { policyUrl: "https://shop.example/returns" } });
+  await button(page, "Sell").focus();
+  await tabTo(page.getByRole("link", { name: "Read the return policy" }));
+});
+
 test("each step is announced once", async ({ page, show }) => {
   await show("Owned", { demo: { blockTime }, hasWalletModal: true });
   await page.evaluate(() => {

@@ -51,6 +51,16 @@ export async function requestAndConfirm(page) {
   await button(page, "Confirm return").click();
 }
 
+/** Clicks on text, a label and a button in the dialog of an item whose return needs acknowledging. */
+export async function returnWithoutNavigating(page) {
+  await button(page, "Request return").click();
+  await page.getByRole("heading", { name: "Return this item?" }).click();
+  await page.getByText("I understand").click();
+  await button(page, "Confirm return").click();
+  await expect(part(page, "badge")).toHaveText("Returned");
+  expect(new URL(page.url()).hash).toBe("");
+}
+
 export async function expectRefunded(page) {
   await expect(part(page, "strip")).toContainText("You were refunded 0.08 ETH");
   expect(await page.evaluate(() => window.demo.refunded("alice"))).toBe(8n * 10n ** 16n);

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, part, pressAt, test } from "./host-fixture.js";
+import { button, part, pressAt, returnWithoutNavigating, test } from "./host-fixture.js";
 
 test.use({ hasTouch: true });
 
@@ -20,12 +20,7 @@ for (const way of ["href", "anchor", "handler"]) {
     await pressAt(page.locator("[data-refund=card] [data-refund-part=media]"));
     await expect(part(page, "modal")).toHaveCount(0);
 
-    await button(page, "Request return").click();
-    await page.getByRole("heading", { name: "Return this item?" }).click();
-    await page.getByText("I understand").click();
-    await button(page, "Confirm return").click();
-    await expect(part(page, "badge")).toHaveText("Returned");
-    expect(new URL(page.url()).hash).toBe("");
+    await returnWithoutNavigating(page);
 
     await pressAt(page.locator("[data-refund-part=media]"));
     await expect(page).toHaveURL(/#item$/);

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, expectRefunded, part, requestAndConfirm, test } from "./host-fixture.js";
+import { button, expectRefunded, part, requestAndConfirm, returnWithoutNavigating, test } from "./host-fixture.js";
 
 // As after a deploy, when the page asks for files that are no longer there.
 const MISHAPS = { fails: (route) => route.abort(), "never arrives": () => {} };
@@ -34,12 +34,7 @@ test("without its chunk the dialog still closes on Escape, and gives focus back"
 test("without its chunk the dialog works inside a link, and does not follow it", async ({ page, show }) => {
   await lose(page);
   await show("LinkCard", { way: "anchor", item: { paysPercent: 50 } });
-  await button(page, "Request return").click();
-  await page.getByRole("heading", { name: "Return this item?" }).click();
-  await page.getByText("I understand").click();
-  await button(page, "Confirm return").click();
-  await expect(part(page, "badge")).toHaveText("Returned");
-  expect(new URL(page.url()).hash).toBe("");
+  await returnWithoutNavigating(page);
 });
 
 test("without the tooltip's chunk the badge still gives the date, and the return completes", async ({ page, show }) => {
