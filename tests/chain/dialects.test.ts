@@ -164,9 +164,9 @@ describe("with no purchase to read", () => {
     expect(state).toMatchObject({ status: "non-refundable", reason: "already-used" });
   });
 
-  it("falls back on the terms where a view reverts for an unminted id", async () => {
+  it("prefers the duration to the terms, though a view reverts for an unminted id", async () => {
     const sale = await evm.deploy("TokenDeadlineNft", [zeroAddress, PRICE, WINDOW]);
-    expect(await openShop(evm).state({ ...sale.item(1), terms: { days: 7 } })).toMatchObject({ window: { days: 7 } });
+    expect(await openShop(evm).state({ ...sale.item(1), terms: { days: 7 } })).toMatchObject({ window: { days: 14 } });
   });
 
   it.for(["TokenDeadlineNft", "CurtNft"])(

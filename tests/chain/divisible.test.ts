@@ -175,6 +175,15 @@ describe("the published ERC-5528 escrow", () => {
     expect((await openShop(evm, { contracts, account: evm.other }).plan(item)).calls).toEqual([]);
   });
 
+  it.for(["SilentEscrow", "EnumEscrow"])("is open only to an account that it would refund: %s", async (name) => {
+    const { escrow, item, contracts } = await fundEscrow(name);
+    const statusFor = async (account) => (await openShop(evm, { contracts, account }).look(item)).status;
+    expect(await statusFor(evm.buyer)).toBe("open");
+    expect(await statusFor(evm.seller)).toBe("unavailable");
+    await escrow.write("succeed");
+    expect(await statusFor(evm.buyer)).toBe("unavailable");
+  });
+
   it("with none asks for a quantity where the node cannot search", async () => {
     const { item, contracts } = await fundEscrow("SilentEscrow");
     const { client } = await startNode(evm, ({ method, params }, forward) =>

@@ -1,6 +1,6 @@
 import { encodeFunctionData, zeroAddress } from "viem";
 import { describe, expect, it } from "vitest";
-import { type Quirk, startNode, without } from "../support/evm-node";
+import { holdUntil, type Quirk, startNode, without } from "../support/evm-node";
 import { behave, chainForFile, fund, openShop, PRICE, sellNft, WINDOW } from "../support/evm-shop";
 
 const evm = chainForFile();
@@ -154,6 +154,17 @@ describe("where the node cannot show the payment", () => {
     await shop.plan(item);
     expect(traffic.calls.filter(({ method }) => method === "eth_simulateV1")).toHaveLength(1);
   });
+});
+
+it("takes two round trips: one to read, and one to run the return", async () => {
+  const { item } = await sellNft(evm, "TimedNft");
+  const [reading, running] = [holdUntil(2), holdUntil(4)];
+  const { client, traffic } = await startNode(evm, (call, forward) =>
+    (call.method === "eth_call" ? reading : running)(call, forward),
+  );
+  const plan = await openShop(evm, { client }).source.prepare([{ item }], { account: evm.buyer });
+  expect(plan.calls).toMatchObject([{ payout: { value: PRICE } }]);
+  expect(traffic.calls).toHaveLength(6);
 });
 
 it("warns when the payment is not in the currency that was named", async () => {

@@ -51,6 +51,19 @@ it("names the chains that it has a client for", async () => {
   expect(error).toMatchObject({ code: "unknown-chain", message: expect.stringContaining("31337") });
 });
 
+it("says that a chainId must be a number", async () => {
+  const { error } = await openShop(evm).look({ chainId: "31337" as never, contract, tokenId: 1 });
+  expect(error!.message).toContain('"31337" is of type string, not a number');
+});
+
+it("takes an address and an id as they are pasted", async () => {
+  const { item } = await sellNft(evm, "TimedNft");
+  const pasted = { ...item, contract: ` ${item.contract.toUpperCase()}\n`, tokenId: " 1 " };
+  const shop = openShop(evm, { contracts: [{ contract: pasted.contract, resale: "ends" }] });
+  expect(await shop.store.inspect(pasted)).toEqual({ resale: "ends", pays: true });
+  expect((await shop.giveBack([{ item: pasted }])).received).toBe(PRICE);
+});
+
 it("applies settings only on their own chain", async () => {
   const { item } = await sellNft(evm, "TimedNft");
   const statusWith = async (chainId: number) =>

@@ -24,6 +24,7 @@ const REVERTS = {
     "RefundExpired()",
   ],
   "already-used": ["Already refunded", "ALREADY REFUNDED", "Refunded", "RefundHasAlreadyBeenMade()"],
+  "not-open-yet": ["Refunds have not started", "Milestone has not failed"],
   "not-owner": [
     "Not token owner", "Not owner", "Not your NFT", "MUST_OWN_TOKEN", "only buyer can refund",
     "ERC721: transfer from incorrect owner", "MustOwnToken()", "RefundCallerNotOwner()", "TransferFromIncorrectOwner()",
@@ -42,6 +43,7 @@ const REVERTS = {
     "Address: insufficient balance", "AddressInsufficientBalance(address)", "InsufficientBalance(uint256,uint256)",
   ],
   "too-many": [
+    "buyer fund is not enough to refund",
     "Cannot refund more than paid", "NOT_ENOUGH_TOKENS_OWNED", "ERC20: burn amount exceeds balance",
     "ERC20InsufficientBalance(address,uint256,uint256)", "ERC1155InsufficientBalance(address,uint256,uint256,uint256)",
   ],
@@ -108,6 +110,12 @@ it('does not believe "expired" of a window that has days left', async () => {
   const { sale, item } = await sellNft(evm, "TrickyNft");
   await sale.write("revertWith", [encode("Refund expired")]);
   expect(await openShop(evm).refusal(item)).toBe("not-eligible");
+});
+
+it("does not blame the seller for a lock, on having no ether, where the currency is not known", async () => {
+  const { sale, item } = await sellNft(evm, "LockableNft", { coin: await evm.deploy("Coin", ["USDC", 6]) });
+  await sale.write("setLock", [toFunctionSelector("paused()"), true]);
+  expect(await openShop(evm).refusal(item)).toBe("locked");
 });
 
 it.for(["paused()", "locked(uint256)", "lockerOf(uint256)", "isFrozen(address)", "getFrozenTokens(address)"])(

@@ -60,3 +60,12 @@ contract StatusEscrow is SilentEscrow {
         return funded[buyer];
     }
 }
+
+/// Its status is an enum, whose numbers mean nothing to a reader.
+contract EnumEscrow is SilentEscrow {
+    constructor(address coin_) SilentEscrow(coin_) {}
+
+    function escrowStatus() external view returns (uint8) {
+        return hasSucceeded ? 2 : 1;
+    }
+}

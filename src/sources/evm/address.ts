@@ -1,7 +1,8 @@
 import type { Address } from "viem";
 import { quoted, RefundError, type RefundErrorCode } from "../../state/error.js";
+import type { RefundItem } from "../../state/types.js";
 
-const ADDRESS = /^0x[\da-f]{40}$/i;
+const ADDRESS = /^0x[\da-f]{40}$/;
 
 /** Stands for the chain's own currency. */
 export const NATIVE: Address = "0x0000000000000000000000000000000000000000";
@@ -11,8 +12,13 @@ export const NOBODY: Address = "0x6e6f626f64792d6e6f626f64792d6e6f626f6479";
 
 /** Addresses are lower case throughout: a checksum costs a hash for each item. */
 export function parseAddress(value: unknown, name: string, code: RefundErrorCode): Address {
-  if (typeof value === "string" && ADDRESS.test(value)) return value.toLowerCase() as Address;
+  const address = typeof value === "string" ? value.trim().toLowerCase() : "";
+  if (ADDRESS.test(address)) return address as Address;
   throw new RefundError(code, `${name} ${quoted(value)} is not an address. Pass 0x and 40 hex digits.`);
+}
+
+export function contractOf({ contract }: RefundItem): Address {
+  return parseAddress(contract, "contract", "invalid-item");
 }
 
 export function toAddress(value: bigint): Address {

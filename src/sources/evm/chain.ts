@@ -1,5 +1,5 @@
 import type { Address } from "viem";
-import { RefundError } from "../../state/error.js";
+import { quoted, RefundError } from "../../state/error.js";
 import { builtInDialects } from "./dialects/built-in.js";
 import type { Dialect } from "./dialects/define.js";
 import { anchorsOf, questionsOf } from "./dialects/detect.js";
@@ -62,16 +62,17 @@ export function createChains(options: EvmSourceOptions): ChainFinder {
   return (chainId) => {
     const chain = chains.get(chainId);
     if (chain) return chain;
-    throw new RefundError(
-      "unknown-chain",
-      `No client for chainId ${JSON.stringify(String(chainId))}. Add one to evmSource({ clients }), ` +
-        `or pass one of these numbers: ${[...chains.keys()].join(", ")}.`,
-    );
+    const problem =
+      typeof chainId === "number"
+        ? `No client for chainId ${chainId}. Add one to evmSource({ clients }), or pass`
+        : `chainId ${quoted(chainId)} is of type ${typeof chainId}, not a number. Pass`;
+    throw new RefundError("unknown-chain", `${problem} one of these numbers: ${[...chains.keys()].join(", ")}.`);
   };
 }
 
 function tableFor(dialects: readonly Dialect[]): QuestionTable {
-  const general = [IS_ERC721, IS_ERC1155, ESCROW_CALL, ...REFUND_CALLS];
+  // The owner comes first: if it reverts with no reason, only the cost of its cold read shows that it exists.
+  const general = [OWNER, IS_ERC721, IS_ERC1155, ESCROW_CALL, ...REFUND_CALLS];
   const table = createTable([...general, ...dialects.flatMap(questionsOf)], dialects.flatMap(anchorsOf), [
     OWNER,
     BALANCE_OF_ID,

@@ -8,20 +8,21 @@ export function builtInDialects(): Dialect[] {
     duration: ["refundPeriod()", "refundWindow()", "refundDuration()", "REFUND_PERIOD()", "REFUND_WINDOW()"],
   } satisfies DialectViews;
 
+  // No family agrees on the call.
+  const oneOrMany = ["refund(uint256)", "refund(uint256[])", "refund(uint16)", "refund(uint16[])"];
+  const manyOrOne = ["refund(uint256[])", "refund(uint256)", "refund(uint16[])", "refund(uint16)"];
+
   const nft = {
     ...sale,
     token: "erc721",
     used: ["hasRefunded(uint256)", "tokenRefunded(uint256)"],
     excluded: ["isOwnerMint(uint256)", "isFreeMint(uint256)"],
     eligible: ["canBeRefunded(uint256)", "canBeRefunded(address,uint256)"],
-    refund: "refund(uint256)",
+    refund: oneOrMany,
   } as const;
 
   const erc5507 = { quote: "refundOf(uint256)", batch: "refundBatch(uint256[])" };
   const pricePaid = ["tokenPrices(uint256)", "pricePaid(uint256)"];
-  // For families whose members do not agree on the call.
-  const oneOrMany = ["refund(uint256)", "refund(uint256[])", "refund(uint16)", "refund(uint16[])"];
-  const manyOrOne = ["refund(uint256[])", "refund(uint256)", "refund(uint16[])", "refund(uint16)"];
 
   return [
     compileDialect({
@@ -31,6 +32,7 @@ export function builtInDialects(): Dialect[] {
       requires: "refundDeadlineOf(uint256)",
       deadline: ["refundDeadlineOf(uint256)", "refundDeadlineOf()"],
       inclusive: true,
+      quote: [erc5507.quote, { view: "refundable(uint256)", field: 1, of: 3 }],
       currency: [{ view: "refundable(uint256)", field: 0, of: 3 }, sale.currency],
     }),
     compileDialect({ ...nft, ...erc5507, name: "erc5507-collection", deadline: "refundDeadlineOf()" }),
@@ -78,8 +80,8 @@ export function builtInDialects(): Dialect[] {
       inclusive: true,
       refund: manyOrOne,
     }),
-    compileDialect({ ...nft, name: "end-time-map", deadline: "refundEndTimeMap(uint256)", refund: oneOrMany }),
-    compileDialect({ ...nft, name: "active-flag", requires: "isRefundActive()", refund: oneOrMany }),
+    compileDialect({ ...nft, name: "end-time-map", deadline: "refundEndTimeMap(uint256)" }),
+    compileDialect({ ...nft, name: "active-flag", requires: "isRefundActive()" }),
     compileDialect({ name: "dry-run-only", token: "erc721", refund: oneOrMany }),
 
     compileDialect({

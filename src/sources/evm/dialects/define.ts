@@ -117,18 +117,22 @@ export function defineDialect(definition: DialectDefinition): Dialect {
 
 /** `defineDialect` without its checks, which a page need not load or run for the built-in dialects. */
 export function compileDialect(definition: DialectDefinition): Dialect {
-  function toView(declared: DialectView, role: Role): View {
+  function toView(declared: DialectView, role: Role, preferred?: DialectView): View {
     const { view, field, of, equals } = longFormOf(declared);
     const details = {
       field,
       words: of,
       ...(equals && { text: true }),
       ...(role === "currency" && { namesCurrency: true }),
+      ...(role === "quote" && preferred && { unless: longFormOf(preferred).view }),
     };
     return { question: question(view, details), equals };
   }
 
-  const views = ROLES.map((role) => [role, listOf(definition[role]).map((view) => toView(view, role))]);
+  const views = ROLES.map((role) => [
+    role,
+    listOf(definition[role]).map((view, index, list) => toView(view, role, list[index - 1])),
+  ]);
   return { ...definition, refund: listOf(definition.refund), views: Object.fromEntries(views) as Dialect["views"] };
 }
 

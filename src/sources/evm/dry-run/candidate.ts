@@ -1,5 +1,4 @@
 import type { Address, Hex } from "viem";
-import { scaleQuote } from "../../../state/payout.js";
 import type { RefundFacts } from "../../../state/source.js";
 import type { RefundLine, RefundReason } from "../../../state/types.js";
 import { encodeCall } from "../calldata.js";
@@ -48,8 +47,7 @@ export function quotedFor(candidates: readonly Candidate[]): bigint | undefined 
   for (const { quote, quantity, whole, evidence } of candidates) {
     const value = evidence.contract.kind === "escrow" && whole === undefined ? quantity : quote.value;
     if (value === undefined) return undefined;
-    total +=
-      quantity && whole ? scaleQuote({ value, decimals: 0, symbol: "", currency: "" }, quantity, whole).value : value;
+    total += quantity && whole ? (value * quantity) / whole : value;
   }
   return total;
 }

@@ -1,7 +1,6 @@
 import type { RefundReason } from "../../../state/types.js";
 import { NATIVE } from "../address.js";
 import { readBalance } from "../calldata.js";
-
 import { call, ifOffered, type Message } from "../rpc.js";
 import { type Candidate, quotedFor } from "./candidate.js";
 import { probeAt } from "./probe.js";
@@ -30,11 +29,13 @@ export async function explain(
   if (holding.purchase === "none" && (isUnclear || meaning === "too-many")) return "not-eligible";
   if (!isUnclear) return meaning;
   if (await passesIfPayable(stage, candidate, message)) return "seller-cannot-pay";
+  // With the currency unknown, having no ether is weaker evidence than a lock.
+  if (!candidate.quote.currency && evidence.isLocked()) return "locked";
   if (meaning === "payment-failed" && (await isShort(stage, candidate))) return "seller-cannot-pay";
   return evidence.isLocked() ? "locked" : "unknown";
 }
 
-function hasTimeLeft({ now }: Stage, { facts }: Candidate): boolean {
+export function hasTimeLeft({ now }: Stage, { facts }: Candidate): boolean {
   const deadline = facts.window?.deadline;
   return !!deadline && (deadline.estimated || deadline.at - now > LAST_MOMENTS);
 }

@@ -1,7 +1,7 @@
 import type { Address } from "viem";
 import type { RefundOutlook } from "../../../state/source.js";
 import type { RefundItem, RefundResale } from "../../../state/types.js";
-import { NOBODY, toAddress } from "../address.js";
+import { contractOf, NOBODY, toAddress } from "../address.js";
 import { encodeCall } from "../calldata.js";
 import type { Chain } from "../chain.js";
 import { ownerOf } from "../read/holding.js";
@@ -15,7 +15,7 @@ import { Stage } from "./stage.js";
 
 /** Dry-runs a return by the item's holder, and then a transfer to a stranger and a return by them. */
 export async function inspect(chain: Chain, item: RefundItem, account: Address | null): Promise<RefundOutlook> {
-  const setting = chain.settings.get(item.contract.toLowerCase() as Address)?.resale;
+  const setting = chain.settings.get(contractOf(item))?.resale;
   const held = await asHolder(chain, item, account);
   if (!held || refusalByFacts(held.candidate)) return { resale: setting ?? "unknown" };
 

@@ -35,12 +35,7 @@ export interface Trial {
 
 const MOST_CURRENCIES = 24;
 
-/** What a call that is known to pass would move. `undefined`: this node cannot show it. */
-export async function measure(stage: Stage, trial: Trial): Promise<Measurement | undefined> {
-  const simulated = await measureBySimulation(stage, trial);
-  return typeof simulated === "object" ? simulated : measureByProbe(stage, trial);
-}
-
+/** What a call would move in the next block. `undefined`: this node cannot show it. */
 export async function measureBySimulation(
   stage: Stage,
   trial: Trial,
@@ -63,7 +58,7 @@ export async function measureBySimulation(
 }
 
 /** A probe sees only the currencies it is told of, so it is told of every contract that the call touches. */
-async function measureByProbe(stage: Stage, trial: Trial): Promise<Measurement | undefined> {
+export async function measureByProbe(stage: Stage, trial: Trial): Promise<Measurement | undefined> {
   const { message, candidate } = trial;
   const touched = await touchedBy(stage, message);
   const tokens = currenciesAmong(candidate, touched ?? []);

@@ -4,10 +4,10 @@ import type { RefundAmount, RefundCall, RefundReason, RefundWarning } from "../.
 import { NOBODY } from "../address.js";
 import { nativeCurrency } from "../currency.js";
 import type { Payload } from "../payload.js";
-import { call, ifOffered, type Message, request } from "../rpc.js";
+import { type Block, call, type CallResult, ifOffered, type Message, request } from "../rpc.js";
 import { type Candidate, quotedFor, refundMessage, stakeOf } from "./candidate.js";
-import { explain } from "./explain.js";
-import { type Flow, measure, type Measurement, type Trial } from "./measure.js";
+import { explain, hasTimeLeft } from "./explain.js";
+import { type Flow, measureByProbe, measureBySimulation, type Measurement, type Trial } from "./measure.js";
 import { probeCall } from "./probe.js";
 import { isSilent } from "./reverts.js";
 import type { Stage } from "./stage.js";
@@ -43,22 +43,25 @@ export async function rehearse(
   if (!trial) return { reason: "unknown", mayBeAbsent: true };
   const { message, candidate } = trial;
 
-  // From the untouched account first: a probe would hide a smart account's own code.
-  const [result, isContractWallet] = await Promise.all([
-    call(stage.chain.client, message, stage.block),
+  const gas = estimateGas(stage, message);
+  const [revert, simulated, price, isContractWallet] = await Promise.all([
+    findRevert(stage, trial, gas),
+    measureBySimulation(stage, trial),
+    stage.gasPrice(),
     stage.isContractWallet(),
   ]);
-  if (!result.ok) {
-    const reason = await explain(stage, candidate, message, result);
-    return { reason, cause: result.cause, mayBeAbsent: reason === "unknown" || isSilent(result) };
+  if (revert) {
+    const reason = await explain(stage, candidate, message, revert);
+    return { reason, cause: revert.cause, mayBeAbsent: reason === "unknown" || isSilent(revert) };
   }
 
-  const [measurement, fee, relayed] = await Promise.all([
-    measure(stage, trial),
-    feeOf(stage, message),
+  const [measurement, units, relayed] = await Promise.all([
+    typeof simulated === "object" ? simulated : measureByProbe(stage, trial),
+    ifOffered(gas),
     // Someone else always starts a contract wallet's transaction, which some contracts refuse.
     isContractWallet && probeCall(stage, message, [], NOBODY),
   ]);
+  const fee = units && price ? { value: BigInt(units) * BigInt(price), ...nativeCurrency(stage.chain) } : undefined;
   if (relayed === "reverted" && typeof (await probeCall(stage, message, [])) === "object") {
     return { reason: "seller-cannot-pay" };
   }
@@ -114,11 +117,22 @@ async function describe(
   return { call: { lines, payout, ...(quoted && { quoted }), ...(fee && { fee }), payload }, warnings };
 }
 
-async function feeOf(stage: Stage, message: Message): Promise<RefundAmount | undefined> {
-  const block = stage.block === "pending" ? [stage.block] : [];
-  const [gas, price] = await Promise.all([
-    ifOffered(request<Hex>(stage.chain.client, "eth_estimateGas", message, ...block)),
-    stage.gasPrice(),
+function estimateGas({ chain, block }: Stage, message: Message): Promise<Hex> {
+  return request<Hex>(chain.client, "eth_estimateGas", message, ...(block === "pending" ? [block] : []));
+}
+
+/** Runs the call from the untouched account, whose own code a probe would hide. An estimate of gas is such a run. */
+async function findRevert(
+  stage: Stage,
+  { message, candidate }: Trial,
+  gas: Promise<Hex>,
+): Promise<Extract<CallResult, { ok: false }> | undefined> {
+  const run = (block: Block): Promise<CallResult> => call(stage.chain.client, message, block);
+  // Unless a date rules it out, the head may be the last block that would have taken the return.
+  const mayBeClosing = stage.knowsNextBlock && stage.block !== "pending" && !hasTimeLeft(stage, candidate);
+  const results = await Promise.all([
+    gas.catch(() => undefined).then((units) => (units ? undefined : run(stage.block))),
+    mayBeClosing ? ifOffered(run("pending")) : undefined,
   ]);
-  return gas && price ? { value: BigInt(gas) * BigInt(price), ...nativeCurrency(stage.chain) } : undefined;
+  return results.find((result) => result?.ok === false);
 }

@@ -36,6 +36,7 @@ const MEANINGS: [RevertMeaning, RegExp, string[]][] = [
     /expired|(period|window) (has |is )?(ended|closed|over)|deadline (has )?(passed|reached)/,
     ["RefundNotActive()", "RefundGuaranteeExpired()", "RefundExpired()"],
   ],
+  ["not-open-yet", /not (yet )?(started|begun|failed)|not (yet open|open yet)|too early/, []],
   [
     "not-owner",
     /not (the )?(token )?owner|not your|must own|only (the )?buyer|incorrect owner/,
@@ -54,7 +55,7 @@ const MEANINGS: [RevertMeaning, RegExp, string[]][] = [
   ],
   [
     "too-many",
-    /more than paid|not enough tokens|burn amount exceeds/,
+    /more than paid|not enough tokens|buyer fund is not enough|burn amount exceeds/,
     [ERC20_INSUFFICIENT_BALANCE, "ERC1155InsufficientBalance(address,uint256,uint256,uint256)"],
   ],
   [

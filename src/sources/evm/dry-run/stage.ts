@@ -13,15 +13,17 @@ export class Stage {
   readonly block: Block;
   /** Chain time, in milliseconds. */
   readonly now: number;
+  /** The node's pending block is ahead of its head. */
+  readonly knowsNextBlock: boolean;
   #gasPrice?: Promise<Hex | undefined>;
   #code?: Promise<Hex>;
 
-  constructor(chain: Chain, account: Address, { present }: Timeline) {
+  constructor(chain: Chain, account: Address, { present, block }: Timeline) {
     this.chain = chain;
     this.account = account;
     this.now = present.now * 1000;
-    // The pending block has the right time, but elsewhere it also has strangers' transactions in it.
-    this.block = present.isIdle ? "pending" : "latest";
+    this.block = block;
+    this.knowsNextBlock = present.live;
   }
 
   gasPrice(): Promise<Hex | undefined> {

@@ -12,6 +12,8 @@ contract Lens {
         uint256 idAt;
         uint256 words;
         uint256 field;
+        /// A set of questions whose answer makes this one needless.
+        uint256 unless;
     }
 
     struct Run {
@@ -56,7 +58,7 @@ contract Lens {
     /// What a constructor returns counts as code: at most 24,576 bytes, at 200 gas each.
     uint256 private constant OUTPUT_LIMIT = 24_576;
     uint256 private constant REPLY_LIMIT = 512;
-    uint256 private constant COLD_READ = 1_500;
+    uint256 private constant COLD_READ = 1_000;
 
     constructor(bytes memory input) {
         unchecked {
@@ -112,7 +114,8 @@ contract Lens {
         run.miss = ending;
         run.missCost = run.gasCap;
         if (ending == OUT_OF_GAS) return BURNS_GAS;
-        // Again, since the first call also paid for warming the contract up.
+        // Again, since the first call also paid for warming up; by a new name, since a router looks each one up.
+        nonsense[0] = 0x9e;
         ask(run, run.target, nonsense, run.gasCap);
         run.missCost = run.lastCost;
         return ok && size > 0 ? ANSWERS : REFUSES;
@@ -125,13 +128,14 @@ contract Lens {
             for (uint256 i; wanted >> i != 0; i++) {
                 if ((wanted >> i) & 1 == 0) continue;
                 Question memory question = run.questions[i];
+                if (run.answeredInRow & question.unless != 0) continue;
                 if (question.idAt != 0) setArgument(question.data, question.idAt, id);
                 // A function that writes burns all the gas of a static call, so it is given less.
                 bool writes = question.flags & WRITES != 0;
                 (bool ok, uint256 size, uint256 ending) =
                     ask(run, run.target, question.data, writes ? run.gasCap / 4 : run.gasCap);
                 // One that reverts with no reason is told from a miss by having read some state first.
-                if (ending == run.miss && !(writes && run.lastCost > run.missCost + COLD_READ)) continue;
+                if (ending == run.miss && run.lastCost <= run.missCost + COLD_READ) continue;
                 if (ending == OUT_OF_GAS && !writes) {
                     write(run, STARVED, i);
                     return false;
@@ -213,7 +217,7 @@ contract Lens {
 
     function nextQuestion(Run memory run) private pure returns (Question memory question) {
         unchecked {
-            // A byte each for the flags, the id's place, the words, the field and the argument count.
+            // A byte each for `unless` (from 1), the flags, the id's place, the words, the field and the argument count.
             uint256 shape = next(run);
             bytes memory data = new bytes(4 + 32 * uint8(shape));
             // Then the signature as text. Hashing it here keeps Keccak out of the page's bundle.
@@ -224,7 +228,8 @@ contract Lens {
                 mstore(run, add(start, size))
             }
             for (uint256 i = 1; i <= uint8(shape); i++) setArgument(data, i, next(run));
-            return Question(data, uint8(shape >> 32), uint8(shape >> 24), uint8(shape >> 16), uint8(shape >> 8));
+            uint256 unless = (1 << (shape >> 40)) >> 1;
+            return Question(data, uint8(shape >> 32), uint8(shape >> 24), uint8(shape >> 16), uint8(shape >> 8), unless);
         }
     }
 

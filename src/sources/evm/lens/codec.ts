@@ -62,7 +62,7 @@ export function createTable(all: Question[], anchors: Question[], holders: Quest
   const questions = [...new Set(all)].sort((a, b) => Number(isPerId(b)) - Number(isPerId(a)));
   const bits = new Map(questions.map((each, index) => [each, 1n << BigInt(index)]));
   const maskOf = (chosen: readonly Question[]): bigint => chosen.reduce((mask, each) => mask | bits.get(each)!, 0n);
-  const outlines = questions.map(outlineOf);
+  const outlines = questions.map((each) => outlineOf(each, questions));
 
   return {
     questions,
@@ -128,9 +128,11 @@ export function momentOf(word: bigint): Moment {
 }
 
 /** All of a question but its arguments. */
-function outlineOf({ signature, args, words, field, text, namesCurrency, writes }: Question): string {
+function outlineOf(asked: Question, all: readonly Question[]): string {
+  const { signature, args, words, field, text, namesCurrency, writes, unless } = asked;
+  const preferred = all.findIndex((each) => each.signature === unless) + 1;
   const flags = (text ? 1 : 0) | (namesCurrency ? 2 : 0) | (writes ? 4 : 0);
-  const shape = [flags, args.indexOf("id") + 1, words, field, args.length];
+  const shape = [preferred, flags, args.indexOf("id") + 1, words, field, args.length];
   const letters = [...new TextEncoder().encode(signature)];
   return pack([shape, letters].map((bytes) => bytes.reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n)));
 }

@@ -11,6 +11,8 @@ export interface Question {
   namesCurrency?: boolean;
   /** Not a view: it is called only to learn whether it exists. */
   writes?: boolean;
+  /** The signature of a view that is preferred: this one is skipped where that has answered. */
+  unless?: string;
 }
 
 /** `null`: the function exists, but reverted or returned something else. An absent one has no entry. */

@@ -2,7 +2,7 @@ import type { Address } from "viem";
 import type { Chain } from "../chain.js";
 import { type Currency, textOf } from "../currency.js";
 import type { Role, View } from "../dialects/define.js";
-import { type Detection, unreadable } from "../dialects/detect.js";
+import { type Detection, forBlankId, unreadable } from "../dialects/detect.js";
 import { LOCKS } from "../dialects/token-views.js";
 import type { Sheet } from "../lens/codec.js";
 import { type Answers, isPerId, type Question } from "../lens/question.js";
@@ -57,9 +57,18 @@ export class Evidence {
   value(role: Role, among?: (question: Question) => boolean): bigint | undefined {
     for (const { question, equals } of this.contract.views[role] ?? []) {
       const answer = !among || among(question) ? this.answer(question) : undefined;
-      if (answer !== undefined) return equals ? BigInt(textOf(answer) === equals) : answer;
+      if (answer === undefined) continue;
+      if (!equals) return answer;
+      // A number in its place, such as an enum, has no letters, and says nothing that we can read.
+      if (textOf(answer)) return BigInt(textOf(answer) === equals);
     }
     return undefined;
+  }
+
+  /** What a deadline for each token reads for one that nobody has minted. */
+  blankDeadline(): bigint | undefined {
+    const view = this.contract.views.deadline?.find(({ question }) => isPerId(question));
+    return view && this.answer(forBlankId(view.question));
   }
 
   isLocked(): boolean {

@@ -47,7 +47,7 @@ export function factsOf(evidence: Evidence, timeline: Timeline): RefundFacts {
   const isBarred = isRunning && (isWorthless || isIneligible);
   facts.window = isBarred || evidence.says("excluded", concernsItem) ? NO_WINDOW : window;
 
-  if (divisible?.quantity) facts.returnable = { value: divisible.quantity, ...divisible.unit };
+  if (divisible?.quantity && divisible.unit) facts.returnable = { value: divisible.quantity, ...divisible.unit };
   const money = currency && currencies.get(currency);
   if (value && money && facts.window.status !== "none") facts.quote = { value, ...money };
   return facts;
@@ -64,7 +64,7 @@ export function quoteOf(evidence: Evidence, { divisible }: Holding, timeline: Ti
 
   let value = evidence.value("quote") ?? (kind === "escrow" ? divisible!.quantity : undefined);
   if (value && divisible?.quantity && dialect!.quotePerToken) {
-    value = (value * divisible.quantity) / 10n ** BigInt(divisible.unit.decimals);
+    value = divisible.unit && (value * divisible.quantity) / 10n ** BigInt(divisible.unit.decimals);
   }
   return { value, currency, isNamed: !!named };
 }

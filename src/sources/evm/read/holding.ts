@@ -1,16 +1,17 @@
 import { RefundError } from "../../../state/error.js";
 import { type Currency, currencyOn, textOf } from "../currency.js";
-import { forBlankId, unreadable } from "../dialects/detect.js";
+import { unreadable } from "../dialects/detect.js";
 import { BALANCE, BALANCE_OF_ID, OWNER, SUPPLY_OF_ID, SYMBOL } from "../dialects/token-views.js";
 import { isPerId } from "../lens/question.js";
+import { wholeDays } from "../time/units.js";
 import { type Evidence, isPersonal } from "./evidence.js";
 
 /** Who has the item, and whether there is a purchase to read at all. */
 export interface Holding {
   purchase: "found" | "none" | "spent";
   isHolder: boolean;
-  /** Divisible items only. `quantity` is left out where no view gives it. */
-  divisible?: { unit: Currency; quantity?: bigint };
+  /** Divisible items only. Each part is left out where no view gives it. */
+  divisible?: { unit?: Currency; quantity?: bigint };
 }
 
 const DEAD = 0xdeadn;
@@ -28,21 +29,26 @@ export function holdingOf(evidence: Evidence): Holding {
 /** The holder of an ERC-721 token, unless it is burned, unminted or back with its contract. */
 export function ownerOf(evidence: Evidence): bigint | undefined {
   const owner = evidence.answer(OWNER);
-  return owner && owner !== DEAD && owner !== BigInt(evidence.contract.address) ? owner : undefined;
+  return owner && owner !== DEAD && !isWithContract(evidence) ? owner : undefined;
+}
+
+/** It may have been returned, or be stock that was never sold. */
+export function isWithContract(evidence: Evidence): boolean {
+  return evidence.answer(OWNER) === BigInt(evidence.contract.address);
 }
 
 function nftHolding(evidence: Evidence): Holding {
-  const { account, contract } = evidence;
+  const { account } = evidence;
   const owner = ownerOf(evidence);
   if (owner) {
     const isHolder = !!account && owner === BigInt(account);
     return { purchase: isHolder || !isPersonalWindow(evidence) ? "found" : "none", isHolder };
   }
   // With no owner, only a deadline that an unminted id would not have shows that there once was one.
-  const view = contract.views.deadline?.find(({ question }) => isPerId(question))?.question;
-  const deadline = view && evidence.answer(view);
-  const wasSold = evidence.answer(OWNER) || (deadline && deadline !== evidence.answer(forBlankId(view)));
-  return wasSold ? { purchase: "spent", isHolder: false } : NO_PURCHASE;
+  const deadline = evidence.value("deadline", isPerId);
+  const wasSold = evidence.answer(OWNER) === DEAD || (deadline && deadline !== evidence.blankDeadline());
+  const isStock = isWithContract(evidence) && evidence.value("used") === 0n;
+  return wasSold && !isStock ? { purchase: "spent", isHolder: false } : NO_PURCHASE;
 }
 
 function editionHolding(evidence: Evidence): Holding {
@@ -58,14 +64,13 @@ function fungibleHolding(evidence: Evidence): Holding {
   const { chain, address, sheet, dialect } = evidence.contract;
   if (!dialect) return { purchase: "found", isHolder: !!evidence.account && !!evidence.answer(BALANCE) };
   const quantity = quantityOf(evidence, evidence.require(BALANCE));
-  const unit = currencyOn(chain, address, sheet);
-  if (!unit) throw unreadable(address, "gives no usable answer to decimals()");
-  const held = { isHolder: quantity > 0n, divisible: { unit, quantity } };
+  const held = { isHolder: quantity > 0n, divisible: { unit: currencyOn(chain, address, sheet), quantity } };
   if (!isPersonalWindow(evidence)) return { ...held, purchase: quantity ? "found" : "none" };
 
-  // Tokens alone show no purchase: they may have been a gift.
+  // Tokens alone show no purchase: they may have been a gift. Nor does a window added to a purchase time of 0.
+  const deadline = evidence.value("deadline", isPersonal);
   const owed = evidence.value("quote", isPersonal);
-  const hasBought = evidence.account && (evidence.value("deadline", isPersonal) || owed);
+  const hasBought = evidence.account && ((deadline && !wholeDays(Number(deadline))) || owed);
   return { ...held, purchase: !hasBought ? "none" : quantity || owed !== 0n ? "found" : "spent" };
 }
 

@@ -1,11 +1,13 @@
 import type { Address } from "viem";
-import { RefundError } from "../../../state/error.js";
+import { RefundError, toRefundError } from "../../../state/error.js";
 import type { RefundReading } from "../../../state/source.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
 import { Timeline } from "../time/timeline.js";
 import type { Evidence } from "./evidence.js";
 import { factsOf } from "./facts.js";
+import type { Doubt } from "./follow-up.js";
+import { isWithContract } from "./holding.js";
 import { survey, type Survey, type SurveyOptions } from "./survey.js";
 
 export interface Examination {
@@ -22,8 +24,24 @@ export async function read(
   const { timeline, findings } = await examine(chain, items, { account });
   const facts = findings.map((finding) => orRefundError(finding, (evidence) => factsOf(evidence, timeline)));
   const pace = await timeline.dateBlocks((blocks) => chain.pacer.paceFor(timeline.present, blocks, primed));
+  const doubts = facts.flatMap((known, place) => {
+    if (known instanceof RefundError) return [];
+    const doubt = { item: items[place]!, evidence: findings[place] as Evidence, facts: known, place };
+    return isUnsettled(doubt) ? doubt : [];
+  });
+  if (doubts.length) {
+    const settled = await import("./follow-up.js")
+      .then(({ followUp }) => followUp(doubts, timeline))
+      .catch(toRefundError);
+    doubts.forEach(({ place }, index) => (facts[place] = settled instanceof RefundError ? settled : settled[index]!));
+  }
   const { head, now, live } = timeline.present;
   return { height: head.number, now: now * 1000, facts, ...(live && { live }), ...(pace && { pace }) };
+}
+
+function isUnsettled({ item, evidence, facts }: Doubt): boolean {
+  if (evidence.contract.kind === "escrow") return facts.isHolder;
+  return !facts.window && !item.terms && isWithContract(evidence);
 }
 
 /** Surveys the items and learns the present time, in one round trip. */

@@ -2,12 +2,11 @@ import type { Address } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { parseTokenId } from "../../../state/token-id.js";
 import type { RefundItem } from "../../../state/types.js";
-import { NATIVE, NOBODY } from "../address.js";
+import { contractOf, NATIVE, NOBODY } from "../address.js";
 import type { Chain } from "../chain.js";
 import { type Currency, currencyOf, currencyOn, currencySubject } from "../currency.js";
 import type { Dialect } from "../dialects/define.js";
 import { detect, type Detection, faultOf, questionsOf, speaks, unreadable } from "../dialects/detect.js";
-
 import type { Sheet } from "../lens/codec.js";
 import { interview, type Subject } from "../lens/interview.js";
 import type { Settings } from "../options.js";
@@ -33,7 +32,7 @@ const SAMPLE_ID = 1n;
 /** Gathers what each item's contract says, detecting dialects in the same requests. */
 export async function survey(chain: Chain, items: readonly RefundItem[], options: SurveyOptions): Promise<Survey> {
   const { account, block = "latest", thorough } = options;
-  const contracts = items.map(({ contract }) => contract.toLowerCase() as Address);
+  const contracts = items.map(contractOf);
   const ids = items.map(({ tokenId }) =>
     tokenId === undefined || tokenId === null ? undefined : parseTokenId(tokenId),
   );

@@ -2,11 +2,8 @@ import { RefundError } from "../../../state/error.js";
 import type { RefundWindow } from "../../../state/types.js";
 import type { Question } from "../lens/question.js";
 import type { Edge, Timeline } from "../time/timeline.js";
-import { type DeadlineUnit, inferUnit, isEndless } from "../time/units.js";
+import { type DeadlineUnit, inferUnit, isEndless, wholeDays } from "../time/units.js";
 import { type Evidence, isSaleWide } from "./evidence.js";
-
-const DAY_SECONDS = 86_400;
-const MOST_DAYS = 366;
 
 /** The window of a purchase, before its own flags and quote are weighed. */
 export function purchaseWindow(evidence: Evidence, timeline: Timeline): RefundWindow {
@@ -32,9 +29,10 @@ export function saleWindow(evidence: Evidence, timeline: Timeline): RefundWindow
 
 export function unitOf(evidence: Evidence, value: bigint, timeline: Timeline): DeadlineUnit | undefined {
   const { settings, dialect } = evidence.contract;
-  return (
-    settings.deadlineUnit ?? dialect?.unit ?? (value ? inferUnit(Number(value), timeline.present.head) : undefined)
-  );
+  // A window added to a purchase time of 0 would pass for a block number.
+  const isBareWindow = wholeDays(Number(value)) && value === evidence.blankDeadline();
+  const inferred = value && !isBareWindow ? inferUnit(Number(value), timeline.present.head) : undefined;
+  return settings.deadlineUnit ?? dialect?.unit ?? inferred;
 }
 
 function windowOf(
@@ -78,6 +76,6 @@ function edgeOf(evidence: Evidence, timeline: Timeline, value: bigint, role: "de
 /** A duration names no unit, so it is believed only if, as seconds, it makes a whole number of days. */
 function daysOf(evidence: Evidence, timeline: Timeline): number | undefined {
   const unit = unitOf(evidence, evidence.value("deadline") ?? 0n, timeline);
-  const days = Number(evidence.value("duration", isSaleWide)) / DAY_SECONDS / (unit === "milliseconds" ? 1000 : 1);
-  return unit !== "blocks" && Number.isInteger(days) && days <= MOST_DAYS ? days : undefined;
+  const seconds = Number(evidence.value("duration", isSaleWide)) / (unit === "milliseconds" ? 1000 : 1);
+  return unit === "blocks" ? undefined : wholeDays(seconds);
 }

@@ -1,5 +1,6 @@
 import type { RefundPace } from "../../../state/source.js";
 import type { RefundDeadline } from "../../../state/types.js";
+import type { Block } from "../rpc.js";
 import type { Present } from "./clock.js";
 import { dateOf } from "./pace.js";
 import type { DeadlineUnit } from "./units.js";
@@ -21,6 +22,11 @@ export class Timeline {
 
   constructor(present: Present) {
     this.present = present;
+  }
+
+  /** Where to try a call. The pending block has the right time, but on a busy chain also strangers' transactions. */
+  get block(): Block {
+    return this.present.isIdle ? "pending" : "latest";
   }
 
   /** The edge whose last block, second or millisecond is `last`. */

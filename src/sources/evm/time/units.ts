@@ -3,6 +3,8 @@ import type { Moment } from "./clock.js";
 export const DEADLINE_UNITS = ["blocks", "seconds", "milliseconds"] as const;
 export type DeadlineUnit = (typeof DEADLINE_UNITS)[number];
 
+const DAY_SECONDS = 86_400;
+const MOST_DAYS = 366;
 const YEAR = 31_557_600;
 const START_OF_2020 = 1_577_836_800;
 // A year on the fastest chains, and decades on the slowest.
@@ -12,6 +14,12 @@ const MOST_BLOCKS_BEHIND = 500_000_000;
 /** The greatest value of an integer type, which contracts use for "no end". */
 export function isEndless(value: bigint): boolean {
   return value >= 0xffffffffn && (value & (value + 1n)) === 0n;
+}
+
+/** The number of days in this many seconds, if it is whole and could be a window's length. */
+export function wholeDays(seconds: number): number | undefined {
+  const days = seconds / DAY_SECONDS;
+  return Number.isInteger(days) && days <= MOST_DAYS ? days : undefined;
 }
 
 /** The unit in which a deadline gives a plausible date, if there is exactly one. */

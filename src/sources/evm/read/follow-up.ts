@@ -1,0 +1,46 @@
+import type { RefundFacts } from "../../../state/source.js";
+import type { RefundItem } from "../../../state/types.js";
+import { mapAtMost } from "../../pool.js";
+import { candidateOf, refundMessage } from "../dry-run/candidate.js";
+import { call } from "../rpc.js";
+import type { Timeline } from "../time/timeline.js";
+import type { Evidence } from "./evidence.js";
+import { isReturnLogged } from "./refund-logs.js";
+
+/** An item whose views leave its state open to doubt. */
+export interface Doubt {
+  item: RefundItem;
+  evidence: Evidence;
+  facts: RefundFacts;
+}
+
+const AT_ONCE = 3;
+
+/** Better facts for these items, at the cost of a second round trip. Few pages ever load this. */
+export function followUp(doubts: readonly Doubt[], timeline: Timeline): Promise<RefundFacts[]> {
+  return mapAtMost(AT_ONCE, doubts, (doubt) =>
+    doubt.evidence.contract.kind === "escrow" ? askEscrow(doubt, timeline) : askHistory(doubt),
+  );
+}
+
+/** An escrow that shows no window is open only to an account that it would give something back to. */
+async function askEscrow({ item, evidence, facts }: Doubt, timeline: Timeline): Promise<RefundFacts> {
+  const showsWindow = (["deadline", "active", "ended"] as const).some((role) => evidence.value(role) !== undefined);
+  if (showsWindow || facts.window?.status !== "open" || facts.window.opens !== undefined) return facts;
+
+  const { chain, dialect } = evidence.contract;
+  const least = { ...candidateOf({ item }, evidence, timeline), quantity: facts.returnable?.value ?? 1n };
+  for (const signature of dialect!.refund) {
+    const message = refundMessage(signature, [least], evidence.account!);
+    const result = message && (await call(chain.client, message, timeline.block));
+    const saysFalse = result && /^0x0{64}$/.test(result.data);
+    if (result?.ok && !saysFalse) return { ...facts, personal: true };
+  }
+  return { window: null, isHolder: !!facts.returnable, personal: true };
+}
+
+/** A token that its contract holds, with no record left, is unsold stock unless its return was logged. */
+async function askHistory({ evidence: { contract, id }, facts }: Doubt): Promise<RefundFacts> {
+  const wasReturned = id !== undefined && (await isReturnLogged(contract, id));
+  return wasReturned ? { window: { status: "none", deadline: null }, isHolder: false, used: true } : facts;
+}
