@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.24;
 
+import {ERC1155Holder} from "@openzeppelin/contracts/token/ERC1155/utils/ERC1155Holder.sol";
+
 /// Smart accounts as a dapp sees them: their calls and their events. Anyone may use them, as they check no signature.
-contract SmartAccount {
+contract SmartAccount is ERC1155Holder {
     receive() external payable {}
 
     function execute(address target, uint256 value, bytes calldata data) external payable {
