@@ -42,12 +42,10 @@ async function badgesInHtml(cookie = ""): Promise<string[]> {
 async function connectAs(account: string) {
   const { page, faults } = await openPage();
   await page.addInitScript(injectWallet, { url: evm.url, account });
-  await page.goto(server.url);
-  await eventually(async () => {
-    // A click before hydration does nothing.
-    await page.getByRole("button", { name: "Connect wallet" }).first().click({ timeout: 1_000 });
-    await eventually(page.getByText("Return by").first()).toBeVisible({ timeout: 5_000 });
-  }).toPass({ timeout: 30_000 });
+  // A click before hydration does nothing, and the page asks the node only after it.
+  await Promise.all([page.waitForRequest((request) => request.url().startsWith(evm.url)), page.goto(server.url)]);
+  await page.getByRole("button", { name: "Connect wallet" }).first().click();
+  await eventually(page.getByText("Return by").first()).toBeVisible();
   const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ");
   return { page, faults, cookie };
 }
