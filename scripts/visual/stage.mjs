@@ -50,6 +50,7 @@ export async function openStage(browser, url, { globals, ...contextOptions }) {
       const height = await page.evaluate(() => document.documentElement.scrollHeight);
       const isTaller = height > viewport.height;
       if (isTaller) await page.setViewportSize({ ...viewport, height }).then(() => page.evaluate(comeToRest));
+      await page.evaluate(paintAfresh);
       const picture = await page.screenshot({ fullPage: true, animations: "disabled" });
       if (isTaller) await page.setViewportSize(viewport);
       return picture;
@@ -95,4 +96,11 @@ async function comeToRest() {
     last = next;
   }
   scrollTo(0, 0);
+}
+
+/** Runs in the page. Chromium keeps the sub-pixel offset of a box that has moved, so its edges would depend on timing. */
+function paintAfresh() {
+  document.body.style.display = "none";
+  document.body.getBoundingClientRect();
+  document.body.style.display = "";
 }

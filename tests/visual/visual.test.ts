@@ -57,9 +57,12 @@ const BADGES = only("refundbadge--open", "refundbadge--expired");
 const changed = (id, ...variants) => variants.map((variant) => `components-refundbadge--${id} (${variant}): changed`);
 
 it("passes three times running on an unchanged tree", async () => {
-  // Those most likely to waver: live stories, portals, images and a spinner.
+  // Those most likely to waver: live stories, dialogs that change size, images and a spinner.
   const lively = only(
-    "prototypes-3",
+    "confirmation--partial",
+    "confirmation--success",
+    "seller-would-not-pay",
+    "warned-that",
     "listings--reading",
     "owned-item--pending",
     "deadlinetooltip--open",
@@ -67,7 +70,7 @@ it("passes three times running on an unchanged tree", async () => {
   );
   for (let run = 0; run < 3; run++) {
     const { status, output } = await visual(...lively);
-    expect(output).toMatch(/\n40 passed, 0 failed\n$/);
+    expect(output).toMatch(/\n32 passed, 0 failed\n$/);
     expect(status).toBe(0);
   }
 });
