@@ -17,10 +17,10 @@ export async function rehearseLine(stage: Stage, candidate: Candidate): Promise<
   return refusals[0]!;
 }
 
-/** Those that the contract was seen to have; failing that, all that its dialect names. */
+/** Those that the contract was seen to have, and its dialect's usual one. With none seen, all that it names. */
 function callsToTry({ dialect, sheet }: Contract): readonly string[] {
   const seen = dialect!.refund.filter((call) => [...sheet.present].some(({ signature }) => signature === call));
-  return seen.length ? seen : dialect!.refund;
+  return seen.length ? [...new Set([...seen, dialect!.refund[0]!])] : dialect!.refund;
 }
 
 /** "All" can be less than the balance, since part of it may be a gift, and no standard view says how much. */

@@ -39,6 +39,7 @@ export async function read(
   return { height: head.number, now: now * 1000, facts, ...(live && { live }), ...(pace && { pace }) };
 }
 
+/** Only these are worth a second round trip: an escrow may not show that it has closed, nor stock that it came back. */
 function isUnsettled({ item, evidence, facts }: Doubt): boolean {
   if (evidence.contract.kind === "escrow") return facts.isHolder;
   return !facts.window && !item.terms && isWithContract(evidence);
