@@ -1,6 +1,5 @@
 import { RefundError, toRefundError } from "../state/error.js";
 import type { RefundFacts, RefundPace, RefundReading } from "../state/source.js";
-import type { RefundDeadline } from "../state/types.js";
 import { setAlarm } from "./alarm.js";
 import { ChainClock } from "./chain-clock.js";
 import type { Entry } from "./entry.js";
@@ -187,7 +186,7 @@ export class ChainReader {
         }
         entry.fail(answer, readAt);
       } else {
-        if (entry.facts && !answer.personal && isMoved(entry.facts, answer)) moved.add(entry.item.contract);
+        if (entry.facts && !answer.personal && isMoved(entry.facts, answer)) moved.add(collectionOf(entry));
         entry.learn(answer, account, height, readAt);
       }
       this.#host.changed(entry);
@@ -196,7 +195,7 @@ export class ChainReader {
     if (jumped) this.#retime();
     // A seller who moves one deadline has usually moved the whole collection's.
     for (const entry of moved.size ? this.watched : []) {
-      if (entry.askedIn < batch && moved.has(entry.item.contract)) void this.read(entry);
+      if (entry.askedIn < batch && moved.has(collectionOf(entry))) void this.read(entry);
     }
     this.#failures = isTroubled ? this.#failures + 1 : 0;
     if (isTroubled) this.#stopPolling();
@@ -208,17 +207,8 @@ export class ChainReader {
     const old = this.#pace;
     this.#pace = pace;
     if (!old || isSame(old, pace)) return;
-    const redate = (date: RefundDeadline): RefundDeadline => {
-      const block = Math.round((date.at - old.origin) / old.blockTime);
-      return { at: Math.round(pace.origin + block * pace.blockTime), estimated: true };
-    };
     for (const entry of this.#host.entriesOn(this.#chainId)) {
-      const window = entry.facts?.window;
-      if (!entry.facts || !window) continue;
-      const dated = { ...window };
-      if (window.deadline?.estimated) dated.deadline = redate(window.deadline);
-      if (window.opens?.estimated) dated.opens = redate(window.opens);
-      entry.facts = { ...entry.facts, window: dated };
+      entry.redate(old, pace);
       this.#host.changed(entry);
     }
   }
@@ -243,4 +233,8 @@ function staleNode(): RefundError {
 
 function isMoved({ window: old }: RefundFacts, { window }: RefundFacts): boolean {
   return !!old?.deadline && window?.deadline?.estimated === false && window.deadline.at !== old.deadline.at;
+}
+
+function collectionOf({ item }: Entry): string {
+  return item.contract.trim().toLowerCase();
 }

@@ -1,6 +1,6 @@
 import type { RefundVerdict } from "../state/derive.js";
 import type { RefundError } from "../state/error.js";
-import type { RefundFacts, RefundOutlook } from "../state/source.js";
+import type { RefundFacts, RefundOutlook, RefundPace } from "../state/source.js";
 import type { RefundItem } from "../state/types.js";
 import { isSame } from "./plain-data.js";
 import type { Watcher } from "./watcher.js";
@@ -43,6 +43,19 @@ export class Entry {
     this.account = account;
     this.height = height;
     this.readAt = readAt;
+  }
+
+  /** Moves the dates that were estimated at one pace to where the same blocks fall at another. */
+  redate(old: RefundPace, pace: RefundPace): void {
+    if (!this.facts?.window) return;
+    const window = { ...this.facts.window };
+    for (const edge of ["deadline", "opens"] as const) {
+      const date = window[edge];
+      if (!date?.estimated) continue;
+      const block = Math.round((date.at - old.origin) / old.blockTime);
+      window[edge] = { at: Math.round(pace.origin + block * pace.blockTime), estimated: true };
+    }
+    this.facts = { ...this.facts, window };
   }
 
   /** An outage leaves the last known facts standing; any other error overrules them. */

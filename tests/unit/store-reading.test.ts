@@ -27,7 +27,10 @@ describe("reading", () => {
 
   it("re-reads a whole collection when one of its deadlines moves", async () => {
     const { demo, store } = demoStore();
-    const cards = prints(demo, 2000).map((item) => mount(store, item));
+    const spelled = (item, index) => ({ ...item, contract: index < 1000 ? "prints" : "PRINTS " });
+    const cards = prints(demo, 2000)
+      .map(spelled)
+      .map((item) => mount(store, item));
     await pass();
     const deadline = demo.now() + 30 * DAY;
     prints(demo, 2000, { deadline });
