@@ -27,7 +27,7 @@ test("part of a fungible token goes back, and then the rest with Max", async ({ 
 
   await button(panel, "Request return").click();
   await quantity.fill("101");
-  await expect(dialog).toContainText("The most is 100.");
+  await expect(dialog).toContainText("The most is 100 SPICE.");
   await expect(button(dialog, "Confirm return")).toBeDisabled();
   await quantity.fill("25");
   await expect(dialog).toContainText(/You receive\s*0\.05 ETH/);
