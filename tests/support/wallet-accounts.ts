@@ -12,8 +12,15 @@ export function relay(
   functionName: string,
   args: unknown[],
   from: Address = evm.other,
+  tip = 1n,
 ) {
-  return broadcast(evm, { from, to: address, data: encodeFunctionData({ abi, functionName, args }), gas: 900_000n });
+  return broadcast(evm, {
+    from,
+    to: address,
+    data: encodeFunctionData({ abi, functionName, args }),
+    gas: 900_000n,
+    tip,
+  });
 }
 
 /** Has a smart account call a contract. Mined before it resolves. */

@@ -4,6 +4,7 @@ import { DAY } from "../../support/evm";
 import { chainForFile, openShop, PRICE, sellNft, WINDOW } from "../../support/evm-shop";
 import { startNode } from "../../support/evm-node";
 import { everyOther, lagging, outages, when } from "../../support/proxy-faults";
+import { relay } from "../../support/wallet-accounts";
 import { COMPLETED, LOT, MINUTE, sellLots, soon, until, visit } from "./visit";
 
 const evm = chainForFile();
@@ -113,6 +114,15 @@ describe("a balancer with a node two blocks behind", () => {
     await shop.stays({ step: "completed" });
     shop.quirk = undefined;
     await shop.shows({ status: "open", returnable: { value: 3n * LOT }, lastReturn: { paid: { value: PRICE } } });
+  });
+
+  it("does not explain a revert by facts from before it", async () => {
+    const shop = await visitWithNft();
+    const { ending } = await shop.submit();
+    await relay(evm, shop.sale, "setDeadline", [1n, (await evm.now()) - 1], evm.seller, 9n);
+    shop.quirk = when(({ method, params }) => method === "eth_call" && !params[0].to && !Number(params[1]), lagging(2));
+    await evm.mine();
+    expect(await ending).toMatchObject({ status: "rejected", reason: "expired" });
   });
 
   it("does not take a fresh nonce and a stale holding for a cancellation", async () => {

@@ -25,6 +25,15 @@ export function insisting(client: EvmClient): EvmClient {
   };
 }
 
+/** The chain as that block left it, so that no two answers come from nodes at different heights. */
+export function frozenAt(client: EvmClient, block: number): EvmClient {
+  const pin = (param: unknown): unknown => (param === "latest" || param === "pending" ? toHex(block) : param);
+  return {
+    chain: client.chain,
+    request: ({ method, params }: { method: string; params: unknown[] }) => request(client, method, ...params.map(pin)),
+  };
+}
+
 /** For what another answer has shown to exist: `null` is then a node that lags. */
 export async function requestKnown<Result>(client: EvmClient, method: string, ...params: unknown[]): Promise<Result> {
   for (let retries = 0; retries <= AT_ONCE_AGAIN.retryCount; retries++) {

@@ -4,6 +4,7 @@ import type { Chain } from "../chain.js";
 import { nativeCurrency } from "../currency.js";
 import { wentBack } from "../payload.js";
 import { readMoment } from "../time/clock.js";
+import { frozenAt } from "./history.js";
 import { movementsIn, showsReturn } from "./movements.js";
 import { operationOf } from "./operations.js";
 import { paidInNative } from "./paid-in-native.js";
@@ -49,7 +50,8 @@ async function judgeFailure({
   const result = await ifShown(replay(chain.client, ticket, mined.block));
   // The contract would have taken it, so it ran out of gas, and whatever stands in its way today is not the reason.
   if (result?.ok) return { reason: "unknown" };
-  return { reason: (await ifShown(reasonOf(chain, ticket, result))) ?? "unknown", cause: result?.cause };
+  const then = result ? { ...chain, client: frozenAt(chain.client, mined.block) } : chain;
+  return { reason: (await ifShown(reasonOf(then, ticket, result))) ?? "unknown", cause: result?.cause };
 }
 
 async function judgePayment(hearing: Hearing): Promise<Omit<Verdict, "height">> {
