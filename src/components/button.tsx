@@ -48,19 +48,23 @@ export const RefundButton = forwardRef<HTMLButtonElement, RefundButtonProps>(fun
   const [ref, isVisible] = useVisible(useFocusRescue(forwarded));
   // A rejected return may show nothing here to observe, and still needs the dry run for its retry.
   useDryRun(view, !!isVisible || view.result.status === "rejected");
-  // `undefined` until first opened, so that a list of buttons mounts no dialogs.
-  const [isOpen, setOpen] = useState<boolean>();
-  const isRetrying = useRef(false);
+  // Nothing until first opened, so that a list of buttons mounts no dialogs. It is for one item, and goes with it.
+  const subject = store ? view.watcher : undefined;
+  const [dialog, setDialog] = useState<{ subject: unknown; isOpen: boolean }>();
+  const isOpen = dialog && dialog.subject === subject ? dialog.isOpen : undefined;
+  if (dialog && isOpen === undefined) setDialog(undefined);
+  const setOpen = (next: boolean): void => setDialog({ subject, isOpen: next });
+  const retrying = useRef(new Set<unknown>());
   const detailId = useId();
 
   const mayOpen = text?.kind === "request" && !onRequest;
   useEffect(() => void (mayOpen && dialogChunk.load()), [mayOpen]);
 
   async function retry(): Promise<void> {
-    if (isRetrying.current) return;
-    isRetrying.current = true;
+    if (retrying.current.has(subject)) return;
+    retrying.current.add(subject);
     const ending = await store?.retry(item!).catch(() => null);
-    isRetrying.current = false;
+    retrying.current.delete(subject);
     if (!ending) setOpen(true);
   }
 

@@ -4,7 +4,7 @@ import { fill, formatCount } from "../copy/format.js";
 import { describeReason } from "../copy/reason.js";
 import { describeTerms } from "../copy/terms.js";
 import { wordsOf } from "../copy/words.js";
-import { useSettings, useSubject } from "../hooks/context.js";
+import { useRefundStore, useSettings, useSubject } from "../hooks/context.js";
 import { isConfirmable, useReturnFlow } from "../hooks/use-return-flow.js";
 import { type RefundView, useView } from "../hooks/use-view.js";
 import type { RefundDisplayState, RefundItem, RefundLine, RefundPlan } from "../state/types.js";
@@ -52,7 +52,10 @@ const LiveForm = forwardRef<HTMLDivElement, FormProps>(function LiveForm(
 ) {
   const settings = useSettings();
   const { item, unstyled } = useSubject(props);
-  const lines = given ?? (item ? [{ item }] : []);
+  const store = useRefundStore();
+  const all = given ?? (item ? [{ item }] : []);
+  // One row for an item, however often and in whatever spelling it is given.
+  const lines = [...new Map(all.map((line) => [store.watch(line.item), line])).values()];
   const flow = useReturnFlow(lines, { enabled: isOpen });
   const { wording, onConnect } = settings;
   const words = wordsOf(wording);
@@ -107,8 +110,12 @@ const ControlledForm = forwardRef<HTMLDivElement, FormProps>(function Controlled
 ) {
   const subject = useSubject(props);
   const view = useView({ ...subject, state: subject.state ?? PLAN_ALONE });
-  const [acknowledged, setAcknowledged] = useState(false);
-  if (!isOpen && acknowledged) setAcknowledged(false);
+  // By value, since a plan written inline is a new object on every render.
+  const risks = given && [given.warnings, given.calls.map(({ payout }) => [payout?.value, payout?.currency])].join();
+  const [accepted, setAccepted] = useState<string>();
+  const acknowledged = !!risks && accepted === risks;
+  const setAcknowledged = (value: boolean): void => setAccepted(value ? risks : undefined);
+  if (!isOpen && accepted) setAccepted(undefined);
   if (!isOpen) return null;
 
   const words = wordsOf(view.wording);

@@ -114,5 +114,5 @@ function Figure({ part, label, values }: { part: string; label: string; values: 
 
 /** By value, since items written inline are new objects on every render. */
 function isSameItem(a: RefundLine["item"], b: RefundLine["item"] | undefined): boolean {
-  return a.chainId === b?.chainId && a.contract === b.contract && a.tokenId === b.tokenId;
+  return a?.chainId === b?.chainId && a?.contract === b?.contract && a?.tokenId === b?.tokenId;
 }

@@ -17,7 +17,7 @@ export const TooltipPopup = forwardRef<HTMLDivElement, DeadlineTooltipProps>(fun
   { open: _open, defaultOpen: _defaultOpen, children: _children, onOpenChange, ...props },
   ref,
 ) {
-  const view = useView({});
+  const view = useView(props);
   const ownId = useId();
   const { id = ownId, style, onClick } = props;
   const [anchor, setAnchor] = useState<Element | null>();
@@ -48,7 +48,7 @@ export const TooltipPopup = forwardRef<HTMLDivElement, DeadlineTooltipProps>(fun
             onClick={(event) => (onClick?.(event), event.stopPropagation())}
             onPointerDownOutside={(event) => anchor.contains(event.target as Node) && event.preventDefault()}
           >
-            <RefundTerms />
+            <RefundTerms item={props.item} state={props.state} now={props.now} unstyled={props.unstyled} />
           </Tooltip.Content>
         </Tooltip.Portal>
       </Tooltip.Root>

@@ -10,6 +10,7 @@ import {
   type SyntheticEvent,
   useState,
 } from "react";
+import type { RefundSubject } from "../hooks/context.js";
 import { useOrigin } from "../hooks/use-view.js";
 import { RefundBadge } from "./badge.js";
 import type { PartProps } from "./part.js";
@@ -42,6 +43,12 @@ export interface DeadlineTooltipProps extends PartProps<"div">, OpenProps {
  */
 export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(function DeadlineTooltip(props, ref) {
   const { children = <RefundBadge />, item, state, now, unstyled } = props;
+  const hasSubject = item !== undefined || state !== undefined;
+  const child = isValidElement<RefundSubject>(children) ? children.props : undefined;
+  const isChilds = !hasSubject && (child?.item !== undefined || child?.state !== undefined);
+  const subject = isChilds ? { item: child.item, state: child.state, now: now ?? child.now, unstyled } : props;
+  // A missing item or provider is an error at once, not on the first hover.
+  useOrigin(subject);
   const [isOpenByItself, setOpen] = useState(!!props.defaultOpen);
   const isOpen = props.open ?? isOpenByItself;
 
@@ -54,13 +61,12 @@ export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(
   const parts = (
     <>
       {asTrigger(children, change)}
-      {isOpen && <OpenTooltip {...props} ref={ref} onOpenChange={change} />}
+      {isOpen && <OpenTooltip {...props} {...subject} ref={ref} onOpenChange={change} />}
     </>
   );
-  if (item === undefined && state === undefined && now === undefined && unstyled === undefined) return parts;
+  if (!hasSubject && now === undefined && unstyled === undefined) return parts;
   return (
     <RefundRoot item={item} state={state} now={now} unstyled={unstyled}>
-      <RequireProvider />
       {parts}
     </RefundRoot>
   );
@@ -110,12 +116,6 @@ function respond(event: SyntheticEvent, change: (open: boolean) => void): void {
       event.stopPropagation();
   }
   change(true);
-}
-
-/** A missing provider should be an error at once, not on the first hover. */
-function RequireProvider(): null {
-  useOrigin({});
-  return null;
 }
 
 /** If the popup cannot be loaded nothing shows: the badge has the date, and the next hover tries again. */

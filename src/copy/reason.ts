@@ -19,6 +19,8 @@ const KEYS: Record<RefundReason, keyof RefundWords> = {
   "wrong-account": "reasonWrongAccount",
   "wrong-chain": "reasonWrongChain",
   "no-connection": "reasonNoConnection",
+  "in-progress": "termsPending",
+  unreadable: "checkFailed",
   unknown: "reasonUnknown",
 };
 

@@ -1,4 +1,4 @@
-import { isRefundable, isRefusedForGood, knownState, opensOf } from "../state/select.js";
+import { blockerOf, isRefundable, isRefusedForGood, knownState, opensOf } from "../state/select.js";
 import type { RefundDeadline, RefundDisplayState, RefundResale } from "../state/types.js";
 import { standingOf } from "./badge.js";
 import { fill, formatAmount, formatDate, formatUnit } from "./format.js";
@@ -12,6 +12,7 @@ type DatedKey = "termsUntil" | "termsYoursUntil" | "termsOpensOn" | "termsEndsOn
 export function describeTerms(state: RefundDisplayState, wording: RefundWording): string[] {
   const words = wordsOf(wording);
   if (typeof state === "string") return [state === "loading" ? words.loading : words.termsUnavailable];
+  if (state.status === "pending" && state.restUnknown) return [words.termsUnavailable];
   if (state.status === "pending") return [state.step === "completed" ? words.termsReturned : words.termsPending];
 
   const { deadline, days } = state.window;
@@ -24,10 +25,10 @@ export function describeTerms(state: RefundDisplayState, wording: RefundWording)
     return ["reason" in state && state.reason === "already-used" ? words.reasonAlreadyUsed : words.termsFinalSale];
   }
 
-  if (isRefusedForGood(state) && "reason" in state) return [describeReason(state.reason, wording)];
+  if (isRefusedForGood(state)) return [describeReason(blockerOf(state), wording)];
 
   const sentences: string[] = [];
-  const blocker = state.status === "open" && state.eligibility === "blocked" && opens === undefined;
+  const blocker = opens === undefined && blockerOf(state);
   if (opens !== undefined) {
     sentences.push(opens ? dated("termsOpensOn", opens) : words.termsOpensOnCondition);
     if (deadline) sentences.push(dated("termsEndsOn", deadline));
@@ -35,7 +36,7 @@ export function describeTerms(state: RefundDisplayState, wording: RefundWording)
   else if (days) sentences.push(fill(words.termsDays, { duration: formatUnit(days, "days", wording) }));
   else sentences.push(words.termsNoDate);
 
-  if (blocker) return [describeReason(state.reason, wording), ...sentences];
+  if (blocker) return [describeReason(blocker, wording), ...sentences];
   if (deadline?.estimated || opens?.estimated) sentences.push(words.termsEstimated);
   if (state.quote?.value) sentences.push(fill(words.termsQuote, { amount: formatAmount(state.quote, wording) }));
   return [...sentences, words.termsFee];

@@ -18,7 +18,10 @@ export function useOutlook({ store, item, watcher, result }: RefundView, isWante
     if (!store || !item || !isOpen || !isWanted) return;
     let isCurrent = true;
     void store.inspect(item).then((outlook) => isCurrent && setAnswer({ to: watcher, holding, outlook }));
-    return () => void (isCurrent = false);
+    return () => {
+      isCurrent = false;
+      setAnswer(undefined);
+    };
     // eslint-disable-next-line react-hooks/exhaustive-deps -- the watcher stands for the item, which may be written inline
   }, [store, watcher, isOpen, isWanted, holding]);
   if (!store || !isOpen) return result.status === "loading" ? undefined : NO_PROMISE;

@@ -20,7 +20,7 @@ export interface Quantities {
   asked: RefundLine[];
   isEdited: boolean;
   /** Takes the true maximum from a plan for `asked`: a holding can include gifts, which cannot go back. */
-  learn(asked: RefundLine[], plan: RefundPlan): void;
+  learn(plan: RefundPlan): void;
   reset(): void;
 }
 
@@ -31,18 +31,21 @@ export function lineName({ item }: RefundLine): string {
 export function useQuantities(
   lines: readonly RefundLine[],
   results: RefundResult[],
+  account: string | null,
   wording: RefundWording,
 ): Quantities {
   // `null` is "Max".
   const [typed, setTyped] = useState<Record<string, string | null>>({});
   const [found, setFound] = useState<Record<string, bigint | undefined>>({});
   const asked = [...lines];
+  const holdingAt = (index: number): string =>
+    `${account} ${lineName(lines[index]!)} ${results[index]?.state?.returnable?.value}`;
 
   const fields = lines.map((line, index): QuantityField | undefined => {
     const { returnable, window } = results[index]?.state ?? {};
     if (!returnable?.value || window?.status !== "open") return undefined;
     const name = lineName(line);
-    const most = found[name] ?? returnable.value;
+    const most = found[holdingAt(index)] ?? returnable.value;
     const max = { ...returnable, value: most < returnable.value ? most : returnable.value };
     const isMax = typed[name] === null || (typed[name] === undefined && line.quantity === undefined);
     const text = typed[name] ?? formatQuantity(isMax ? max.value : line.quantity!, max.decimals, wording);
@@ -56,16 +59,12 @@ export function useQuantities(
     fields,
     asked,
     isEdited: Object.keys(typed).length > 0,
-    learn(question, plan) {
-      const wholes = new Set(question.filter(({ quantity }) => quantity === undefined).map(lineName));
-      const answers = plan.calls
-        .flatMap((call) => call.lines)
-        .filter((line) => line.quantity && wholes.has(lineName(line)));
-      if (!answers.length) return;
-      setFound((others) => ({
-        ...others,
-        ...Object.fromEntries(answers.map((line) => [lineName(line), line.quantity])),
-      }));
+    learn(plan) {
+      const planned = new Map(plan.calls.flatMap((call) => call.lines).map((line) => [lineName(line), line.quantity]));
+      const maxima = asked.flatMap((line, index) =>
+        fields[index] && line.quantity === undefined ? [[holdingAt(index), planned.get(lineName(line))]] : [],
+      );
+      if (maxima.length) setFound((others) => ({ ...others, ...Object.fromEntries(maxima) }));
     },
     reset() {
       setTyped({});

@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { RefundError, toRefundError } from "../state/error.js";
-import type { RefundLine, RefundPlan, RefundState } from "../state/types.js";
+import type { RefundLine, RefundPlan, RefundReason, RefundState } from "../state/types.js";
 import { setAlarm } from "../store/alarm.js";
-import type { RefundResult } from "../store/types.js";
+import type { RefundResult, RefundStore } from "../store/types.js";
 import { requireStore, useSettings } from "./context.js";
 import { lineName, type QuantityField, useQuantities } from "./use-quantities.js";
 import { useRefunds } from "./use-refunds.js";
@@ -35,33 +35,45 @@ export interface ReturnFlow {
   progress?: { current: number; total: number };
 }
 
+interface Sending {
+  account: string | null;
+  names: Set<string>;
+  progress: NonNullable<ReturnFlow["progress"]>;
+}
+
 /** A return from quantity to signature. ConfirmModal is this hook and markup. */
 export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: UseReturnFlowOptions = {}): ReturnFlow {
   const settings = useSettings();
   const store = requireStore(settings);
   const account = useSyncExternalStore(store.subscribe, store.account, () => null);
   const results = useRefunds(lines.map(({ item }) => item));
-  const quantities = useQuantities(lines, results, settings.wording);
+  const quantities = useQuantities(lines, results, account, settings.wording);
   const { fields, asked, reset } = quantities;
   const [round, setRound] = useState(0);
   const [answer, setAnswer] = useState<{ question: string; plan?: RefundPlan; error?: RefundError }>();
   const [acknowledgedPlan, setAcknowledgedPlan] = useState<RefundPlan>();
-  const [progress, setProgress] = useState<ReturnFlow["progress"]>();
+  const [sending, setSending] = useState<Sending>();
+  // The hook may be given other items, or another account, while a return is still out.
+  const isOurs = sending?.account === account && lines.some((line) => sending.names.has(lineName(line)));
+  const progress = isOurs ? sending.progress : undefined;
 
-  const isWaiting = results.some(({ status, state }) => status === "loading" || isInFlight(state));
+  const obstacles = results.map((result) => (lines.length > 1 ? obstacleOf(result) : undefined));
+  const isWaiting = results.some(
+    (result, index) => result.status === "loading" || (isInFlight(result) && !obstacles[index]),
+  );
   const canAsk = enabled && !!account && !progress && !fields.some((field) => field?.message);
   const question =
     canAsk && !isWaiting
       ? [
           round,
           account,
-          ...asked.map((line, index) => [lineName(line), line.quantity, standingOf(results[index])]),
+          ...asked.map((line, index) => [lineName(line), line.quantity, obstacles[index], standingOf(results[index])]),
         ].join()
       : undefined;
 
-  const latest = useRef(quantities);
+  const latest = useRef({ ...quantities, obstacles });
   useEffect(() => {
-    latest.current = quantities;
+    latest.current = { ...quantities, obstacles };
   });
   useEffect(() => {
     if (!enabled) latest.current.reset();
@@ -69,10 +81,10 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
   useEffect(() => {
     if (question === undefined) return;
     let isCurrent = true;
-    const { asked, learn } = latest.current;
+    const { asked, learn, obstacles } = latest.current;
     const ask = (): void =>
-      void store.preview(asked).then(
-        (plan) => isCurrent && (learn(asked, plan), setAnswer({ question, plan })),
+      void previewAround(store, asked, obstacles).then(
+        (plan) => isCurrent && (learn(plan), setAnswer({ question, plan })),
         (cause: unknown) => isCurrent && setAnswer({ question, error: toRefundError(cause) }),
       );
     const cancel = latest.current.isEdited ? setAlarm(TYPING_PAUSE, ask) : void ask();
@@ -91,16 +103,20 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
 
   async function confirm(): Promise<RefundState[] | undefined> {
     if (!plan || !canConfirm) return undefined;
-    setProgress({ current: 1, total: plan.calls.length });
+    const names = new Set(lines.map(lineName));
+    setSending({ account, names, progress: { current: 1, total: plan.calls.length } });
+    const update = (next?: Sending["progress"]): void =>
+      setSending((current) => (current?.names === names ? next && { ...current, progress: next } : current));
+    reset();
     try {
-      return await store.requestReturn(plan, { acknowledged, onProgress: setProgress });
+      const refused = plan.refused.filter(({ reason }) => reason !== "in-progress" && reason !== "unreadable");
+      return await store.requestReturn({ ...plan, refused }, { acknowledged, onProgress: update });
     } catch (cause) {
       // A new warning shows in the next plan; anything else is a mistake in the set-up.
       if (!(cause instanceof RefundError && cause.code === "unacknowledged")) console.error(cause);
       return undefined;
     } finally {
-      setProgress(undefined);
-      reset();
+      update();
     }
   }
 
@@ -124,8 +140,25 @@ export function isConfirmable(plan: RefundPlan | undefined, acknowledged: boolea
   return !!plan?.calls.length && (acknowledged || !plan.warnings.length);
 }
 
-function isInFlight(state: RefundState | undefined): boolean {
+function isInFlight({ state }: RefundResult): boolean {
   return state?.status === "pending" && state.step !== "completed";
+}
+
+/** What keeps one line of several out of the dry run, so that it does not hold up the others. */
+function obstacleOf(result: RefundResult): RefundReason | undefined {
+  if (isInFlight(result)) return "in-progress";
+  const code = result.state ? undefined : result.error?.code;
+  return code && code !== "unreachable" && code !== "no-purchase" ? "unreadable" : undefined;
+}
+
+async function previewAround(
+  store: RefundStore,
+  lines: RefundLine[],
+  obstacles: (RefundReason | undefined)[],
+): Promise<RefundPlan> {
+  const plan = await store.preview(lines.filter((_, index) => !obstacles[index]));
+  const setAside = obstacles.flatMap((reason, index) => (reason ? { line: lines[index]!, reason } : []));
+  return { ...plan, refused: [...plan.refused, ...setAside] };
 }
 
 /** An estimate has passed the deadline, and the chain has yet to say. */

@@ -22,6 +22,8 @@ export interface RefundAttempt extends RefundReceipt {
   slow?: boolean;
   reason?: RefundReason;
   dismissed?: boolean;
+  /** It may have been of a part only. */
+  divisible?: boolean;
   /** The facts were read before this return ended. */
   newerThanFacts?: boolean;
 }
@@ -50,33 +52,51 @@ export function deriveRefundState(inputs: RefundInputs): RefundDisplayState {
   const standing = deriveStanding(inputs);
   if (!attempt || attempt.dismissed) return standing;
 
-  const known = typeof standing === "string" ? undefined : standing;
-  const { step, slow, paid, sharedBy, explorerUrl, reason = "unknown" } = attempt;
-  const receipt = defined({ paid, sharedBy, explorerUrl });
-  const common = known ? commonOf(known) : { window: windowAt(attempt.window, now), isHolder: false };
+  const { step, reason = "unknown" } = attempt;
+  if (typeof standing === "string") {
+    // A rejection shows beside the window as it now stands, and a completed return may have been partial.
+    const needsFacts = step === "rejected" || (step === "completed" && standing === "loading" && !inputs.facts);
+    if (needsFacts) return standing;
+    const outcome = deriveOutcome({ ...attempt, window: windowAt(attempt.window, now) });
+    return step === "completed" && attempt.divisible ? Object.assign(outcome, { restUnknown: true }) : outcome;
+  }
 
-  if (step === "rejected") {
-    const canRetry = known?.status === "open" && known.eligibility === "eligible" && !FINAL_REASONS.includes(reason);
-    return defined({ ...common, status: "rejected", reason, canRetry, explorerUrl });
+  const state = { ...deriveOutcome(attempt), ...commonOf(standing) };
+  if (state.status === "rejected" && standing.status === "open") {
+    const canRetry = standing.eligibility === "eligible" && !FINAL_REASONS.includes(reason);
+    return defined({ ...state, canRetry, blocked: standing.reason });
   }
-  if (step === "completed") {
-    // Until the chain has been read, there is no telling whether the return was partial.
-    if (standing === "loading" && !inputs.facts) return standing;
-    const keepsSome = known?.isHolder && known.status !== "non-refundable" && known.returnable?.value !== 0n;
-    if (keepsSome) return { ...known, lastReturn: receipt };
-  }
-  return defined({ ...common, status: "pending", step, slow: slow || undefined, ...receipt });
+  const keepsSome = standing.isHolder && standing.status !== "non-refundable" && standing.returnable?.value !== 0n;
+  return step === "completed" && keepsSome ? { ...standing, lastReturn: receiptOf(attempt) } : state;
 }
 
-/** A ready-made state as it stands at `now`, so that not even a fixture offers a return after its deadline. */
+/** How a return itself stands, whatever has become of the item. */
+export function deriveOutcome(attempt: RefundAttempt): RefundState {
+  const { step, window, slow, explorerUrl, reason = "unknown" } = attempt;
+  if (step === "rejected") {
+    return defined({ window, isHolder: false, status: step, reason, canRetry: false, explorerUrl });
+  }
+  return defined({ window, isHolder: false, status: "pending", step, slow: slow || undefined, ...receiptOf(attempt) });
+}
+
+/** A ready-made state as it stands at `now`, so that not even a fixture offers a return outside its window. */
 export function ageRefundState(state: RefundState, now: number): RefundState {
   const window = windowAt(state.window, now);
-  if (window === state.window) return state;
-  if (window.status === "closed") {
-    if (state.status === "open") return { ...commonOf(state), window, status: "expired" };
-    if (state.status === "rejected") return { ...state, window, canRetry: false };
+  const isOutside = window.status !== "open" || window.opens !== undefined || now > (window.deadline?.at ?? Infinity);
+  if (state.status === "rejected" && isOutside) return { ...state, window, canRetry: false };
+  if (state.status === "open" && window.status === "closed") return { ...commonOf(state), window, status: "expired" };
+  if (state.status === "open" && state.eligibility === "eligible" && isOutside) {
+    return {
+      ...state,
+      window,
+      ...deriveEligibility({ now, connected: true, facts: { window, isHolder: true } }, window),
+    };
   }
-  return { ...state, window };
+  return window === state.window ? state : { ...state, window };
+}
+
+function receiptOf({ paid, sharedBy, explorerUrl }: RefundReceipt): RefundReceipt {
+  return defined({ paid, sharedBy, explorerUrl });
 }
 
 /** The state that the item has apart from any return. */
@@ -87,8 +107,9 @@ function deriveStanding(inputs: RefundInputs): RefundDisplayState {
     return inputs.failed ? "unavailable" : "loading";
   }
 
-  // A burned token reads like one never minted, and only our own return tells them apart.
-  const used = facts.used || (returned && (facts.absent || !facts.window) && !(facts.personal && terms));
+  // A burned token reads like one never minted, and only our own try at returning it tells them apart.
+  const hasEnded = returned || attempt?.step === "rejected";
+  const used = facts.used || (hasEnded && (facts.absent || !facts.window) && !(facts.personal && terms));
   const read = used ? windowFromTerms("final-sale") : (facts.window ?? (terms && windowFromTerms(terms)));
   if (!read) return "unavailable";
 

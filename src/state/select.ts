@@ -1,4 +1,4 @@
-import type { RefundDisplayState, RefundState, RefundWindow } from "./types.js";
+import type { RefundDisplayState, RefundReason, RefundState, RefundWindow } from "./types.js";
 
 /** A state, or a result of `load` or a hook that may hold one. */
 export type RefundStateLike = RefundDisplayState | { state?: RefundState } | undefined;
@@ -8,10 +8,16 @@ export function knownState(like: RefundStateLike): RefundState | undefined {
   return "window" in like ? like : like.state;
 }
 
+/** Why the last dry run refused the holder's return. */
+export function blockerOf(state: RefundState): RefundReason | undefined {
+  if (state.status === "rejected") return state.blocked;
+  return state.status === "open" && state.eligibility === "blocked" ? (state.reason ?? "unknown") : undefined;
+}
+
 /** The window reads open, but the dry run shows that it is not for this holder, as after a resale that ended the right. */
 export function isRefusedForGood(state: RefundState): boolean {
-  if (state.status !== "open" || state.eligibility !== "blocked") return false;
-  const { reason, window } = state;
+  const { window } = state;
+  const reason = blockerOf(state);
   // Where a contract gives no date, the dry run is all that there is to go by.
   const isSoleWitness = !window.deadline && (reason === "unknown" || reason === "not-owner");
   return isSoleWitness || reason === "not-eligible" || reason === "already-used" || reason === "expired";
@@ -19,7 +25,7 @@ export function isRefusedForGood(state: RefundState): boolean {
 
 /** When returns start, if they have not: `null` on a condition, which a dry run too can bring to light. */
 export function opensOf(state: RefundState): RefundWindow["opens"] {
-  const isToldToWait = state.status === "open" && state.reason === "not-open-yet";
+  const isToldToWait = blockerOf(state) === "not-open-yet";
   return state.window.opens ?? (isToldToWait ? null : state.window.opens);
 }
 

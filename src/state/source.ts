@@ -48,6 +48,8 @@ export interface RefundReading {
   now: number;
   /** `now` is the present even if the head is old, so the device's clock need not be asked. */
   live?: boolean;
+  /** The step of the chain's clock: 1000 where it counts seconds, so that a deadline's own second counts in full. */
+  resolution?: number;
   /** What dated this reading's estimates. When it changes the store dates its other estimates anew, all at once. */
   pace?: RefundPace;
   /** In the order asked. An error with the code `unreachable` leaves the last known facts standing. */

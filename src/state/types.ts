@@ -57,6 +57,8 @@ export type RefundReason =
   | "wrong-account"
   | "wrong-chain"
   | "no-connection"
+  | "in-progress"
+  | "unreadable"
   | "unknown";
 
 export type RefundEligibility = "not-connected" | "not-holder" | "checking" | "unavailable" | "eligible" | "blocked";
@@ -81,10 +83,12 @@ export type RefundState = {
   lastReturn?: RefundReceipt;
 } & (
   | { status: "open"; eligibility: RefundEligibility; reason?: RefundReason }
-  | ({ status: "pending"; step: RefundStep; slow?: boolean } & RefundReceipt)
+  /** `restUnknown`: a divisible item's return has completed, and what is left of it could not be read. */
+  | ({ status: "pending"; step: RefundStep; slow?: boolean; restUnknown?: boolean } & RefundReceipt)
   | { status: "expired" }
   | { status: "non-refundable"; reason: "not-eligible" | "already-used" }
-  | { status: "rejected"; reason: RefundReason; canRetry: boolean; explorerUrl?: string }
+  /** `blocked`: why a dry run since has refused it. */
+  | { status: "rejected"; reason: RefundReason; canRetry: boolean; blocked?: RefundReason; explorerUrl?: string }
 );
 
 export type RefundStatus = RefundState["status"];

@@ -6,6 +6,7 @@ import { DryRuns } from "./dry-runs.js";
 import { Entry } from "./entry.js";
 import type { Seed } from "./hydration.js";
 import { isSame } from "./plain-data.js";
+import { isMilliseconds } from "./reading.js";
 import type { Ledger } from "./returns/ledger.js";
 import { attemptOf, isInFlight } from "./returns/record.js";
 import type { Session } from "./session.js";
@@ -59,10 +60,10 @@ export class Cache {
   watch(item: RefundItem): RefundWatcher {
     try {
       const entry = this.entryOf(item);
-      const terms = item.terms ?? undefined;
+      const terms = checkedTerms(item.terms ?? undefined);
       let watcher = entry.watchers.find((other) => isSame(other.terms, terms));
       if (!watcher) {
-        watcher = new Watcher(this, this.chain(item.chainId), entry, checkedTerms(terms));
+        watcher = new Watcher(this, this.chain(item.chainId), entry, terms);
         entry.watchers = entry.watchers.concat(watcher);
       }
       return watcher;
@@ -173,10 +174,9 @@ export class Cache {
     const { clock } = this.chain(entry.item.chainId);
     const { account } = this.session;
     const record = this.#ledger.latest(entry.key);
-    const now = clock.now();
     return {
-      now,
-      latest: clock.latest(now),
+      now: clock.now(),
+      latest: clock.latest(),
       facts: entry.facts,
       failed: !!entry.error,
       foreign: entry.account !== account,
@@ -212,8 +212,7 @@ export class Cache {
 function checkedTerms(terms: RefundTermsOffer | undefined): RefundTermsOffer | undefined {
   if (terms === undefined || terms === "final-sale") return terms;
   const { until, days } = terms as { until?: unknown; days?: unknown };
-  // A date in seconds would read as 1970, and so as a false "Final sale".
-  if (days === undefined && typeof until === "number" && until > 1e11 && until < 8.64e15) return { until };
+  if (days === undefined && isMilliseconds(until)) return { until };
   if (until === undefined && typeof days === "number" && days > 0 && days < Infinity) return { days };
   throw new RefundError(
     "invalid-item",

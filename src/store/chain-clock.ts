@@ -13,23 +13,25 @@ export class ChainClock {
   #setAtTick = performance.now();
   #setAtDate = Date.now();
   #height = -1;
+  #resolution = 1;
   #lastReadTick = -Infinity;
   #hasSeenPresent = false;
   #standsStill = false;
 
   /** Certainly reached. */
   now(): number {
-    return this.#time + performance.now() - this.#setAtTick;
+    return Math.max(this.#time, this.#running() - this.#resolution + 1);
   }
 
   /** Possibly reached: the monotonic clock stops while a laptop sleeps, and an idle chain's head grows old. */
-  latest(now = this.now()): number {
+  latest(): number {
+    const now = this.#running();
     const byDate = Math.max(this.#time + Date.now() - this.#setAtDate, this.#standsStill ? Date.now() : 0);
     return byDate > now + JITTER ? byDate : now;
   }
 
   /** Returns whether the time jumped. */
-  set({ now, live, ...reading }: Omit<RefundReading, "facts">): boolean {
+  set({ now, live, resolution = 1, ...reading }: Omit<RefundReading, "facts">): boolean {
     const height = Number(reading.height);
     if (height < this.#height) return false;
     const before = this.latest();
@@ -38,15 +40,20 @@ export class ChainClock {
     const moved = height > this.#height;
 
     if (live || (moved && tick - this.#lastReadTick < RECENTLY)) this.#hasSeenPresent = true;
-    if (live || moved || isFirst || now > this.now()) {
-      const behind = this.now() - now;
-      this.#time = !isFirst && behind > 0 && behind < (live ? JITTER : HEAD_LAG) ? now + behind : now;
+    if (live || moved || isFirst || now > this.#running()) {
+      const certain = this.now();
+      this.#time = !isFirst && !live && certain > now && certain - now < HEAD_LAG ? this.#running() : now;
       this.#setAtTick = tick;
       this.#setAtDate = Date.now();
     }
     this.#standsStill = !this.#hasSeenPresent && tick - this.#setAtTick > STANDS_STILL_AFTER;
     this.#height = height;
+    this.#resolution = resolution;
     if (height >= 0) this.#lastReadTick = tick;
     return isFirst || Math.abs(this.latest() - before) > JITTER;
+  }
+
+  #running(): number {
+    return this.#time + performance.now() - this.#setAtTick;
   }
 }

@@ -5,6 +5,7 @@ import { ChainClock } from "./chain-clock.js";
 import type { Entry } from "./entry.js";
 import { isHidden } from "./page.js";
 import { isSame } from "./plain-data.js";
+import { checkedFacts, checkedReading } from "./reading.js";
 import type { Session } from "./session.js";
 
 export const POLL_EVERY = 12_000;
@@ -12,6 +13,7 @@ export const POLL_EVERY = 12_000;
 const POLL_SIZE = 500;
 const HOLDER_HEAD_START = 120_000;
 const BATCHES_AT_ONCE = 2;
+const SEED_LIFE = 600_000;
 
 export interface ReaderHost {
   session: Session;
@@ -112,6 +114,8 @@ export class ChainReader {
       if (place < POLL_SIZE || isUnknown) void this.read(entry);
     });
     void this.#batch?.done.then(() => this.#host.polled());
+    // Not only once it is answered, for it may never be.
+    this.keepPolling();
   }
 
   #turn(): void {
@@ -149,7 +153,7 @@ export class ChainReader {
     let reading: RefundReading | undefined;
     let failure: RefundError | undefined;
     try {
-      reading = checked(
+      reading = checkedReading(
         await session.source.read(
           entries.map((entry) => entry.item),
           { account },
@@ -177,13 +181,15 @@ export class ChainReader {
       if (batch < entry.answeredIn) return;
       entry.answeredIn = batch;
       if (account !== session.account) return;
-      const answer = failure ?? (height < entry.height ? staleNode() : reading!.facts[index]!);
+      const answer = failure ?? (height < entry.height ? staleNode() : checkedFacts(reading!.facts[index]));
       if (answer instanceof Error) {
         isTroubled ||= answer.code === "unreachable";
         if (answer.message !== entry.error?.message && !reported.has(answer.message)) {
           reported.add(answer.message);
           session.report(answer, entry.item);
         }
+        // A server's facts may come from a page cached days ago, and now nothing else can tell.
+        if (entry.readAt === -Infinity && Date.now() - this.clock.now() > SEED_LIFE) entry.facts = undefined;
         entry.fail(answer, readAt);
       } else {
         if (entry.facts && !answer.personal && isMoved(entry.facts, answer)) moved.add(collectionOf(entry));
@@ -212,14 +218,6 @@ export class ChainReader {
       this.#host.changed(entry);
     }
   }
-}
-
-function checked(reading: RefundReading, count: number): RefundReading {
-  if (reading.facts.length === count && reading.now > 1e11 && Number(reading.height) >= 0) return reading;
-  throw new RefundError(
-    "invalid-option",
-    "The source's `read` must give a `height`, `now` in milliseconds, and one entry in `facts` for each item.",
-  );
 }
 
 let staleNodeError: RefundError | undefined;

@@ -72,15 +72,13 @@ export class DryRuns {
     const { session } = this.#host;
     const { account } = session;
     if (!account || !this.#isHeldAndOpen(entry)) return;
-    const { facts } = entry;
     let plan: RefundPlan | undefined;
     try {
       plan = await session.source.prepare([{ item: entry.item }], { account });
     } catch (cause) {
       if (entry.verdict !== "unavailable") session.report(cause, entry.item);
     }
-    const isStillTrue = account === session.account && isSame(facts?.returnable, entry.facts?.returnable);
-    if (isStillTrue && this.#isHeldAndOpen(entry)) this.judge(entry, plan);
+    if (account === session.account && this.#isHeldAndOpen(entry)) this.judge(entry, plan);
   }
 
   /** Keeps what a plan for all of one item says of it. No plan: the dry run failed. */

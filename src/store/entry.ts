@@ -67,6 +67,7 @@ export class Entry {
   }
 }
 
-function groundsOfVerdict({ window, ...rest }: RefundFacts): unknown {
-  return { ...rest, status: window?.status, waits: window?.opens !== undefined };
+/** Not the amounts: one that accrues each block would take the button away at every poll. */
+function groundsOfVerdict({ window, isHolder, used, returnable }: RefundFacts): unknown {
+  return [window?.status, window?.opens !== undefined, isHolder, !!used, !!returnable?.value];
 }

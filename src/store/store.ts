@@ -96,7 +96,12 @@ export function assembleStore<Wallet>(
     watch: (item) => cache.foresee(item),
     async preview(lines) {
       await connection.ready;
-      return (desk ?? (await importDesk())).preview(lines);
+      try {
+        return await (desk ?? (await importDesk())).preview(lines);
+      } catch (cause) {
+        session.report(cause);
+        throw cause;
+      }
     },
     async requestReturn(plan, options) {
       assertRunning();

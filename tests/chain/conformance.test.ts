@@ -1,6 +1,7 @@
-import type { RefundItem } from "refundkit/core";
+import { createRefundStore, type RefundItem } from "refundkit/core";
 import { evmSource } from "refundkit/evm";
-import { getAddress, parseEther, zeroAddress } from "viem";
+import { createWalletClient, getAddress, http, parseEther, zeroAddress } from "viem";
+import { expect, it, onTestFinished } from "vitest";
 import { describeSource, type Purchase } from "../conformance/source";
 import { chainForFile, PRICE, sellNft, watchIncome, WINDOW } from "../support/evm-shop";
 
@@ -41,3 +42,12 @@ describeSource(
   },
   { divisible: true },
 );
+
+it("signs as the named account, where the wallet offers several", async () => {
+  const { source, item, refunded } = await purchaseOf((await sellNft(evm, "TimedNft")).item);
+  const wallet = createWalletClient({ chain: evm.chain, transport: http(evm.url) });
+  const store = createRefundStore({ source, wallet, account: evm.buyer, storage: null });
+  onTestFinished(store.destroy);
+  await store.requestReturn(await store.preview([{ item }]));
+  expect(await refunded()).toBe(PRICE);
+});

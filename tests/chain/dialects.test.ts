@@ -36,6 +36,7 @@ describe.for([
     await nextBlockAt(last);
     const context = { account: evm.buyer };
     expect((await source.read([item], context)).facts).toMatchObject([{ window: { status: "open", deadline } }]);
+    expect(await openShop(evm).state(item)).toMatchObject({ status: "open" });
 
     const { plan, endings, received } = await openShop(evm).giveBack([{ item }]);
     expect(plan).toMatchObject({ calls: [{ payout: { value: PRICE, symbol: "ETH" } }], warnings: [] });

@@ -133,8 +133,10 @@ export function describeSource(name: string, buy: () => Promise<Purchase>, { div
       expect((await store.preview([{ item, quantity: quantity + 1n }])).refused).toMatchObject([
         { reason: "too-many" },
       ]);
-      const [ending] = await store.requestReturn(await store.preview([{ item, quantity: quantity / 2n }]));
+      const plan = await store.preview([{ item, quantity: quantity / 2n }]);
+      const [ending] = await store.requestReturn(plan);
       expect(ending).toMatchObject({ step: "completed", paid: { value: price / 2n } });
+      expect(await store.requestReturn(plan)).toEqual([ending]);
       expect(await purchase.refunded()).toBe(price / 2n);
       expect(store.watch(item).getSnapshot().state).toMatchObject({
         status: "open",

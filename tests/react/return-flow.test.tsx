@@ -13,13 +13,7 @@ import { useRefund, useReturnFlow, useReturns } from "refundkit";
 import { samplePlans, sampleStates } from "refundkit/testing";
 import { describe, expect, it, vi } from "vitest";
 import { Owned, page, part } from "../support/page";
-
-const button = (name) => screen.findByRole("button", { name });
-const press = async (name) => {
-  await waitFor(async () => expect(await button(name)).toBeEnabled());
-  await user.click(await button(name));
-};
-const shows = (name, text) => waitFor(() => expect(part(name)).toHaveTextContent(text));
+import { button, press, shows } from "../support/screen";
 
 describe("returning an item", () => {
   it("goes from the button to the money, with the dialog gone before the wallet is asked", async () => {

@@ -50,6 +50,12 @@ describe("describeRefund", () => {
     expect(textOf("open", { now: Date.UTC(2031, 0) }).button.kind).toBe("final");
   });
 
+  it.each([{ deadline: { at: 1.8e12, estimated: true } }, { opens: null }])("offers nothing outside %j", (change) => {
+    const { state, now } = sampleStates.open;
+    const { button } = describeRefund({ ...state, window: { ...state.window, ...change } }, { now });
+    expect(["checking", "blocked"]).toContain(button.kind);
+  });
+
   it("says when it could not see the payment, and links only to the web", () => {
     const { strip } = describeRefund({ ...sampleStates.completed.state, paid: undefined, explorerUrl: "javascript:x" });
     expect(strip).toMatchObject({ message: expect.stringContaining("couldn’t see the refund"), link: undefined });

@@ -61,6 +61,11 @@ describe("deriveRefundState", () => {
     ["a rejection with no dry run", { ...tried("rejected", { reason: "dropped" }), verdict: undefined }, { canRetry: false }],
     ["a rejection past the deadline", { ...tried("rejected", { reason: "dropped" }), now: END + 1 }, { canRetry: false, window: { status: "closed" } }],
     ["a return that was not paid", tried("rejected", { reason: "not-paid" }), { canRetry: false }],
+    ["a rejection with no facts", { ...tried("rejected"), facts: undefined }, "loading"],
+    ["a rejection in an outage with no facts", { ...tried("rejected"), facts: undefined, failed: true }, "unavailable"],
+    ["a rejection of a token since burned", { ...tried("rejected"), ...unheld(null) }, { status: "rejected", window: none }],
+    ["a rejection with a refusal since", { ...tried("rejected"), verdict: { blocked: "not-eligible" } }, { blocked: "not-eligible", canRetry: false }],
+    ["a divisible item's return in an outage", { ...tried("completed", { divisible: true }), facts: undefined, failed: true }, { step: "completed", restUnknown: true }],
     ["a dismissed rejection", tried("rejected", { dismissed: true }), { status: "open" }],
   ])("%s", (_, change, expected) => {
     const state = deriveRefundState({ ...base, ...change });
@@ -128,6 +133,13 @@ describe("for any facts, return and time", () => {
         expect(["loading", "unavailable"]).toContain(state);
         expect(JSON.stringify(describeRefund(state))).not.toMatch(/final sale|refundable|request return/i);
       },
+    );
+  });
+
+  it("calls nothing refundable without facts, whatever return there is", () => {
+    holds(
+      ({ facts, attempt }) => !facts && attempt,
+      (_, state) => expect(JSON.stringify(describeRefund(state))).not.toMatch(/final sale|refundable|return by/i),
     );
   });
 

@@ -144,6 +144,39 @@ describe("reading", () => {
     expect(source.prepare).toHaveBeenCalledTimes(12);
   });
 
+  it("keeps the button while a quote accrues", async () => {
+    const { demo, store, refundable } = demoStore();
+    const card = mount(store, refundable);
+    await pass();
+    const seen = new Set();
+    card.onChange.mockImplementation(() => seen.add(card.state().eligibility));
+    demo.set({ ...refundable, price: { ...refundable.price, value: refundable.price.value + 1n } });
+    await pass(13_000);
+    expect([...seen]).toEqual(["eligible"]);
+  });
+
+  it("polls on past reads that never answer", async () => {
+    const { source, store, refundable } = demoStore();
+    for (let hang = 0; hang < 3; hang++) source.read.mockImplementationOnce(() => new Promise(() => {}));
+    const card = mount(store, refundable);
+    await pass(40_000);
+    expect(card.state().status).toBe("open");
+  });
+
+  it.each([
+    [60_000, "open"],
+    [20 * DAY, "unavailable"],
+  ])("takes a server's facts of %i ms ago for %s in an outage", async (age, status) => {
+    const { source, store, open, refundable } = demoStore();
+    await store.load([refundable]);
+    const initialData = store.dehydrate();
+    vi.setSystemTime(Date.now() + age);
+    source.read.mockImplementation(outage);
+    const card = mount(open({ initialData }), refundable);
+    await pass();
+    expect(card.watcher.getSnapshot().status).toBe(status);
+  });
+
   it("leaves no timer once nothing is watched", async () => {
     const { store, refundable } = demoStore();
     const card = mount(store, refundable);
@@ -255,6 +288,23 @@ describe("bad input", () => {
     await expect(store.preview([{ item, quantity: 0n }])).rejects.toMatchObject({ code: "invalid-quantity" });
     expect([source.read.mock.calls, source.prepare.mock.calls]).toEqual([[], []]);
     expect(() => createRefundStore({})).toThrow("evmSource");
+  });
+
+  it.each([undefined, {}, 1_900_000_000, 9e15])("fails alone an indexer's row with %j", async (odd) => {
+    const { demo, source, store, refundable, listed } = demoStore();
+    const row = typeof odd === "number" ? { window: { status: "open", deadline: { at: odd } } } : odd;
+    const reading = await demo.read([listed], { account: "alice" });
+    source.read.mockResolvedValue({ ...reading, facts: [row, ...reading.facts] });
+    expect(await store.load([refundable, listed])).toMatchObject([
+      { error: { code: "invalid-option" } },
+      { status: "open" },
+    ]);
+  });
+
+  it("knows terms again whatever else is written in them", () => {
+    const { store, refundable } = demoStore();
+    const watch = () => store.watch({ ...refundable, terms: { days: 14, label: "two weeks" } });
+    expect(watch()).toBe(watch());
   });
 
   it("names the fault in a marketplace's own `read`", async () => {

@@ -1,3 +1,4 @@
+import type { RefundPlan, RefundState } from "../../state/types.js";
 import type { Cache } from "../cache.js";
 import type { RefundStore } from "../types.js";
 import type { Ledger } from "./ledger.js";
@@ -19,6 +20,8 @@ export function openDesk(cache: Cache, ledger: Ledger): Desk {
   const { session } = cache;
   const recorder = new Recorder(session, ledger, cache);
   const tracker = new Tracker(session, ledger, recorder);
+  // A plan is good for one return: on a fast chain, the second click of two can come after the first has completed.
+  const fulfilled = new WeakMap<RefundPlan, RefundState[]>();
   const waiting = new Set<() => void>();
 
   ledger.subscribe((record, before) => {
@@ -39,8 +42,13 @@ export function openDesk(cache: Cache, ledger: Ledger): Desk {
 
   const desk: Desk = {
     preview: (lines) => preview(cache, lines),
-    requestReturn: (plan, options = {}) =>
-      requestReturn({ session, cache, ledger, recorder, tracker, settled }, plan, options),
+    async requestReturn(plan, options = {}) {
+      const parts = { session, cache, ledger, recorder, tracker, settled };
+      const endings = fulfilled.get(plan) ?? (await requestReturn(parts, plan, options));
+      const completed = endings.filter((state) => state.status === "pending" && state.step === "completed");
+      if (completed.length && completed.length >= endings.length - plan.refused.length) fulfilled.set(plan, endings);
+      return endings;
+    },
     async retry(item) {
       const record = ledger.latest(cache.keyOf(item));
       if (record?.step !== "rejected" || record.lines.length > 1) return null;

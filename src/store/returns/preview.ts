@@ -20,7 +20,11 @@ export async function preview(cache: Cache, lines: readonly RefundLine[]): Promi
     return source.prepare(onChain, { account });
   };
   const chainIds = [...new Set(open.map(({ item }) => item.chainId))];
-  const plans = await Promise.all(chainIds.map(prepare)).catch((cause) => Promise.reject(toRefundError(cause)));
+  // A return's record keeps the window and the quote as they stood, so what was never read is read alongside.
+  const unread = open.map(({ item }) => cache.entryOf(item)).filter(({ facts }) => !facts);
+  const [plans] = await Promise.all([Promise.all(chainIds.map(prepare)), cache.load(unread)]).catch((cause) =>
+    Promise.reject(toRefundError(cause)),
+  );
 
   const plan: RefundPlan = {
     calls: plans.flatMap(({ calls }) => calls),

@@ -1,11 +1,10 @@
-import { deriveRefundState, type RefundAttempt } from "../../state/derive.js";
+import { deriveOutcome, type RefundAttempt } from "../../state/derive.js";
 import type {
   RefundAmount,
   RefundItem,
   RefundLine,
   RefundReason,
   RefundReceipt,
-  RefundState,
   RefundStep,
   RefundWindow,
 } from "../../state/types.js";
@@ -58,7 +57,17 @@ export function attemptOf(record: ReturnRecord, key: string, factsHeight: number
   const { step, slow, reason, height = -1 } = record;
   const line = record.lines.find((other) => other.key === key)!;
   const { window, dismissed } = line;
-  return { step, slow, reason, window, dismissed, newerThanFacts: height > factsHeight, ...receiptOf(record, line) };
+  const divisible = line.quantity !== undefined;
+  return {
+    step,
+    slow,
+    reason,
+    window,
+    dismissed,
+    divisible,
+    newerThanFacts: height > factsHeight,
+    ...receiptOf(record, line),
+  };
 }
 
 /** A batch is paid in one sum. It is split only where the lines' quotes add up to exactly that. */
@@ -75,15 +84,10 @@ export function linesOf(record: ReturnRecord): RefundLine[] {
   return record.lines.map(({ item, quantity }) => (quantity === undefined ? { item } : { item, quantity }));
 }
 
-/** How the return itself stands, whatever is left of the item. */
-export function outcomeOf(attempt: RefundAttempt): RefundState {
-  return deriveRefundState({ now: 0, failed: true, attempt: { ...attempt, dismissed: false } }) as RefundState;
-}
-
 export function toReturn(record: ReturnRecord): RefundReturn {
   const { id, account, startedAt, step, slow, reason, paid, explorerUrl } = record;
   const { window, item } = record.lines[0]!;
-  const state = outcomeOf({ step, slow, reason, paid, explorerUrl, window });
+  const state = deriveOutcome({ step, slow, reason, paid, explorerUrl, window });
   return { id, account, chainId: item.chainId, lines: linesOf(record), startedAt, state, paid, explorerUrl };
 }
 

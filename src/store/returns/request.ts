@@ -1,4 +1,4 @@
-import { deriveRefundState } from "../../state/derive.js";
+import { deriveOutcome, deriveRefundState } from "../../state/derive.js";
 import { RefundError } from "../../state/error.js";
 import { scaleQuote } from "../../state/payout.js";
 import type {
@@ -9,12 +9,16 @@ import type {
   RefundReason,
   RefundState,
   RefundWarning,
+  RefundWindow,
 } from "../../state/types.js";
 import { callHost } from "../session.js";
 import type { RequestReturnOptions } from "../types.js";
 import { dateOf } from "./ledger.js";
 import { prompt, type PromptParts, requireAcknowledged } from "./prompt.js";
-import { attemptOf, isInFlight, keepsake, linesOf, outcomeOf, type RecordLine } from "./record.js";
+import { attemptOf, isInFlight, keepsake, linesOf, type RecordLine } from "./record.js";
+
+// Stands in where the item was not read first. It promises nothing.
+const UNREAD: RefundWindow = { status: "none", deadline: null };
 
 export interface ReturnParts extends PromptParts {
   /** Resolves when the return is no longer in flight, or the store stops. */
@@ -87,15 +91,17 @@ class ReturnRequest {
     const { cache, ledger } = this.#parts;
     const entry = cache.entryOf(item);
     const inputs = cache.inputsOf(entry, item.terms);
-    const window = entry.facts?.window ?? { status: "open", deadline: null };
+    const window = entry.facts?.window ?? UNREAD;
     const claimed = ledger.get(this.#idByKey.get(entry.key) ?? "");
     const record = (claimed?.abandoned && ledger.latest(entry.key)) || claimed;
     const own = record && { ...attemptOf(record, entry.key, entry.height), dismissed: false };
     const attempt = own ?? (refusal && { step: "rejected" as const, reason: refusal, window });
     // After a partial return the item is open again, but the line has completed.
-    if (attempt?.step === "completed") return outcomeOf(attempt);
+    if (attempt?.step === "completed") return deriveOutcome(attempt);
     const state = deriveRefundState({ ...inputs, attempt: attempt ?? inputs.attempt });
-    return typeof state === "string" ? outcomeOf({ step: "rejected", reason: "no-connection", window }) : state;
+    return typeof state === "string"
+      ? deriveOutcome(attempt ?? { step: "rejected", reason: "no-connection", window })
+      : state;
   }
 
   #prompt(id: string, call: RefundCall): Promise<void> {
@@ -140,6 +146,6 @@ class ReturnRequest {
     const { quote, returnable, window } = facts ?? {};
     const scaled = quote && returnable && quantity ? scaleQuote(quote, quantity, returnable.value) : quote;
     const share = scaled?.currency === payout?.currency ? scaled?.value : undefined;
-    return { key, item: keepsake(item), quantity, share, window: window ?? { status: "open", deadline: null } };
+    return { key, item: keepsake(item), quantity, share, window: window ?? UNREAD };
   }
 }

@@ -36,7 +36,14 @@ export async function read(
     doubts.forEach(({ place }, index) => (facts[place] = settled instanceof RefundError ? settled : settled[index]!));
   }
   const { head, now, live } = timeline.present;
-  return { height: head.number, now: now * 1000, facts, ...(live && { live }), ...(pace && { pace }) };
+  return {
+    height: head.number,
+    now: now * 1000,
+    resolution: 1000,
+    facts,
+    ...(live && { live }),
+    ...(pace && { pace }),
+  };
 }
 
 /** Only these are worth a second round trip: an escrow may not show that it has closed, nor stock that it came back. */

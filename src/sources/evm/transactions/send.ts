@@ -52,7 +52,7 @@ export async function send(
     const signsElsewhere = !wallet.account || wallet.account.type === "json-rpc";
     if (signsElsewhere) calls = await callsRequest(wallet, ticket, paymasters?.[chain.id]);
     // Last of all, since either can change while the wallet is being asked the above.
-    const [isThere, account] = await Promise.all([isOnChain(wallet, definition), readAccount(wallet)]);
+    const [isThere, account] = await Promise.all([isOnChain(wallet, definition), readAccount(wallet, ticket.account)]);
     if (!isThere || account !== ticket.account) return { unsent: isThere ? "wrong-account" : "wrong-chain" };
   } catch (cause) {
     return faultOf(cause) === "declined" ? "declined" : { unsent: obstacle, cause };

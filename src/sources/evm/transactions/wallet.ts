@@ -10,10 +10,10 @@ export function hasOwnSelection({ account, transport }: WalletClient): boolean {
   return !account || (account.type === "json-rpc" && transport.type === "custom");
 }
 
-/** The account that would sign now: the client's own for as long as the wallet offers it, or else the wallet's first. */
-export async function readAccount(wallet: WalletClient): Promise<string | null> {
+/** The account that would sign now: the client's own, or else the one `wanted`, for as long as the wallet offers it, or else the wallet's first. */
+export async function readAccount(wallet: WalletClient, wanted?: string): Promise<string | null> {
   const own = wallet.account?.address.toLowerCase();
   if (!hasOwnSelection(wallet)) return own!;
   const offered = (await askWallet<string[]>(wallet, "eth_accounts")).map((account) => account.toLowerCase());
-  return offered.find((account) => account === own) ?? offered[0] ?? null;
+  return offered.find((account) => account === (own ?? wanted)) ?? offered[0] ?? null;
 }
