@@ -20,7 +20,7 @@ const builds = join(root, ".cache/storybook");
 const KEEP_FOR = 24 * 3_600_000;
 
 /** Builds a tree's Storybook, unless the very same files have been built before. Returns the folder. */
-export async function buildStorybook(tree = root) {
+async function buildStorybook(tree) {
   const folder = join(builds, fingerprint(tree));
   if (existsSync(folder)) return folder;
   mkdirSync(builds, { recursive: true });
