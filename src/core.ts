@@ -16,7 +16,7 @@ export { defineCopy } from "./copy/define-copy.js";
 export type { DefineCopyOptions } from "./copy/define-copy.js";
 export { describeRefund } from "./copy/describe.js";
 export type { RefundText } from "./copy/describe.js";
-export { formatAmount } from "./copy/format.js";
+export { formatAmount } from "./copy/amount.js";
 export { describePlan } from "./copy/plan.js";
 export type { PlanText } from "./copy/plan.js";
 export { parseQuantity } from "./copy/quantity.js";

@@ -1,5 +1,5 @@
 import { isValidElement, type ReactElement, type ReactNode, useState } from "react";
-import { formatAmount } from "../copy/format.js";
+import { formatAmount } from "../copy/amount.js";
 import type { RefundWording } from "../copy/types.js";
 import type { RefundAmount } from "../state/types.js";
 

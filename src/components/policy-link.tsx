@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { webUrl } from "../copy/format.js";
+import { webUrl } from "../copy/untrusted.js";
 import { wordsOf } from "../copy/words.js";
 import type { RefundView } from "../hooks/use-view.js";
 

@@ -1,5 +1,6 @@
 import { type ReactElement, useId } from "react";
-import { fill, formatAmount } from "../copy/format.js";
+import { formatAmount } from "../copy/amount.js";
+import { fill } from "../copy/format.js";
 import type { RefundWording } from "../copy/types.js";
 import { wordsOf } from "../copy/words.js";
 import type { QuantityField } from "../hooks/use-quantities.js";

@@ -1,4 +1,3 @@
-import type { RefundAmount } from "../state/types.js";
 import type { RefundWording } from "./types.js";
 
 const memory = new Map<string, Map<string | number, unknown>>();
@@ -64,33 +63,4 @@ export function formatUnit(count: number, style: UnitStyle, wording: RefundWordi
 
 export function formatCount(count: number, wording: RefundWording): string {
   return count.toLocaleString(localeOf(wording));
-}
-
-/** "0.08 ETH". Cuts rather than rounds, so a refund never reads higher than it is, and keeps a tiny one from 0. */
-export function formatAmount({ value, decimals, symbol }: RefundAmount, wording: RefundWording | string = {}): string {
-  const locale = typeof wording === "string" ? wording : localeOf(wording);
-  const make = (): Intl.NumberFormat =>
-    new Intl.NumberFormat(locale, {
-      maximumFractionDigits: 6,
-      maximumSignificantDigits: 4,
-      roundingPriority: "morePrecision",
-      roundingMode: "trunc",
-    });
-  const figure = cached(locale, "amount", make).format(`${value}E-${decimals}` as `${number}`);
-  return `${figure} ${untrusted(symbol, 16)}`.trim();
-}
-
-/** Text from a chain or a listing: cut to length, and unable to reorder the words around it. */
-export function untrusted(text: string, limit: number): string {
-  const characters = [
-    ...String(text)
-      .slice(0, limit * 4)
-      .replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, " ")
-      .trim(),
-  ];
-  return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : characters.join("");
-}
-
-export function webUrl(url: string | undefined): string | undefined {
-  return url && /^https?:\/\//i.test(url.trim()) ? url.trim() : undefined;
 }

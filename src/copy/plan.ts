@@ -1,6 +1,8 @@
 import { payoutWarnings, totalByCurrency } from "../state/payout.js";
 import type { RefundAmount, RefundCall, RefundItem, RefundPlan } from "../state/types.js";
-import { fill, formatAmount, formatCount, untrusted } from "./format.js";
+import { formatAmount } from "./amount.js";
+import { fill, formatCount } from "./format.js";
+import { untrusted } from "./untrusted.js";
 import { describeReason } from "./reason.js";
 import type { RefundWording } from "./types.js";
 import { wordsOf } from "./words.js";

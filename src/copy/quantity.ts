@@ -1,4 +1,5 @@
-import { cached, fill, formatCount, localeOf, untrusted } from "./format.js";
+import { cached, fill, formatCount, localeOf } from "./format.js";
+import { untrusted } from "./untrusted.js";
 import type { RefundWording } from "./types.js";
 import { wordsOf } from "./words.js";
 

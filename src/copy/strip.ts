@@ -1,5 +1,7 @@
 import type { RefundDisplayState, RefundReceipt, RefundStep } from "../state/types.js";
-import { fill, formatAmount, webUrl } from "./format.js";
+import { formatAmount } from "./amount.js";
+import { fill } from "./format.js";
+import { webUrl } from "./untrusted.js";
 import { describeReason } from "./reason.js";
 import type { RefundWording } from "./types.js";
 import { wordsOf } from "./words.js";

@@ -1,7 +1,8 @@
 import { blockerOf, isRefundable, isRefusedForGood, knownState, opensOf } from "../state/select.js";
 import type { RefundDeadline, RefundDisplayState, RefundResale } from "../state/types.js";
 import { standingOf } from "./badge.js";
-import { fill, formatAmount, formatDate, formatUnit } from "./format.js";
+import { formatAmount } from "./amount.js";
+import { fill, formatDate, formatUnit } from "./format.js";
 import { describeReason } from "./reason.js";
 import type { RefundWording } from "./types.js";
 import { wordsOf } from "./words.js";

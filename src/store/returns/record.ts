@@ -1,7 +1,6 @@
 import { deriveOutcome, type RefundAttempt } from "../../state/derive.js";
 import type {
   RefundAmount,
-  RefundItem,
   RefundLine,
   RefundReason,
   RefundReceipt,
@@ -89,13 +88,4 @@ export function toReturn(record: ReturnRecord): RefundReturn {
   const { window, item } = record.lines[0]!;
   const state = deriveOutcome({ step, slow, reason, paid, explorerUrl, window });
   return { id, account, chainId: item.chainId, lines: linesOf(record), startedAt, state, paid, explorerUrl };
-}
-
-/** Only what a list of returns shows: a host's item may carry anything, and an inline image could fill the storage. */
-export function keepsake({ chainId, contract, tokenId, name, image }: RefundItem): RefundItem {
-  const item: RefundItem = { chainId, contract };
-  if (tokenId !== undefined) item.tokenId = tokenId;
-  if (typeof name === "string") item.name = name.slice(0, 200);
-  if (typeof image === "string" && image.length <= 2_000) item.image = image;
-  return item;
 }

@@ -4,6 +4,7 @@ import { scaleQuote } from "../../state/payout.js";
 import type {
   RefundAmount,
   RefundCall,
+  RefundItem,
   RefundLine,
   RefundPlan,
   RefundReason,
@@ -15,7 +16,7 @@ import { callHost } from "../session.js";
 import type { RequestReturnOptions } from "../types.js";
 import { dateOf } from "./ledger.js";
 import { prompt, type PromptParts, requireAcknowledged } from "./prompt.js";
-import { attemptOf, isInFlight, keepsake, linesOf, type RecordLine } from "./record.js";
+import { attemptOf, isInFlight, linesOf, type RecordLine } from "./record.js";
 
 // Stands in where the item was not read first. It promises nothing.
 const UNREAD: RefundWindow = { status: "none", deadline: null };
@@ -148,4 +149,13 @@ class ReturnRequest {
     const share = scaled?.currency === payout?.currency ? scaled?.value : undefined;
     return { key, item: keepsake(item), quantity, share, window: window ?? UNREAD };
   }
+}
+
+/** Only what a list of returns shows: a host's item may carry anything, and an inline image could fill the storage. */
+export function keepsake({ chainId, contract, tokenId, name, image }: RefundItem): RefundItem {
+  const item: RefundItem = { chainId, contract };
+  if (tokenId !== undefined) item.tokenId = tokenId;
+  if (typeof name === "string") item.name = name.slice(0, 200);
+  if (typeof image === "string" && image.length <= 2_000) item.image = image;
+  return item;
 }
