@@ -19,8 +19,10 @@ export interface LeafKind<F extends Feed, L extends Look> {
   lookOf(view: RefundView): L;
 }
 
-/** Elements that are no longer as React last rendered them. */
-const rewritten = new WeakSet<Element>();
+/** Marks an element that is no longer as React last rendered it. */
+const REWRITTEN = Symbol();
+
+type LeafElement = Element & { [REWRITTEN]?: boolean };
 
 /**
  * A grid has thousands of badges and countdowns, and rendering each again as its data arrives would double their
@@ -31,7 +33,7 @@ class Leaf<F extends Feed, L extends Look> implements Feed {
   readonly getSnapshot: Feed["getSnapshot"];
   readonly #kind: LeafKind<F, L>;
   // As of the last commit. With no node, every change goes through React.
-  #node: Element | null = null;
+  #node: LeafElement | null = null;
   #origin?: RefundOrigin;
   #look?: Look;
 
@@ -44,13 +46,15 @@ class Leaf<F extends Feed, L extends Look> implements Feed {
   subscribe = (render: () => void): (() => void) => this.feed.subscribe(() => this.#rewrite() || render());
 
   /** New on each render, so that React calls it on each commit. */
-  refFor(origin: RefundOrigin, look: Look): RefCallback<Element> {
+  refFor(origin: RefundOrigin, look: Look): RefCallback<LeafElement> {
     return (node) => {
       this.#node = look.text === undefined ? null : node;
       this.#origin = origin;
       this.#look = look;
       // React has changed only what differs from its own last render.
-      if (node && rewritten.delete(node)) write(node, look);
+      if (!node?.[REWRITTEN]) return;
+      write(node, look);
+      node[REWRITTEN] = false;
     };
   }
 
@@ -60,7 +64,7 @@ class Leaf<F extends Feed, L extends Look> implements Feed {
     if (look.text === undefined || look.beside !== this.#look!.beside) return false;
     write(this.#node, look, this.#look);
     this.#look = look;
-    rewritten.add(this.#node);
+    this.#node[REWRITTEN] = true;
     return true;
   }
 }

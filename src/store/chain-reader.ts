@@ -10,7 +10,7 @@ import type { Session } from "./session.js";
 
 export const POLL_EVERY = 12_000;
 // A poll costs the same on any page: a longer list takes turns, and what the account holds goes first.
-const POLL_SIZE = 500;
+const POLL_SIZE = 350;
 const HOLDER_HEAD_START = 120_000;
 const BATCHES_AT_ONCE = 2;
 const SEED_LIFE = 600_000;

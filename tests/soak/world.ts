@@ -3,7 +3,7 @@ import { DAY, type TestChain } from "../support/evm";
 import { PRICE } from "../support/evm-shop";
 import { callAs } from "../support/wallet-accounts";
 
-export const LOT = parseEther("10");
+const LOT = parseEther("10");
 const WINDOW = 365 * DAY;
 const KINDS = ["plain", "plain", "plain", "plain", "plain", "plain", "plain", "safe", "bundled", "bundled"];
 export const BUYERS = KINDS.length;

@@ -22,7 +22,7 @@ describe("reading", () => {
     const cards = prints(demo, 3000).map((item) => mount(store, item));
     await pass(60_500);
     expect(cards.every(({ onChange }) => onChange.mock.calls.length === 1)).toBe(true);
-    expect(source.read.mock.calls.slice(1).map(([items]) => items.length)).toEqual([500, 500, 500, 500, 500]);
+    expect(source.read.mock.calls.slice(1).map(([items]) => items.length)).toEqual([350, 350, 350, 350, 350]);
   });
 
   it("re-reads a whole collection when one of its deadlines moves", async () => {

@@ -15,13 +15,13 @@ export interface Catalog {
   collections: Collection[];
 }
 
-export interface Coin {
+interface Coin {
   address: Address;
   symbol: string;
   decimals: number;
 }
 
-export interface Person {
+interface Person {
   name: string;
   address: Address;
 }
