@@ -8,7 +8,6 @@ const { values: options } = parseArgs({
     cards: { type: "string", default: "100,1000,10000" },
     runs: { type: "string", default: "7" },
     idle: { type: "string", default: "60" },
-    "skip-offscreen": { type: "boolean" },
   },
 });
 const sizes = options.cards.split(",").map(Number);
@@ -53,7 +52,7 @@ async function compare(setup) {
 }
 
 async function load(grid, setup) {
-  const tab = await open(grid);
+  const tab = await site.open(grid);
   const cost = await tab.cost(() => tab.page.evaluate((given) => window.show(given), setup));
   const heap = await tab.heap();
   await tab.page.close();
@@ -61,16 +60,10 @@ async function load(grid, setup) {
 }
 
 async function rest(grid, setup) {
-  const tab = await open(grid);
+  const tab = await site.open(grid);
   await tab.page.evaluate((given) => window.show(given), setup);
   await tab.page.waitForTimeout(1_000);
   const { mainThread, requests } = await tab.cost(() => tab.page.waitForTimeout(options.idle * 1000));
   await tab.page.close();
   return { idle: mainThread / options.idle, polls: (requests * 60) / options.idle };
-}
-
-async function open(grid) {
-  const tab = await site.open(grid);
-  if (options["skip-offscreen"]) await tab.page.addStyleTag({ content: ".card { content-visibility: auto }" });
-  return tab;
 }
