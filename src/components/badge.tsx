@@ -2,12 +2,12 @@ import { cva } from "class-variance-authority";
 import { forwardRef } from "react";
 import { describeBadge } from "../copy/badge.js";
 import type { Feed } from "../hooks/use-view.js";
-import { type AsChildProps, element, type PartProps, statusOf, stepOf } from "./part.js";
+import { type AsChildProps, element, type PartProps, SIZES, statusOf, stepOf } from "./part.js";
 import { type LeafKind, type Look, useLeaf } from "./use-leaf.js";
 
 const badge = cva("refund-badge", {
   variants: {
-    size: { sm: "refund-small", md: "", lg: "refund-large" },
+    size: SIZES,
     variant: { solid: "", subtle: "refund-badge-subtle" },
   },
 });

@@ -16,12 +16,12 @@ import type { RefundPlan } from "../state/types.js";
 import { ConfirmModal } from "./confirm-modal.js";
 import { dialogChunk } from "./dialog.js";
 import { useFocusRescue } from "./focus.js";
-import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
+import { type AsChildProps, element, type PartProps, rootProps, SIZES } from "./part.js";
 import { useVisible } from "./use-visible.js";
 
 const button = cva("refund-button", {
   variants: {
-    size: { sm: "refund-small", md: "", lg: "refund-large" },
+    size: SIZES,
     variant: { solid: "", outline: "refund-button-outline" },
   },
 });
@@ -47,7 +47,7 @@ export const RefundButton = forwardRef<HTMLButtonElement, RefundButtonProps>(fun
   const text = offered(describeButton(state, view.wording), view);
   const [ref, isVisible] = useVisible(useFocusRescue(forwarded));
   // A rejected return may show nothing here to observe, and still needs the dry run for its retry.
-  useDryRun(view, !!isVisible || view.result.status === "rejected");
+  useDryRun(view, isVisible || view.result.status === "rejected");
   // Nothing until first opened, so that a list of buttons mounts no dialogs. It is for one item, and goes with it.
   const subject = store ? view.watcher : undefined;
   const [dialog, setDialog] = useState<{ subject: unknown; isOpen: boolean }>();

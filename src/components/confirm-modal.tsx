@@ -7,6 +7,7 @@ import { wordsOf } from "../copy/words.js";
 import { useRefundStore, useSettings, useSubject } from "../hooks/context.js";
 import { isConfirmable, useReturnFlow } from "../hooks/use-return-flow.js";
 import { type RefundView, useView } from "../hooks/use-view.js";
+import { linesOfPlan } from "../state/plan.js";
 import type { RefundDisplayState, RefundItem, RefundLine, RefundPlan } from "../state/types.js";
 import { Dialog, DialogActions, DialogTrigger, type InlineProps } from "./dialog.js";
 import { type PartProps, rootProps } from "./part.js";
@@ -121,8 +122,7 @@ const ControlledForm = forwardRef<HTMLDivElement, FormProps>(function Controlled
   const words = wordsOf(view.wording);
   const obstacle = obstacleOf(view);
   const plan = obstacle ? undefined : given;
-  const planned =
-    given && (given.lines ?? [...given.calls.flatMap(({ lines }) => lines), ...given.refused.map(({ line }) => line)]);
+  const planned = given && linesOfPlan(given);
   const lines = planned && planned.length > 1 ? planned : [{ item: view.item ?? planned?.[0]?.item }];
   const close = (): void => setOpen(false);
   const confirm = (): void => {

@@ -2,12 +2,12 @@ import { cva } from "class-variance-authority";
 import { type CSSProperties, type ForwardedRef, forwardRef, type ReactElement, useEffect, useMemo } from "react";
 import { Ticker } from "../hooks/ticker.js";
 import { timeLeftOf } from "../hooks/use-countdown.js";
-import { type AsChildProps, element, type PartProps, statusOf } from "./part.js";
+import { type AsChildProps, element, type PartProps, SIZES, statusOf } from "./part.js";
 import { type LeafKind, type Look, useLeaf } from "./use-leaf.js";
 import { visibilityRef } from "./use-visible.js";
 
 const countdown = cva("refund-countdown", {
-  variants: { size: { sm: "refund-small", md: "", lg: "refund-large" } },
+  variants: { size: SIZES },
 });
 
 // Inline, so that it stays unseen when unstyled too.

@@ -20,6 +20,8 @@ export interface AsChildProps {
 
 export type RootAttributes = { className?: string; dir?: string; lang?: string } & Record<`data-${string}`, unknown>;
 
+export const SIZES = { sm: "refund-small", md: "", lg: "refund-large" };
+
 const NOT_FOR_THE_DOM = new Set(["item", "state", "now", "unstyled", "size", "variant"]);
 
 /** The caller's DOM props, with the attributes that every root carries. A grid calls it thousands of times. */

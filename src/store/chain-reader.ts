@@ -94,6 +94,10 @@ export class ChainReader {
 
   rest(): void {
     this.#stopPolling();
+    this.#stopWaking();
+  }
+
+  #stopWaking(): void {
     this.#cancelWake?.();
     this.#wakesAt = Infinity;
   }
@@ -138,8 +142,7 @@ export class ChainReader {
   }
 
   #retime(): void {
-    this.#cancelWake?.();
-    this.#wakesAt = Infinity;
+    this.#stopWaking();
     for (const entry of this.watched) this.#host.changed(entry);
   }
 

@@ -1,6 +1,7 @@
 import { deriveOutcome, deriveRefundState } from "../../state/derive.js";
 import { RefundError } from "../../state/error.js";
 import { scaleQuote } from "../../state/payout.js";
+import { linesOfPlan } from "../../state/plan.js";
 import type {
   RefundAmount,
   RefundCall,
@@ -41,7 +42,7 @@ export async function requestReturn(
 
   ledger.syncAll();
   const request = new ReturnRequest(parts, account, accepted);
-  const lines = plan.lines ?? [...plan.calls.flatMap((call) => call.lines), ...plan.refused.map(({ line }) => line)];
+  const lines = linesOfPlan(plan);
   const refusals = new Map(plan.refused.map(({ line, reason }) => [cache.keyOf(line.item), reason]));
   await request.run(plan.calls, (current, total) => callHost(onProgress, { current, total }));
 
