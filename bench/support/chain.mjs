@@ -20,7 +20,8 @@ export async function startChain(id) {
     pollingInterval: 10,
   }).extend(publicActions);
   const [account] = await node.getAddresses();
-  const mined = async (sent) => node.waitForTransactionReceipt({ hash: await sent });
+  // While viem looks for a replacement it skips blocks, and anvil mines no later one to wake it.
+  const mined = async (sent) => node.waitForTransactionReceipt({ hash: await sent, checkReplacement: false });
   const deploy = async (name) => (await mined(node.deployContract({ ...contracts[name], account }))).contractAddress;
 
   const traffic = { requests: 0, bytes: 0 };

@@ -10,7 +10,8 @@ const market = { address: catalog.market, abi: marketAbi };
 const tokenAt = (address: Address) => ({ address, abi: tokenAbi });
 
 async function mined(sending: Promise<Hash>): Promise<void> {
-  const { status } = await client.waitForTransactionReceipt({ hash: await sending });
+  // While viem looks for a replacement it skips blocks, and anvil mines no later one to wake it.
+  const { status } = await client.waitForTransactionReceipt({ hash: await sending, checkReplacement: false });
   if (status !== "success") throw new Error("The transaction failed.");
 }
 
