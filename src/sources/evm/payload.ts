@@ -1,6 +1,7 @@
 import type { Address, Hex } from "viem";
+import { call } from "./attempt.js";
 import type { Currency } from "./currency.js";
-import { type Block, call, type EvmClient } from "./rpc.js";
+import type { Block, EvmClient } from "./rpc.js";
 
 /** What the dry run hands on to `intend`, `send` and `check`. JSON-safe, so it can go into a ticket as it is. */
 export interface Payload {

@@ -11,8 +11,6 @@ export interface Message {
   data: Hex;
 }
 
-export type CallResult = { ok: true; data: Hex } | { ok: false; data: Hex; text: string; cause: unknown };
-
 /** What a node or a wallet said, from under the errors that viem wraps around it. */
 export interface Complaint {
   code?: number;
@@ -21,7 +19,6 @@ export interface Complaint {
   text: string;
 }
 
-const EXECUTION_FAILED = /revert|invalid ?(fe)?opcode|invalid jump|out ?of ?gas|VM execution error/i;
 const TOO_MUCH = /gas|size|too (large|big|long)|exceeds? (the )?(max|limit)|execution (aborted|timeout)/i;
 const RATE_LIMITED = /\brate|too many requests|per second|quota|capacity/i;
 
@@ -40,18 +37,6 @@ export async function request<Result>(client: EvmClient, method: string, ...para
     if (isAlone || !BATCH_REFUSED.test(complaintOf(error).text)) throw error;
     unbatched.add(client);
     return request(client, method, ...params);
-  }
-}
-
-/** An `eth_call` whose revert is an answer. A fault of the node still throws. */
-export async function call(client: EvmClient, message: Message, block: Block, overrides?: object): Promise<CallResult> {
-  try {
-    const data = await request<Hex>(client, "eth_call", message, block, ...(overrides ? [overrides] : []));
-    return { ok: true, data: checkHex(data) };
-  } catch (cause) {
-    const { code, data = "0x", text } = complaintOf(cause);
-    if (code === 3 || EXECUTION_FAILED.test(text)) return { ok: false, data, text, cause };
-    throw cause;
   }
 }
 
@@ -86,14 +71,4 @@ export function isDeclined(error: unknown, words = /^/): boolean {
   const { code = -1, status, text } = complaintOf(error);
   const isBusy = [-1, 429, -32005, -32007].includes(code) || RATE_LIMITED.test(text);
   return words.test(text) && (status === 400 || status === 403 || status === 405 || !isBusy);
-}
-
-/** For what a node need not offer: `undefined` if it declines. An outage still throws. */
-export async function ifOffered<Result>(answer: Promise<Result>): Promise<Result | undefined> {
-  try {
-    return await answer;
-  } catch (error) {
-    if (isDeclined(error)) return undefined;
-    throw error;
-  }
 }

@@ -1,7 +1,8 @@
 import type { RefundReason } from "../../../state/types.js";
 import { NATIVE } from "../address.js";
+import { call, ifOffered } from "../attempt.js";
 import { readBalance } from "../calldata.js";
-import { call, ifOffered, type Message } from "../rpc.js";
+import type { Message } from "../rpc.js";
 import { type Candidate, quotedFor } from "./candidate.js";
 import { probeAt } from "./probe.js";
 import { meaningOf, type Revert } from "./reverts.js";

@@ -1,8 +1,9 @@
 import type { Address } from "viem";
 import { NATIVE } from "../address.js";
+import { ifOffered } from "../attempt.js";
 import { balanceOfCall } from "../calldata.js";
 import { isGivenUp, type Stake } from "../payload.js";
-import { ifOffered, type Message, request } from "../rpc.js";
+import { type Message, request } from "../rpc.js";
 import type { Candidate } from "./candidate.js";
 import { type Gauge, probeCall, type Readings } from "./probe.js";
 import { simulate } from "./simulate.js";

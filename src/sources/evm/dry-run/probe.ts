@@ -1,5 +1,6 @@
 import { type Address, decodeFunctionResult, encodeFunctionData, type Hex, parseAbi } from "viem";
-import { call, ifOffered, type Message } from "../rpc.js";
+import { call, ifOffered } from "../attempt.js";
+import type { Message } from "../rpc.js";
 import { PROBE_CODE } from "./bytecode.js";
 import type { Stage } from "./stage.js";
 

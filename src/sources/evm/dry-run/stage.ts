@@ -1,9 +1,10 @@
 import type { Address, Hex } from "viem";
+import { ifOffered } from "../attempt.js";
 import type { Chain } from "../chain.js";
 import { type Currency, currencyOn, currencySubject } from "../currency.js";
 import { interview } from "../lens/interview.js";
 import type { Contract } from "../read/evidence.js";
-import { type Block, ifOffered, request } from "../rpc.js";
+import { type Block, request } from "../rpc.js";
 import type { Timeline } from "../time/timeline.js";
 
 /** What all the dry runs of one plan share. Each thing is asked of the node at most once. */

@@ -1,8 +1,8 @@
 import type { RefundFacts } from "../../../state/source.js";
 import type { RefundItem } from "../../../state/types.js";
 import { mapAtMost } from "../../pool.js";
+import { call } from "../attempt.js";
 import { candidateOf, refundMessage } from "../dry-run/candidate.js";
-import { call } from "../rpc.js";
 import type { Timeline } from "../time/timeline.js";
 import type { Evidence } from "./evidence.js";
 import { isReturnLogged } from "./refund-logs.js";

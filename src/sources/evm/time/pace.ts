@@ -1,6 +1,5 @@
-import type { Hex } from "viem";
 import type { RefundPace } from "../../../state/source.js";
-import { type EvmClient, ifOffered, request } from "../rpc.js";
+import type { EvmClient } from "../rpc.js";
 import { type Moment, type Present, readMoment } from "./clock.js";
 
 type Sample = Promise<Moment | undefined>;
@@ -8,7 +7,6 @@ type Sample = Promise<Moment | undefined>;
 const NOMINAL_BLOCK_TIME = 12_000;
 // With fewer blocks or seconds than this between two samples, their ratio is noise.
 const LEAST_SPAN = 8;
-const LOOK_BACK = [2_048, 100];
 const MOST_DRIFT = 60_000;
 
 /** Dates blocks by their measured rate, and keeps to the same dates for as long as they are true enough. */
@@ -51,12 +49,7 @@ export class Pacer {
     let blockTime = finalized && rateSince(finalized, head);
     // On a young chain that is the first block, and there is nothing further back.
     if (!blockTime && finalized?.number !== 0) {
-      const height = Number(await request<Hex>(this.#client, "eth_blockNumber"));
-      for (const distance of LOOK_BACK) {
-        if (blockTime) break;
-        const past = await this.#sample(Math.max(0, height - distance));
-        blockTime = past && head.number - past.number <= 2 * distance ? rateSince(past, head) : undefined;
-      }
+      blockTime = await (await import("./look-back.js")).lookBack(this.#client, head);
     }
     this.#measuredAt = head.number;
     return blockTime ?? this.#pace?.blockTime ?? this.#client.chain?.blockTime ?? NOMINAL_BLOCK_TIME;
@@ -66,24 +59,13 @@ export class Pacer {
   #finalized(): Sample {
     return readMoment(this.#client, "finalized").catch(() => undefined);
   }
-
-  /** From the header where the node no longer has that block's state. */
-  async #sample(height: number): Sample {
-    const block: Hex = `0x${height.toString(16)}`;
-    const moment = await ifOffered(readMoment(this.#client, block));
-    if (moment) return moment;
-    type Header = { number: Hex; l1BlockNumber?: Hex; timestamp: Hex } | null;
-    const header = await ifOffered(request<Header>(this.#client, "eth_getBlockByNumber", block, false));
-    if (!header) return undefined;
-    return { number: Number(header.l1BlockNumber ?? header.number), timestamp: Number(header.timestamp) };
-  }
 }
 
 export function dateOf(block: number, { origin, blockTime }: RefundPace): number {
   return origin + block * blockTime;
 }
 
-function rateSince(past: Moment, head: Moment): number | undefined {
+export function rateSince(past: Moment, head: Moment): number | undefined {
   const blocks = head.number - past.number;
   const seconds = head.timestamp - past.timestamp;
   // Many chains give their first block the timestamp 0.

@@ -7,7 +7,8 @@ import {
   toHex,
   withRetry,
 } from "viem";
-import { complaintOf, type EvmClient, ifOffered, isDeclined, request } from "../rpc.js";
+import { ifOffered } from "../attempt.js";
+import { complaintOf, type EvmClient, isDeclined, request } from "../rpc.js";
 
 /** The last blocks may be replaced, or missing from a lagging node, so no search leaves them behind for good. */
 export const UNSETTLED_BLOCKS = 64;

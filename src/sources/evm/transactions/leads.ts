@@ -1,7 +1,8 @@
 import { type Hex, type RpcTransaction, toHex, type WalletClient } from "viem";
+import { ifOffered } from "../attempt.js";
 import type { Chain } from "../chain.js";
 import { wentBack } from "../payload.js";
-import { type EvmClient, ifOffered, request } from "../rpc.js";
+import { type EvmClient, request } from "../rpc.js";
 import { readCallsStatus } from "./calls.js";
 import { readHead, readNonce, readTransaction, UNSETTLED_BLOCKS } from "./history.js";
 import type { Lead } from "./identify.js";

@@ -1,10 +1,11 @@
 import { toHex } from "viem";
 import type { RefundReason } from "../../../state/types.js";
+import { call, type CallResult } from "../attempt.js";
 import type { Chain } from "../chain.js";
 import { prepare } from "../dry-run/prepare.js";
 import { isSilent, meaningOf, type Revert } from "../dry-run/reverts.js";
 import type { Payload } from "../payload.js";
-import { call, type CallResult, type EvmClient } from "../rpc.js";
+import type { EvmClient } from "../rpc.js";
 
 /** The same call, on the state that its block left. */
 export function replay(client: EvmClient, { account, to, data }: Payload, block: number): Promise<CallResult> {

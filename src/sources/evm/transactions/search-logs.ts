@@ -1,6 +1,7 @@
 import { type Hash, pad, type RpcLog, type RpcTransaction, toHex } from "viem";
+import { ifOffered } from "../attempt.js";
 import { wentBack } from "../payload.js";
-import { complaintOf, type EvmClient, ifOffered, isDeclined, isTooMuch, request } from "../rpc.js";
+import { complaintOf, type EvmClient, isDeclined, isTooMuch, request } from "../rpc.js";
 import { contractsOf } from "./movements.js";
 import { bisect, ifKept, requestKnown, UNSETTLED_BLOCKS } from "./history.js";
 import { SAFE_TOPICS } from "./operations.js";

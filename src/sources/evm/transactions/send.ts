@@ -1,10 +1,10 @@
 import type { WalletClient } from "viem";
 import type { RefundSending } from "../../../state/source.js";
 import type { RefundCall, RefundReason } from "../../../state/types.js";
+import { ifOffered } from "../attempt.js";
 import type { Chain, ChainFinder } from "../chain.js";
 import type { EvmSourceOptions } from "../options.js";
 import type { Payload } from "../payload.js";
-import { ifOffered } from "../rpc.js";
 import { briefly, callsRequest } from "./calls.js";
 import { readHead, readNonce } from "./history.js";
 import { lookUp } from "./leads.js";
