@@ -1,9 +1,11 @@
 import { cva } from "class-variance-authority";
-import { forwardRef } from "react";
+import { forwardRef, type ReactElement } from "react";
 import { describeBadge } from "../copy/badge.js";
-import type { Feed } from "../hooks/use-view.js";
+import { type RefundView, useView } from "../hooks/use-view.js";
+import { Leaf } from "./leaf.js";
+import { type Markup, renderContent, writeMarkup } from "./markup.js";
 import { type AsChildProps, element, type PartProps, SIZES, statusOf, stepOf } from "./part.js";
-import { type LeafKind, type Look, useLeaf } from "./use-leaf.js";
+import { type LeafKind, markedRoot, type RenderedProps, useLeaf } from "./use-leaf.js";
 
 const badge = cva("refund-badge", {
   variants: {
@@ -18,28 +20,32 @@ export interface RefundBadgeProps extends PartProps<"span">, AsChildProps {
   variant?: "solid" | "subtle";
 }
 
-const BADGE: LeafKind<Feed, Look & { label: string; detail?: string }> = {
-  name: "badge",
-  feedOf: (watcher) => watcher,
-  lookOf({ state, wording }) {
-    const { label, detail, tone } = describeBadge(state, wording);
-    const attributes = { "data-status": statusOf(state), "data-step": stepOf(state), "data-tone": tone };
-    return { text: detail ? undefined : label, attributes, label, detail };
-  },
-};
+function markupOf({ state, wording }: RefundView): Markup {
+  const { label, detail, tone } = describeBadge(state, wording);
+  return {
+    attributes: { "data-status": statusOf(state), "data-step": stepOf(state), "data-tone": tone },
+    content: detail ? [{ content: label }, { attributes: { "data-refund-part": "detail" }, content: detail }] : label,
+  };
+}
+
+class BadgeLeaf extends Leaf {
+  protected show(node: Element, view: RefundView): void {
+    writeMarkup(node, markupOf(view));
+  }
+}
+
+const BADGE: LeafKind = { name: "badge", Leaf: BadgeLeaf, markupOf };
 
 /** The refund terms at a glance. It needs no wallet. */
 export const RefundBadge = forwardRef<HTMLSpanElement, RefundBadgeProps>(function RefundBadge(props, ref) {
   const { size, variant } = props;
-  const { look, root } = useLeaf(BADGE, props, ref, size || variant ? badge({ size, variant }) : "refund-badge");
-  if (!look.detail) return element("span", root, look.label);
-  return element(
-    "span",
-    root,
-    <span>{look.label}</span>,
-    " ",
-    <span data-refund-part="detail" suppressHydrationWarning>
-      {look.detail}
-    </span>,
-  );
+  const look = size || variant ? badge({ size, variant }) : "refund-badge";
+  return useLeaf(BADGE, props, ref, look) ?? <RenderedBadge props={props} forwarded={ref} variant={look} />;
 });
+
+function RenderedBadge({ props, forwarded, variant }: RenderedProps): ReactElement {
+  const view = useView(props);
+  const markup = markupOf(view);
+  const root = markedRoot("badge", view, props, variant, markup);
+  return element("span", { ...root, ref: forwarded }, ...renderContent(markup));
+}

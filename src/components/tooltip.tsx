@@ -58,11 +58,14 @@ export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(
     props.onOpenChange?.(next);
   }
 
-  const parts = (
+  const trigger = asTrigger(children, change);
+  const parts = isOpen ? (
     <>
-      {asTrigger(children, change)}
-      {isOpen && <OpenTooltip {...props} {...subject} ref={ref} onOpenChange={change} />}
+      {trigger}
+      <OpenTooltip {...props} {...subject} ref={ref} onOpenChange={change} />
     </>
+  ) : (
+    trigger
   );
   if (!hasSubject && now === undefined && unstyled === undefined) return parts;
   return (

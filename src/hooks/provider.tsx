@@ -1,4 +1,12 @@
-import { type ReactElement, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import {
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useInsertionEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+} from "react";
 import { formatDate } from "../copy/format.js";
 import { assertSealed } from "../copy/seal.js";
 import type { RefundCopy, RefundWording } from "../copy/types.js";
@@ -43,10 +51,12 @@ export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): Reac
   useMemo(() => initialData && controls?.hydrate(initialData), [controls, initialData]);
 
   const connect = useRef(onConnect);
-  useBeforePaint(() => {
+  // Ahead of the children's refs and effects, which may report a bad item.
+  useInsertionEffect(() => {
     connect.current = onConnect;
+    controls?.handle({ onEvent, onReturned });
   });
-  useBeforePaint(() => controls?.connect(wallet, account, { onEvent, onReturned }));
+  useBeforePaint(() => controls?.connect(wallet, account));
   useBeforePaint(() => {
     controls?.start();
     return controls?.store.destroy;

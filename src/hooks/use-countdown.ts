@@ -1,8 +1,7 @@
-import { useEffect, useMemo } from "react";
 import { type CountdownText, describeCountdown } from "../copy/countdown.js";
 import type { RefundItem } from "../state/types.js";
-import { Ticker } from "./ticker.js";
-import { type RefundView, useOrigin, useViewThrough } from "./use-view.js";
+import { atPresent, useTicks } from "./ticks.js";
+import { type RefundView, useView } from "./use-view.js";
 
 export interface UseCountdownOptions {
   /** Stops the ticks, as for a card that is off screen. */
@@ -14,10 +13,9 @@ export function useCountdown(
   item?: RefundItem,
   { paused = false }: UseCountdownOptions = {},
 ): CountdownText | undefined {
-  const origin = useOrigin({ item });
-  const ticker = useMemo(() => new Ticker(origin.watcher), [origin.watcher]);
-  useEffect(() => ticker.setPaused(paused), [ticker, paused]);
-  return timeLeftOf(useViewThrough(origin, ticker));
+  const view = atPresent(useView({ item }));
+  useTicks(view, paused);
+  return timeLeftOf(view);
 }
 
 export function timeLeftOf({ state, wording, watcher }: RefundView): CountdownText | undefined {

@@ -8,12 +8,12 @@ import { fixedWatcher } from "./fixed-watcher.js";
 
 /** Where a component's state comes from. */
 export interface RefundOrigin {
-  item: RefundItem | undefined;
+  item?: RefundItem;
   /** Only for a live subject. */
-  store: RefundStore | undefined;
+  store?: RefundStore;
   watcher: RefundWatcher;
   settings: RefundSettings;
-  unstyled: boolean | undefined;
+  unstyled?: boolean;
 }
 
 /** All that a component needs to show its subject. */
@@ -35,16 +35,10 @@ export function useOrigin(props: RefundSubject): RefundOrigin {
   return { item, store, watcher: store.watch(item), settings, unstyled };
 }
 
-/** A watcher, or something that stands between it and one component. */
-export type Feed = Pick<RefundWatcher, "subscribe" | "getSnapshot">;
-
 export function useView(props: RefundSubject): RefundView {
   const origin = useOrigin(props);
-  return useViewThrough(origin, origin.watcher);
-}
-
-export function useViewThrough(origin: RefundOrigin, { subscribe, getSnapshot }: Feed): RefundView {
-  return viewOf(origin, useSyncExternalStore(subscribe, getSnapshot, origin.watcher.getServerSnapshot));
+  const { subscribe, getSnapshot, getServerSnapshot } = origin.watcher;
+  return viewOf(origin, useSyncExternalStore(subscribe, getSnapshot, getServerSnapshot));
 }
 
 export function viewOf({ item, store, watcher, settings, unstyled }: RefundOrigin, result: RefundResult): RefundView {

@@ -152,7 +152,7 @@ export class Cache {
     for (const chain of this.chains.values()) {
       for (const entry of chain.watched) {
         this.ensure(entry);
-        this.changed(entry);
+        if (entry.facts) this.changed(entry);
       }
       chain.keepPolling();
     }

@@ -198,7 +198,7 @@ export class ChainReader {
         if (entry.facts && !answer.personal && isMoved(entry.facts, answer)) moved.add(collectionOf(entry));
         entry.learn(answer, account, height, readAt);
       }
-      this.#host.changed(entry);
+      if (!jumped || !this.watched.has(entry)) this.#host.changed(entry);
     });
 
     if (jumped) this.#retime();

@@ -6,7 +6,8 @@ import type { RefundStore, RefundStoreOptions } from "./types.js";
 export function createRefundStore<Wallet>(options: RefundStoreOptions<Wallet>): RefundStore {
   const controls = assembleStore(options, openDesk);
   if (options.initialData) controls.hydrate(options.initialData);
-  controls.connect(options.wallet, options.account, options);
+  controls.handle(options);
+  controls.connect(options.wallet, options.account);
   controls.start();
   return controls.store;
 }

@@ -18,7 +18,8 @@ const IMPORT_AGAIN_AFTER = 5_000;
 /** What the React provider needs besides: a render may be thrown away, so making a store must start nothing. */
 export interface StoreControls {
   store: RefundStore;
-  connect(wallet: unknown, account: string | null | undefined, handlers: Handlers): void;
+  handle(handlers: Handlers): void;
+  connect(wallet: unknown, account: string | null | undefined): void;
   hydrate(data: RefundData): void;
   start(): void;
 }
@@ -146,10 +147,8 @@ export function assembleStore<Wallet>(
 
   return {
     store,
-    connect(wallet, account, handlers) {
-      session.handlers = handlers;
-      connection.set(wallet, account);
-    },
+    handle: (handlers) => void (session.handlers = handlers),
+    connect: (wallet, account) => connection.set(wallet, account),
     hydrate: (data) => hydrate(cache, data),
     start() {
       ledger.syncAll();

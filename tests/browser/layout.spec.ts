@@ -139,3 +139,30 @@ test("a broken image leaves a tile of the same size, and no broken-image mark", 
   await expect(page.locator("img")).toHaveCount(0);
   expect(await boxesOf(page, "[data-refund-part=media]")).toEqual(before);
 });
+
+for (const width of [70, 400]) {
+  test(`ticking seconds stay inside their room, in any language, in ${width} px`, async ({ page, show }) => {
+    const deadline = Date.UTC(2030, 2, 1, 12, 48, 48);
+    for (const locale of LOCALES) {
+      await show("Parts", { locale, item: { deadline, holder: "bob" } });
+      await page.addStyleTag({ content: `[data-refund=countdown] { max-width: ${width}px }` });
+      const time = page.locator("[data-refund-part=time] > *");
+      const overflow = await time.evaluate((box) => {
+        const text = new Range();
+        text.selectNodeContents(box);
+        const [inner, outer] = [text, box].map((each) => each.getBoundingClientRect());
+        return Math.max(outer.left - inner.left, inner.right - outer.right, inner.bottom - outer.bottom);
+      });
+      expect(overflow, locale).toBeLessThan(1);
+    }
+  });
+}
+
+test("a ticking second lays out nothing but itself", async ({ page, show, browser }) => {
+  await show("Parts", { item: { deadline: Date.UTC(2030, 2, 1, 12, 48, 48), holder: "bob" } });
+  await expect(part(page, "countdown")).toHaveText(/48 min 4[0-6] sec left/);
+  await browser.startTracing(page, { categories: ["devtools.timeline"] });
+  await page.waitForTimeout(2_200);
+  const layouts = JSON.parse(await browser.stopTracing()).traceEvents.filter(({ name }) => name === "Layout");
+  expect([...new Set(layouts.map(({ args }) => args.beginData.partialLayout))]).toEqual([true]);
+});
