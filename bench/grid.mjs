@@ -11,7 +11,7 @@ const { values: options } = parseArgs({
   },
 });
 const sizes = options.cards.split(",").map(Number);
-const GRIDS = ["floor", "peer", "refundkit"];
+const GRIDS = ["floor", "bare", "peer", "refundkit"];
 const ROWS = [
   ["time until every badge has its date", "time", "ms", 2],
   ["main-thread time to then", "mainThread", "ms", 2.5],
@@ -41,7 +41,7 @@ async function compare(setup) {
 
   const { peer, refundkit } = results;
   printTable(
-    [`${figure(setup.count)} cards`, "floor", "tuned peer", "refundkit", "peer ÷ refundkit", "target at 1,000"],
+    [`${figure(setup.count)} cards`, "floor", "bare", "tuned peer", "refundkit", "peer ÷ refundkit", "target at 1,000"],
     ROWS.map(([label, field, unit, target]) => [
       label,
       ...GRIDS.map((grid) => figure(results[grid][field], unit)),
