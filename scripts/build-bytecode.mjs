@@ -7,7 +7,8 @@ import { compile } from "./solidity.mjs";
 const settings = {
   evmVersion: "paris",
   viaIR: true,
-  optimizer: { enabled: true, runs: 200 },
+  // The code travels with every call and in every bundle, so it is optimised for size.
+  optimizer: { enabled: true, runs: 1 },
   metadata: { appendCBOR: false },
 };
 

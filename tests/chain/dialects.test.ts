@@ -2,6 +2,7 @@ import { defineDialect } from "refundkit/evm";
 import { zeroAddress } from "viem";
 import { describe, expect, it } from "vitest";
 import { DAY } from "../support/evm";
+import { startNode } from "../support/evm-node";
 import { chainForFile, openShop, PRICE, sellNft, WINDOW } from "../support/evm-shop";
 
 const evm = chainForFile();
@@ -99,6 +100,51 @@ describe("flags", () => {
     expect(await openShop(evm).state(barred)).toMatchObject({ status: "non-refundable", reason: "not-eligible" });
     expect(await openShop(evm, { account: evm.other }).state(item)).toMatchObject({ status: "open" });
     expect(await openShop(evm, { account: null }).state(item)).toMatchObject({ status: "open" });
+  });
+});
+
+describe("views that test their caller", () => {
+  async function sellMany(count) {
+    const { sale, item } = await sellNft(evm, "CallerNft");
+    const items = [item];
+    while (items.length < count) items.push(await evm.buy(sale));
+    const node = await startNode(evm);
+    const asOwner = () => node.traffic.calls.filter(({ params }) => params[0]?.from).length;
+    return { items, asOwner, visitor: openShop(evm, { account: null, client: node.client }) };
+  }
+
+  it("are asked as each token's owner, whoever is looking, and not again at the next poll", async () => {
+    const { items, visitor, asOwner } = await sellMany(12);
+    const statuses = async () => (await visitor.store.load(items)).map(({ status }) => status);
+    const expected = items.map((_, index) => (index === 1 ? "non-refundable" : "open"));
+    expect(await statuses()).toEqual(expected);
+    const asked = asOwner();
+    expect(await statuses()).toEqual(expected);
+    expect(asOwner()).toBe(asked);
+  });
+
+  it("let the holder return, and refuse the token that they really bar", async () => {
+    const { items } = await sellMany(2);
+    const shop = openShop(evm);
+    expect(await shop.refusal(items[1])).toBe("not-eligible");
+    const { plan, received } = await shop.giveBack([{ item: items[0] }]);
+    expect([plan.calls[0].quoted.value, received]).toEqual([PRICE, PRICE]);
+  });
+
+  it("cost a few requests where owners hear the same no", async () => {
+    const sale = await evm.deploy("TokenDeadlineNft", [zeroAddress, 0n, WINDOW]);
+    for (let count = 0; count < 20; count++) await sale.write("buy", [], { from: evm.buyer });
+    const node = await startNode(evm);
+    const items = Array.from({ length: 20 }, (_, index) => sale.item(index + 1));
+    const results = await openShop(evm, { account: null, client: node.client }).store.load(items);
+    expect(new Set(results.map(({ status }) => status))).toEqual(new Set(["non-refundable"]));
+    expect(node.traffic.calls.filter(({ params }) => params[0]?.from).length).toBeLessThanOrEqual(8);
+  });
+
+  it("leave the item unknown, not a final sale, if the owner's answer cannot be had", async () => {
+    const { item } = await sellNft(evm, "CallerNft");
+    const node = await startNode(evm, ({ params }) => (params[0]?.from ? { status: 503 } : undefined));
+    expect((await openShop(evm, { client: node.client }).look(item)).status).toBe("unavailable");
   });
 });
 

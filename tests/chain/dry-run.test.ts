@@ -237,3 +237,36 @@ describe("several lines", () => {
     ]);
   });
 });
+
+describe("the fee on an OP Stack chain", () => {
+  async function feeWith(oracle) {
+    const { item } = await sellNft(evm, "TimedNft");
+    const { client } = await startNode(evm, undefined, { contracts: { gasPriceOracle: { address: oracle } } });
+    return (await openShop(evm, { client }).plan(item)).calls[0].fee;
+  }
+
+  it("includes the data fee", async () => {
+    const { value } = await feeWith((await evm.deploy("DataFeeOracle")).address);
+    // The unsigned transaction is 70 bytes, and its gas costs less than one of them.
+    expect(value / 10n ** 15n).toBe(70n);
+  });
+
+  it("is left out, not understated, where the oracle does not answer", async () => {
+    expect(await feeWith(evm.other)).toBeUndefined();
+  });
+});
+
+it("asks for the gas price and the account's code once for a page of buttons, and again after a failure", async () => {
+  const { sale, item } = await sellNft(evm, "TimedNft");
+  const items = [item, await evm.buy(sale), await evm.buy(sale)];
+  let isDown = true;
+  const node = await startNode(evm, ({ method }) => (isDown && method === "eth_getCode" ? { status: 503 } : undefined));
+  const shop = openShop(evm, { client: node.client });
+  await expect(shop.plan(item)).rejects.toMatchObject({ code: "unreachable" });
+  isDown = false;
+  node.traffic.calls.length = 0;
+  const plans = await Promise.all(items.map((each) => shop.plan(each)));
+  expect(plans.map(({ calls }) => calls[0].payout.value)).toEqual([PRICE, PRICE, PRICE]);
+  const lookups = node.traffic.calls.map(({ method }) => method).filter((method) => /gasPrice|getCode/.test(method));
+  expect(lookups.sort()).toEqual(["eth_gasPrice", "eth_getCode"]);
+});

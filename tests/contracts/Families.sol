@@ -295,3 +295,24 @@ contract BoutiqueNft is WindowSale {
 contract PlainNft is WindowSale {
     constructor(address c, uint256 p, uint256 w) WindowSale(c, p, w) {}
 }
+
+/// Its views answer for whoever calls them. Token 2 cannot be returned.
+contract CallerNft is WindowSale {
+    constructor(address c, uint256 p, uint256 w) WindowSale(c, p, w) {}
+
+    function getRefundDeadline(uint256 id) external view returns (uint256) {
+        return ends[id];
+    }
+
+    function getRefundAmount(uint256 id) external view returns (uint256) {
+        return msg.sender == _ownerOf(id) ? price : 0;
+    }
+
+    function canBeRefunded(uint256 id) public view returns (bool) {
+        return msg.sender == _ownerOf(id) && id != 2;
+    }
+
+    function refund(uint256 id) external {
+        settle(id, block.timestamp < ends[id] && canBeRefunded(id));
+    }
+}

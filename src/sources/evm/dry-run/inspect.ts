@@ -5,9 +5,9 @@ import { contractOf, NOBODY, toAddress } from "../address.js";
 import { encodeCall } from "../calldata.js";
 import type { Chain } from "../chain.js";
 import { ownerOf } from "../read/holding.js";
-import { examine } from "../read/read.js";
 import type { Message } from "../rpc.js";
 import { type Candidate, candidateOf, refusalByFacts } from "./candidate.js";
+import { examineThoroughly } from "./examine.js";
 import { rehearseLine } from "./line.js";
 import { measureBySimulation } from "./measure.js";
 import { type Pass, type Refusal, trialOf } from "./rehearse.js";
@@ -32,7 +32,7 @@ async function asHolder(
   account: Address | null,
   isLastTry = false,
 ): Promise<{ stage: Stage; candidate: Candidate } | undefined> {
-  const { timeline, findings } = await examine(chain, [item], { account, thorough: true });
+  const { timeline, findings } = await examineThoroughly(chain, [item], account);
   const evidence = findings[0]!;
   if (evidence instanceof Error) throw evidence;
   const candidate = candidateOf({ item }, evidence, timeline);

@@ -4,8 +4,9 @@ import { totalByCurrency } from "../../../state/payout.js";
 import type { RefundLine, RefundPlan } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
 import { mapAtMost } from "../../pool.js";
-import { examine, orRefundError } from "../read/read.js";
+import { orRefundError } from "../read/read.js";
 import { type Candidate, candidateOf, refusalByFacts, takesMany } from "./candidate.js";
+import { examineThoroughly } from "./examine.js";
 import { rehearseLine } from "./line.js";
 import { type Pass, type Refusal, rehearse } from "./rehearse.js";
 import { Stage } from "./stage.js";
@@ -17,7 +18,7 @@ const AT_ONCE = 3;
 /** Finds out what returning these lines would pay, in as few signatures as their contracts allow. */
 export async function prepare(chain: Chain, lines: readonly RefundLine[], account: Address): Promise<RefundPlan> {
   const items = lines.map(({ item }) => item);
-  const { timeline, findings } = await examine(chain, items, { account, thorough: true });
+  const { timeline, findings } = await examineThoroughly(chain, items, account);
   const candidates = findings.map((finding, place) =>
     orRefundError(finding, (evidence) => candidateOf(lines[place]!, evidence, timeline)),
   );

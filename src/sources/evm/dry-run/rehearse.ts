@@ -7,6 +7,7 @@ import { nativeCurrency } from "../currency.js";
 import type { Payload } from "../payload.js";
 import { type Block, type Message, request } from "../rpc.js";
 import { type Candidate, quotedFor, refundMessage, stakeOf } from "./candidate.js";
+import { dataFeeOf } from "./data-fee.js";
 import { explain, hasTimeLeft } from "./explain.js";
 import { type Flow, measureByProbe, measureBySimulation, type Measurement, type Trial } from "./measure.js";
 import { probeCall } from "./probe.js";
@@ -45,10 +46,11 @@ export async function rehearse(
   const { message, candidate } = trial;
 
   const gas = estimateGas(stage, message);
-  const [revert, simulated, price, isContractWallet] = await Promise.all([
+  const [revert, simulated, price, dataFee, isContractWallet] = await Promise.all([
     findRevert(stage, trial, gas),
     measureBySimulation(stage, trial),
     stage.gasPrice(),
+    dataFeeOf(stage.chain, message),
     stage.isContractWallet(),
   ]);
   if (revert) {
@@ -62,7 +64,10 @@ export async function rehearse(
     // Someone else always starts a contract wallet's transaction, which some contracts refuse.
     isContractWallet && probeCall(stage, message, [], NOBODY),
   ]);
-  const fee = units && price ? { value: BigInt(units) * BigInt(price), ...nativeCurrency(stage.chain) } : undefined;
+  const fee =
+    units && price && dataFee !== undefined
+      ? { value: BigInt(units) * BigInt(price) + dataFee, ...nativeCurrency(stage.chain) }
+      : undefined;
   if (relayed === "reverted" && typeof (await probeCall(stage, message, [])) === "object") {
     return { reason: "seller-cannot-pay" };
   }

@@ -7,6 +7,17 @@ import type { Contract } from "../read/evidence.js";
 import { type Block, request } from "../rpc.js";
 import type { Timeline } from "../time/timeline.js";
 
+/** The buttons of a page each have a plan, and these are the same for one account at one block. */
+interface Lookups {
+  occasion: string;
+  since: number;
+  gasPrice?: Promise<Hex | undefined>;
+  code?: Promise<Hex>;
+}
+
+const SHARED_FOR = 2_000;
+const latestLookups = new WeakMap<Chain, Lookups>();
+
 /** What all the dry runs of one plan share. Each thing is asked of the node at most once. */
 export class Stage {
   readonly chain: Chain;
@@ -16,8 +27,7 @@ export class Stage {
   readonly now: number;
   /** The node's pending block is ahead of its head. */
   readonly knowsNextBlock: boolean;
-  #gasPrice?: Promise<Hex | undefined>;
-  #code?: Promise<Hex>;
+  readonly #lookups: Lookups;
 
   constructor(chain: Chain, account: Address, { present, block }: Timeline) {
     this.chain = chain;
@@ -25,15 +35,19 @@ export class Stage {
     this.now = present.now * 1000;
     this.block = block;
     this.knowsNextBlock = present.live;
+    this.#lookups = lookupsFor(chain, `${account} ${present.head.number}`);
   }
 
   gasPrice(): Promise<Hex | undefined> {
-    return (this.#gasPrice ??= ifOffered(request<Hex>(this.chain.client, "eth_gasPrice")));
+    return (this.#lookups.gasPrice ??= this.#shared(ifOffered(request<Hex>(this.chain.client, "eth_gasPrice"))));
   }
 
   /** An account that has only delegated its code (EIP-7702) still sends its own transactions. */
   async isContractWallet(): Promise<boolean> {
-    const code = await (this.#code ??= request<Hex>(this.chain.client, "eth_getCode", this.account, "latest"));
+    const { client } = this.chain;
+    const code = await (this.#lookups.code ??= this.#shared(
+      request<Hex>(client, "eth_getCode", this.account, "latest"),
+    ));
     return code !== "0x" && !code.startsWith("0xef0100");
   }
 
@@ -44,4 +58,18 @@ export class Stage {
     currencies.set(token, reply instanceof Error ? undefined : currencyOn(this.chain, token, reply.sheet));
     return currencies.get(token);
   }
+
+  /** A failure must not be the next plan's too. */
+  #shared<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    answer.catch(() => latestLookups.delete(this.chain));
+    return answer;
+  }
+}
+
+function lookupsFor(chain: Chain, occasion: string): Lookups {
+  const last = latestLookups.get(chain);
+  if (last?.occasion === occasion && performance.now() - last.since < SHARED_FOR) return last;
+  const lookups = { occasion, since: performance.now() };
+  latestLookups.set(chain, lookups);
+  return lookups;
 }

@@ -32,18 +32,18 @@ export class Evidence {
   readonly contract: Contract;
   readonly id: bigint | undefined;
   readonly account: Address | null;
-  readonly #answers: Answers;
+  answers: Answers;
 
   constructor(contract: Contract, answers: Answers, id: bigint | undefined, account: Address | null) {
     this.contract = contract;
-    this.#answers = answers;
+    this.answers = answers;
     this.id = id;
     this.account = account;
   }
 
   /** `undefined` if there was no usable answer. */
   answer(question: Question): bigint | undefined {
-    return this.#answers.get(question) ?? this.contract.sheet.rows[0]!.get(question) ?? undefined;
+    return this.answers.get(question) ?? this.contract.sheet.rows[0]!.get(question) ?? undefined;
   }
 
   /** For an answer that the item's state cannot be told without. */
@@ -69,6 +69,14 @@ export class Evidence {
   blankDeadline(): bigint | undefined {
     const view = this.contract.views.deadline?.find(({ question }) => isPerId(question));
     return view && this.answer(forBlankId(view.question));
+  }
+
+  /** Views that said no of this token and yes of no other: they may say so to anyone but a token's owner. */
+  denials(): Question[] {
+    const { views, sheet } = this.contract;
+    return [...(views.eligible ?? []), ...(views.quote ?? [])]
+      .map(({ question }) => question)
+      .filter((question) => this.answers.get(question) === 0n && !sheet.rows.some((row) => row.get(question)));
   }
 
   isLocked(): boolean {

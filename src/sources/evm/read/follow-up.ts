@@ -4,7 +4,9 @@ import { mapAtMost } from "../../pool.js";
 import { call } from "../attempt.js";
 import { candidateOf, refundMessage } from "../dry-run/candidate.js";
 import type { Timeline } from "../time/timeline.js";
+import { recallOrAskAsOwner } from "./as-owner.js";
 import type { Evidence } from "./evidence.js";
+import { factsOf } from "./facts.js";
 import { isReturnLogged } from "./refund-logs.js";
 
 /** An item whose views leave its state open to doubt. */
@@ -16,11 +18,14 @@ export interface Doubt {
 
 const AT_ONCE = 3;
 
-/** Better facts for these items, at the cost of a second round trip. Few pages ever load this. */
+/** Better facts for these items, at the cost of a second round trip. */
 export function followUp(doubts: readonly Doubt[], timeline: Timeline): Promise<RefundFacts[]> {
-  return mapAtMost(AT_ONCE, doubts, (doubt) =>
-    doubt.evidence.contract.kind === "escrow" ? askEscrow(doubt, timeline) : askHistory(doubt),
-  );
+  return mapAtMost(AT_ONCE, doubts, async (doubt) => {
+    if (doubt.evidence.contract.kind === "escrow") return askEscrow(doubt, timeline);
+    if (!doubt.facts.window) return askHistory(doubt);
+    await recallOrAskAsOwner(doubt.evidence, timeline.block);
+    return factsOf(doubt.evidence, timeline);
+  });
 }
 
 /** An escrow that shows no window is open only to an account that it would give something back to. */

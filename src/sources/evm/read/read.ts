@@ -30,7 +30,7 @@ export async function read(
     return isUnsettled(doubt) ? doubt : [];
   });
   if (doubts.length) {
-    const settled = await import("./follow-up.js")
+    const settled = await import("../second-trip.js")
       .then(({ followUp }) => followUp(doubts, timeline))
       .catch(toRefundError);
     doubts.forEach(({ place }, index) => (facts[place] = settled instanceof RefundError ? settled : settled[index]!));
@@ -46,9 +46,10 @@ export async function read(
   };
 }
 
-/** Only these are worth a second round trip: an escrow may not show that it has closed, nor stock that it came back. */
+/** Worth a second round trip: an escrow that may have closed, a no that may be for strangers, stock that may be a return. */
 function isUnsettled({ item, evidence, facts }: Doubt): boolean {
   if (evidence.contract.kind === "escrow") return facts.isHolder;
+  if (facts.window?.status === "none") return !facts.used && evidence.denials().length > 0;
   return !facts.window && !item.terms && isWithContract(evidence);
 }
 

@@ -49,7 +49,7 @@ export class Pacer {
     let blockTime = finalized && rateSince(finalized, head);
     // On a young chain that is the first block, and there is nothing further back.
     if (!blockTime && finalized?.number !== 0) {
-      blockTime = await (await import("./look-back.js")).lookBack(this.#client, head);
+      blockTime = await (await import("../second-trip.js")).lookBack(this.#client, head);
     }
     this.#measuredAt = head.number;
     return blockTime ?? this.#pace?.blockTime ?? this.#client.chain?.blockTime ?? NOMINAL_BLOCK_TIME;
