@@ -1,6 +1,6 @@
 import { act, render } from "@testing-library/react";
 import fc from "fast-check";
-import { createRef, Profiler } from "react";
+import { Activity, createRef, Profiler } from "react";
 import { CountdownTimer, RefundBadge, RefundProvider } from "refundkit";
 import de from "refundkit/locales/de";
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
@@ -148,4 +148,22 @@ it("leaves no timer behind", async () => {
   expect(vi.getTimerCount()).toBe(1);
   unmount();
   expect(vi.getTimerCount()).toBe(0);
+});
+
+it("catches up on what happened while React kept it hidden", async () => {
+  let mode = "visible";
+  const { demo, rerender } = page(({ listed }) => (
+    <Activity mode={mode}>
+      <RefundBadge item={listed} />
+      <CountdownTimer item={listed} />
+    </Activity>
+  ));
+  await pass(1000);
+  mode = "hidden";
+  rerender();
+  act(() => demo.advance(200 * HOUR));
+  mode = "visible";
+  rerender();
+  await pass(13_000);
+  expect([part("badge").dataset.status, part("countdown")]).toEqual(["expired", null]);
 });
