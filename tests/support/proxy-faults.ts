@@ -1,4 +1,4 @@
-import { toHex } from "viem";
+import { keccak256, toHex } from "viem";
 import type { Quirk } from "./evm-node";
 
 const refusal = (message: string, code = -32000) => ({ error: { code, message } });
@@ -30,10 +30,10 @@ export function when(applies: (call) => unknown, quirk: Quirk): Quirk {
   return (call, forward) => (applies(call) ? quirk(call, forward) : undefined);
 }
 
-/** A balancer that takes turns between a sound node and this one. */
-export function everyOther(quirk: Quirk): Quirk {
+/** A balancer between a sound node and this one. Strict turns could lock onto a check, and give one method to one node. */
+export function halfTheTime(quirk: Quirk): Quirk {
   let turn = 0;
-  return when(() => turn++ % 2 === 0, quirk);
+  return when(() => Number(keccak256(toHex(turn++)).slice(0, 4)) % 2 === 0, quirk);
 }
 
 /** A node that has yet to see the last blocks. */

@@ -3,7 +3,7 @@ import { describe, expect, it, vi } from "vitest";
 import { DAY } from "../../support/evm";
 import { chainForFile, openShop, PRICE, sellNft, WINDOW } from "../../support/evm-shop";
 import { startNode } from "../../support/evm-node";
-import { everyOther, lagging, outages, when } from "../../support/proxy-faults";
+import { halfTheTime, lagging, outages, when } from "../../support/proxy-faults";
 import { relay } from "../../support/wallet-accounts";
 import { COMPLETED, LOT, MINUTE, sellLots, soon, until, visit } from "./visit";
 
@@ -83,7 +83,7 @@ describe("a balancer with a node two blocks behind", () => {
     const shop = await visitWithNft();
     const prompt = await shop.submit();
     if (fate === "is sped up") await prompt.replace();
-    shop.quirk = everyOther(lagging(2));
+    shop.quirk = halfTheTime(lagging(2));
     await evm.mine();
     await shop.shows(COMPLETED);
 
