@@ -28,6 +28,13 @@ try {
   for (let index = 0; index < 200; index++) scattered.push(await stock(chains[index % 3], 5));
 
   await inBrowser("1,000 cards over 200 contracts and 3 chains", (play) => play("grid", scattered));
+  await inBrowser(
+    "1,000 cards mounted again, from the cache",
+    async (play) => (await play("remountable", first(1_000)), play("remount", 1_000)),
+  );
+  const past = await stock(chains[1], 1_000);
+  await chains[1].skipDays(15);
+  await inBrowser("1,000 cards whose windows have closed", (play) => play("closed", past));
   await inBrowser("200 owned items, until the first 24 buttons", (play) => play("owned", first(200)));
   await inBrowser("opening the dialog", async (play) => (await play("owned", first(200)), play("dialog")));
   await inBrowser(

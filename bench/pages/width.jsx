@@ -49,7 +49,22 @@ function Window({ collection: { chainId, contract } }) {
   return <Grid items={idsUpTo(PAGE).map((offset) => ({ chainId, contract, tokenId: first + offset }))} />;
 }
 
+let remount;
+
+function Remountable({ items }) {
+  const [key, setKey] = useState(0);
+  remount = () => setKey(key + 1);
+  return <Grid key={key} items={items} />;
+}
+
 window.scenes = {
+  closed: (collection) =>
+    timeRender("[data-refund=badge][data-status=expired]", collection.count, () =>
+      shop([collection], <Grid items={itemsOf(collection)} />),
+    ),
+  remountable: (collection) =>
+    timeRender(DATED, collection.count, () => shop([collection], <Remountable items={itemsOf(collection)} />)),
+  remount: (count) => timeUntil(DATED, count, remount),
   grid(collections) {
     const items = collections.flatMap(itemsOf);
     return timeRender(DATED, items.length, () => shop(collections, <Grid items={items} />));

@@ -53,6 +53,10 @@ export async function startChain(id) {
       }
       return address;
     },
+    async skipDays(days) {
+      await node.request({ method: "evm_increaseTime", params: [days * 86_400] });
+      await node.request({ method: "evm_mine" });
+    },
     stop: () => (proxy.closeAllConnections(), proxy.close(), anvil.stop()),
   };
 }
