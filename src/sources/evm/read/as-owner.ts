@@ -6,7 +6,7 @@ import type { Chain } from "../chain.js";
 import type { Answers } from "../lens/question.js";
 import type { Block } from "../rpc.js";
 import { type Contract, type Evidence, isPersonal } from "./evidence.js";
-import { ownerOf } from "./holding.js";
+import { isOwnedByAccount, ownerOf } from "./holding.js";
 
 /** What a contract has lately told its tokens' owners. */
 interface Hearing {
@@ -30,7 +30,7 @@ export async function askAsOwner(evidence: Evidence, block: Block): Promise<Answ
   const overturned: Answers = new Map();
   for (const question of owner ? evidence.denials() : []) {
     // An answer about the account is nothing to go by if someone else owns the token.
-    if (isPersonal(question) && owner !== BigInt(evidence.account ?? 0)) continue;
+    if (isPersonal(question) && !isOwnedByAccount(evidence)) continue;
     const { signature, args, words, field } = question;
     const from = toAddress(owner!);
     const values = args.map((arg) => (arg === "id" ? evidence.id : from));
@@ -45,9 +45,8 @@ export async function askAsOwner(evidence: Evidence, block: Block): Promise<Answ
 /** The same for a poll, which must not cost a request for each card. */
 export async function recallOrAskAsOwner(evidence: Evidence, block: Block): Promise<void> {
   const hearing = hearingOf(evidence.contract);
-  const owner = ownerOf(evidence);
-  const isOwn = owner === BigInt(evidence.account ?? 0);
-  const key = `${evidence.id} ${owner} ${isOwn}`;
+  const isOwn = isOwnedByAccount(evidence);
+  const key = `${evidence.id} ${ownerOf(evidence)} ${isOwn}`;
   const known = hearing.answers.get(key);
   if (known) return adopt(evidence, known);
   if (!hearing.knowsItsCaller && !isOwn && hearing.answers.size >= SAMPLE) return;

@@ -32,16 +32,18 @@ export function ownerOf(evidence: Evidence): bigint | undefined {
   return owner && owner !== DEAD && !isWithContract(evidence) ? owner : undefined;
 }
 
+export function isOwnedByAccount(evidence: Evidence): boolean {
+  return !!evidence.account && ownerOf(evidence) === BigInt(evidence.account);
+}
+
 /** It may have been returned, or be stock that was never sold. */
 export function isWithContract(evidence: Evidence): boolean {
   return evidence.answer(OWNER) === BigInt(evidence.contract.address);
 }
 
 function nftHolding(evidence: Evidence): Holding {
-  const { account } = evidence;
-  const owner = ownerOf(evidence);
-  if (owner) {
-    const isHolder = !!account && owner === BigInt(account);
+  if (ownerOf(evidence)) {
+    const isHolder = isOwnedByAccount(evidence);
     return { purchase: isHolder || !isPersonalWindow(evidence) ? "found" : "none", isHolder };
   }
   // With no owner, only a deadline that an unminted id would not have shows that there once was one.

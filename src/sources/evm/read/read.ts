@@ -7,7 +7,7 @@ import { Timeline } from "../time/timeline.js";
 import type { Evidence } from "./evidence.js";
 import { factsOf } from "./facts.js";
 import type { Doubt } from "./follow-up.js";
-import { isWithContract } from "./holding.js";
+import { isWithContract, ownerOf } from "./holding.js";
 import { survey, type Survey, type SurveyOptions } from "./survey.js";
 
 export interface Examination {
@@ -49,7 +49,7 @@ export async function read(
 /** Worth a second round trip: an escrow that may have closed, a no that may be for strangers, stock that may be a return. */
 function isUnsettled({ item, evidence, facts }: Doubt): boolean {
   if (evidence.contract.kind === "escrow") return facts.isHolder;
-  if (facts.window?.status === "none") return !facts.used && evidence.denials().length > 0;
+  if (facts.window?.status === "none") return !facts.used && !!ownerOf(evidence) && evidence.denials().length > 0;
   return !facts.window && !item.terms && isWithContract(evidence);
 }
 
