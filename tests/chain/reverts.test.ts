@@ -112,6 +112,13 @@ it('does not believe "expired" of a window that has days left', async () => {
   expect(await openShop(evm).refusal(item)).toBe("not-eligible");
 });
 
+it('does not believe "expired" of a window that has hundreds of blocks left', async () => {
+  const item = await evm.buy(await evm.deploy("FinalNft", [PRICE, 500n]));
+  const error = { code: 3, message: "execution reverted", data: encode("Refund expired") };
+  const { client } = await startNode(evm, ({ params }) => (params?.[0]?.to ? { error } : undefined));
+  expect(await openShop(evm, { client }).refusal(item)).toBe("not-eligible");
+});
+
 it("does not blame the seller for a lock, on having no ether, where the currency is not known", async () => {
   const { sale, item } = await sellNft(evm, "LockableNft", { coin: await evm.deploy("Coin", ["USDC", 6]) });
   await sale.write("setLock", [toFunctionSelector("paused()"), true]);

@@ -3,6 +3,7 @@ import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { DAY, startChain } from "../support/evm";
 import { holdUntil, type Quirk, startNode } from "../support/evm-node";
 import { chainForFile, openShop, PRICE, sellNft, WINDOW } from "../support/evm-shop";
+import { lagging, when } from "../support/proxy-faults";
 
 const evm = chainForFile();
 const anyone = { account: null };
@@ -33,6 +34,16 @@ describe("a deadline in blocks", () => {
     expect((await shop.giveBack([{ item: sale.item(1) }])).received).toBe(PRICE);
     expect(await shop.state(sale.item(2))).toMatchObject({ status: "expired" });
     expect(await shop.refusal(sale.item(2))).toBe("expired");
+  });
+
+  it("is given as the reason when the dry run meets a later block than the reading did", async () => {
+    const sale = await evm.deploy("FinalNft", [PRICE, 4n]);
+    const item = await evm.buy(sale);
+    await evm.mine(4);
+    const isReading = ({ method, params }) => method === "eth_call" && !params[0].to;
+    const shop = openShop(evm, { client: (await startNode(evm, when(isReading, lagging(2)))).client });
+    expect(await shop.state(item)).toMatchObject({ status: "open" });
+    expect(await shop.refusal(item)).toBe("expired");
   });
 
   it("is dated by the measured rate, in one round trip", async () => {

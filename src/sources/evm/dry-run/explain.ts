@@ -10,6 +10,7 @@ import type { Stage } from "./stage.js";
 
 // This close to the deadline, it may have passed between the reading and the dry run.
 const LAST_MOMENTS = 60_000;
+const LAST_BLOCKS = 30;
 const PLENTY = `0x${"f".repeat(30)}`;
 
 /** One plain reason for a revert that the facts did not foresee. */
@@ -36,9 +37,10 @@ export async function explain(
   return evidence.isLocked() ? "locked" : "unknown";
 }
 
-export function hasTimeLeft({ now }: Stage, { facts }: Candidate): boolean {
+export function hasTimeLeft({ now, height }: Stage, { facts, evidence }: Candidate): boolean {
   const deadline = facts.window?.deadline;
-  return !!deadline && (deadline.estimated || deadline.at - now > LAST_MOMENTS);
+  if (deadline?.estimated) return Number(evidence.value("deadline")) - height > LAST_BLOCKS;
+  return !!deadline && deadline.at - now > LAST_MOMENTS;
 }
 
 /** With the contract rich and the account able to take a payment. If it then passes, paying was the trouble. */

@@ -25,6 +25,8 @@ export class Stage {
   readonly block: Block;
   /** Chain time, in milliseconds. */
   readonly now: number;
+  /** The block that was read, as contracts count it. */
+  readonly height: number;
   /** The node's pending block is ahead of its head. */
   readonly knowsNextBlock: boolean;
   readonly #lookups: Lookups;
@@ -33,9 +35,10 @@ export class Stage {
     this.chain = chain;
     this.account = account;
     this.now = present.now * 1000;
+    this.height = present.head.number;
     this.block = block;
     this.knowsNextBlock = present.live;
-    this.#lookups = lookupsFor(chain, `${account} ${present.head.number}`);
+    this.#lookups = lookupsFor(chain, `${account} ${this.height}`);
   }
 
   gasPrice(): Promise<Hex | undefined> {
