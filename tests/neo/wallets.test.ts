@@ -32,6 +32,8 @@ describe("a wallet's answer", () => {
     new Error("Request failed", { cause: { code: 4001 } }),
     Object.assign(new Error(), { payload: { code: 5000 } }),
     "User rejected the request",
+    "User declined",
+    new Error("Denied by user"),
   ])("%o is a decline", async (error) => {
     expect(await source.send(call, failingWith(error))).toBe("declined");
   });

@@ -1,4 +1,5 @@
 import type { RefundSending } from "../../state/source.js";
+import { DECLINED_WORDS } from "../declined.js";
 import type { Chain } from "./chain.js";
 import { reasonOf } from "./faults.js";
 import { toHash } from "./identity.js";
@@ -8,8 +9,7 @@ import { accountsOf, isOnOtherNetwork, type NeoWallet, sign } from "./wallets.js
 // Each is matched against an error's code or type, then its text. Numbers from 10000 are NEP-21's.
 const NO_GAS = /^10007 |insufficient.?(funds|gas)/im;
 const NOT_BUILT = /^(1000[124]|UNSUPPORTED|INVALID|FAILED) |state is FAULT/m;
-const DECLINED =
-  /^(10006|4001|5000|CANCELL?ED) |user (has )?(rejected|denied|cancel)|(rejected|cancell?ed) by (the )?user/im;
+const DECLINED = /^(10006|4001|5000|CANCELL?ED) /im;
 
 export async function send(chain: Chain, ticket: Ticket, wallet: NeoWallet): Promise<RefundSending> {
   let isAsked = false;
@@ -28,7 +28,7 @@ export async function send(chain: Chain, ticket: Ticket, wallet: NeoWallet): Pro
     const complaint = complaintOf(cause);
     if (NO_GAS.test(complaint)) return { unsent: "no-gas", cause };
     if (NOT_BUILT.test(complaint)) return { unsent: reasonOf(complaint), cause };
-    if (DECLINED.test(complaint)) return "declined";
+    if (DECLINED.test(complaint) || DECLINED_WORDS.test(complaint)) return "declined";
     if (!isAsked) return { unsent: "no-connection", cause };
     // A timeout or a node's error leaves it open whether the transaction went out.
     throw cause;

@@ -1,16 +1,19 @@
+import { DECLINED_WORDS } from "../../declined.js";
+
 /** What a wallet's error proves. With none of these, the call may have gone out. */
 export type WalletFault = "declined" | "reverted" | "no-gas" | "wrong-account" | "wrong-chain" | "unsupported" | "busy";
 
 // EIP-1193, WalletConnect, EIP-5792 and ethers.
 const DECLINED_CODES = [4001, 5000, 5750, "ACTION_REJECTED"];
-const DECLINED =
-  /user (has )?(rejected|denied|declined|cancell?ed|refused|disapproved)|(rejected|denied|declined|cancell?ed) by (the )?user|^((the )?(request|signature) (was )?|transaction was )?(rejected|denied|declined|cancell?ed)\W*$/i;
+const TERSE_DECLINE =
+  /^((the )?(request|signature) (was )?|transaction was )?(rejected|denied|declined|cancell?ed)\W*$/i;
 
 // The first row that fits wins: a contract may revert with any words at all.
 const FAULTS: [WalletFault, unknown[], RegExp?][] = [
   ["declined", DECLINED_CODES],
   ["reverted", [3], /execution reverted|reverted with|VM Exception/i],
-  ["declined", [], DECLINED],
+  ["declined", [], DECLINED_WORDS],
+  ["declined", [], TERSE_DECLINE],
   ["no-gas", ["INSUFFICIENT_FUNDS"], /insufficient (funds|balance)|gas required exceeds allowance|AA21\b/i],
   ["wrong-account", [4100]],
   ["wrong-chain", [4902, 5710], /chain ?id.*(match|different)|invalid chain ?id|unrecognized chain/i],
