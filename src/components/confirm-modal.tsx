@@ -7,7 +7,7 @@ import { wordsOf } from "../copy/words.js";
 import { useRefundStore, useSettings, useSubject } from "../hooks/context.js";
 import { isConfirmable, useReturnFlow } from "../hooks/use-return-flow.js";
 import { type RefundView, useView } from "../hooks/use-view.js";
-import { linesOfPlan } from "../state/plan.js";
+import { linesOfPlan, mergeLines } from "../state/plan.js";
 import type { RefundDisplayState, RefundItem, RefundLine, RefundPlan } from "../state/types.js";
 import { Dialog, DialogActions, DialogTrigger, type InlineProps } from "./dialog.js";
 import { type PartProps, rootProps } from "./part.js";
@@ -54,9 +54,7 @@ const LiveForm = forwardRef<HTMLDivElement, FormProps>(function LiveForm(
   const settings = useSettings();
   const { item, unstyled } = useSubject(props);
   const store = useRefundStore();
-  const all = given ?? (item ? [{ item }] : []);
-  // One row for an item, however often and in whatever spelling it is given.
-  const lines = [...new Map(all.map((line) => [store.watch(line.item), line])).values()];
+  const lines = mergeLines(given ?? (item ? [{ item }] : []), (each) => store.watch(each));
   const flow = useReturnFlow(lines, { enabled: isOpen });
   const { wording, onConnect } = settings;
   const words = wordsOf(wording);

@@ -130,6 +130,21 @@ describe("returning an item", () => {
     expect([demo.refunded("alice"), part("modal")]).toEqual([160_000_000_000_000_000n, null]);
   });
 
+  it.each([
+    [[10n, 20n], "30", "0.15 ETH"],
+    [[undefined, 20n], "100", "0.5 ETH"],
+  ])("adds up an item that is given twice, as `preview` does: %s", async (shares, quantity, payout) => {
+    page(({ divisible }) => {
+      const lines = shares.map((share) => ({
+        item: { ...divisible },
+        quantity: share && (divisible.quantity.value * share) / 100n,
+      }));
+      return <ConfirmModal lines={lines} defaultOpen />;
+    });
+    await shows("modal", `You receive${payout}`);
+    expect(screen.getByRole("textbox")).toHaveValue(quantity);
+  });
+
   it("works on the hooks alone", async () => {
     function Headless({ item }) {
       const { state, text } = useRefund(item);

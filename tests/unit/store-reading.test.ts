@@ -286,6 +286,8 @@ describe("bad input", () => {
     await expect(store.load(Array(100_001).fill(item))).rejects.toMatchObject({ code: "limit-exceeded" });
     await expect(store.preview(Array(201).fill({ item }))).rejects.toMatchObject({ code: "limit-exceeded" });
     await expect(store.preview([{ item, quantity: 0n }])).rejects.toMatchObject({ code: "invalid-quantity" });
+    const hiddenInASum = [2n, -1n].map((quantity) => ({ item, quantity }));
+    await expect(store.preview(hiddenInASum)).rejects.toMatchObject({ code: "invalid-quantity" });
     expect([source.read.mock.calls, source.prepare.mock.calls]).toEqual([[], []]);
     expect(() => createRefundStore({})).toThrow("evmSource");
   });

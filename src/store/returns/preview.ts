@@ -1,4 +1,5 @@
 import { quoted, RefundError, toRefundError } from "../../state/error.js";
+import { isValidQuantity, mergeLines } from "../../state/plan.js";
 import type { RefundLine, RefundPlan } from "../../state/types.js";
 import { windowAt } from "../../state/window.js";
 import type { Cache } from "../cache.js";
@@ -8,7 +9,8 @@ const MOST_LINES = 200;
 /** Dry-runs the lines as the present account, chain by chain. */
 export async function preview(cache: Cache, lines: readonly RefundLine[]): Promise<RefundPlan> {
   const { source, account } = cache.session;
-  const merged = mergeLines(cache, lines);
+  checkLines(lines);
+  const merged = mergeLines(lines, (item) => cache.keyOf(item));
   if (!account) {
     throw new RefundError("no-account", "A return needs an account. Pass a connected `wallet` or `account`.");
   }
@@ -56,24 +58,14 @@ async function closedLines(cache: Cache, lines: RefundLine[]): Promise<RefundLin
   return suspects.filter(hasRunOut);
 }
 
-/** One line for each item, however many times and in whatever spelling it was named. */
-function mergeLines(cache: Cache, lines: readonly RefundLine[]): RefundLine[] {
+function checkLines(lines: readonly RefundLine[]): void {
   if (lines.length > MOST_LINES) {
     throw new RefundError("limit-exceeded", `A plan takes ${MOST_LINES} lines, not ${lines.length}. Split the return.`);
   }
-  const merged = new Map<string, RefundLine>();
-  for (const line of lines) {
-    const { item, quantity } = line;
-    const key = cache.keyOf(item);
-    if (quantity !== undefined && !(typeof quantity === "bigint" && quantity > 0n)) {
-      throw new RefundError(
-        "invalid-quantity",
-        `quantity ${quoted(quantity)} is not a bigint above 0. Give it in base units, or leave it out to return all.`,
-      );
-    }
-    const twin = merged.get(key);
-    if (!twin) merged.set(key, line);
-    else merged.set(key, { item: twin.item, quantity: twin.quantity && quantity && twin.quantity + quantity });
-  }
-  return [...merged.values()];
+  const bad = lines.find(({ quantity }) => !isValidQuantity(quantity));
+  if (!bad) return;
+  throw new RefundError(
+    "invalid-quantity",
+    `quantity ${quoted(bad.quantity)} is not a bigint above 0. Give it in base units, or leave it out to return all.`,
+  );
 }
