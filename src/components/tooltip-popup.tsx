@@ -5,6 +5,7 @@ import { inheritedDirection, inheritedLook } from "./inherited-look.js";
 import { rootProps } from "./part.js";
 import { RefundTerms } from "./terms.js";
 import type { DeadlineTooltipProps } from "./tooltip.js";
+import { useTabInto } from "./use-tab-into.js";
 
 /** Hands Radix an element that is already on the page, so that the trigger is never remounted and keeps its focus. */
 const Adopted = forwardRef<Element, { node: Element }>(function Adopted({ node }, ref) {
@@ -27,11 +28,12 @@ export const TooltipPopup = forwardRef<HTMLDivElement, DeadlineTooltipProps>(fun
   );
   const look = useMemo(() => anchor && { style: inheritedLook(anchor), dir: inheritedDirection(anchor) }, [anchor]);
   useDescribes(anchor, id);
+  const returnFocus = useTabInto(anchor as HTMLElement, id);
   if (!anchor || !look) return <span hidden ref={findAnchor} />;
 
   return (
     <Tooltip.Provider>
-      <Tooltip.Root open onOpenChange={onOpenChange}>
+      <Tooltip.Root open onOpenChange={(open) => (returnFocus(), onOpenChange?.(open))}>
         <Tooltip.Trigger asChild>
           <Adopted node={anchor} />
         </Tooltip.Trigger>

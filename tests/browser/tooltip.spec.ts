@@ -39,3 +39,51 @@ test("focus shows the terms, and Escape hides them without moving it", async ({ 
   await expect(part(page, "tooltip")).toHaveCount(0);
   await expect(part(page, "badge")).toBeFocused();
 });
+
+test.describe("the policy link", () => {
+  const item = { policyUrl: "https://shop.example/returns" };
+  async function tabToTerms(page) {
+    await expect(button(page, "Request return")).toBeVisible();
+    await part(page, "badge").focus();
+    await expect(part(page, "tooltip").getByRole("link")).toBeInViewport();
+    await page.keyboard.press("Tab");
+  }
+
+  test("comes after the badge in the tab order, both ways", async ({ page, show }) => {
+    await show("Parts", { item });
+    await tabToTerms(page);
+    await expect(page.getByRole("link")).toBeFocused();
+    await page.keyboard.press("Shift+Tab");
+    await expect(part(page, "badge")).toBeFocused();
+    await tabToTerms(page);
+    await page.keyboard.press("Tab");
+    await expect(button(page, "Request return")).toBeFocused();
+    await expect(part(page, "tooltip")).toHaveCount(0);
+  });
+
+  test("hands focus back on Escape", async ({ page, show }) => {
+    await show("Parts", { item });
+    await tabToTerms(page);
+    await expect(page.getByRole("link")).toBeFocused();
+    await page.keyboard.press("Escape");
+    await expect(part(page, "tooltip")).toHaveCount(0);
+    await expect(part(page, "badge")).toBeFocused();
+  });
+
+  test("is reached and left inside a host's Radix dialog", async ({ page, show }) => {
+    await show("PartsInDialog", { item });
+    await tabToTerms(page);
+    await expect(page.getByRole("link")).toBeFocused();
+    await page.keyboard.press("Tab");
+    await expect(button(page, "Request return")).toBeFocused();
+  });
+
+  test("is passed over where the host keeps focus to itself", async ({ page, show }) => {
+    await show("Parts", { item });
+    await page.evaluate(() =>
+      addEventListener("focusin", ({ target, relatedTarget }) => target.closest("main") || relatedTarget.focus()),
+    );
+    await tabToTerms(page);
+    await expect(button(page, "Request return")).toBeFocused();
+  });
+});

@@ -1,3 +1,4 @@
+import * as Dialog from "@radix-ui/react-dialog";
 import { useState } from "react";
 import {
   ConfirmModal,
@@ -45,6 +46,17 @@ export function Parts({ item, className }) {
       <RefundStatusStrip />
       <Counter />
     </RefundRoot>
+  );
+}
+
+export function PartsInDialog({ item }) {
+  return (
+    <Dialog.Root open>
+      <Dialog.Content aria-describedby={undefined}>
+        <Dialog.Title>Quick view</Dialog.Title>
+        <Parts item={item} />
+      </Dialog.Content>
+    </Dialog.Root>
   );
 }
 
