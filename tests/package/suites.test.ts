@@ -8,9 +8,13 @@ const suite = (output: string, status = 0) => [
   `console.log(${JSON.stringify(output)}); process.exitCode = ${status}`,
 ];
 
-function closingOf(...suites: string[][]) {
+function run(...suites: string[][]) {
   const code = `import { runSuites } from "./scripts/suites.mjs"; await runSuites(${JSON.stringify({ ...suites })});`;
-  const { stdout, status } = spawnSync(process.execPath, ["--input-type=module", "--eval", code], { cwd: root });
+  return spawnSync(process.execPath, ["--input-type=module", "--eval", code], { cwd: root });
+}
+
+function closingOf(...suites: string[][]) {
+  const { stdout, status } = run(...suites);
   return [`${stdout}`.trim().split("\n").at(-1), status];
 }
 
@@ -31,4 +35,9 @@ test.each([
   ["a program that is missing", ["refundkit-no-such-program"], "1 passed, 1 failed"],
 ])("%s fails the run, and the next suite still runs", (_, failing, closing) => {
   expect(closingOf(failing, suite(""))).toEqual([closing, 1]);
+});
+
+test("a failure is shown again at the end, from either stream", () => {
+  const failing = [process.execPath, "--eval", `console.error("expected 1, got 2"); process.exitCode = 1`];
+  expect(`${run(failing, suite("the next suite")).stdout}`).toMatch(/the next suite.*expected 1, got 2/s);
 });
