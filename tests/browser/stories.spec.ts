@@ -118,10 +118,15 @@ test("the playground's controls and slider drive the chain", async ({ page, stor
   await page.locator("[name*=deadlineInDays]").fill("20");
   await expect(panel).toContainText("6 days 6 hours left");
 
-  await page.getByRole("radio", { name: "someone else" }).check();
+  // A control turns only once the story's frame has echoed its value, and `check()` does not wait for that.
+  const choose = async (name) => {
+    await page.getByRole("radio", { name }).click();
+    await expect(page.getByRole("radio", { name })).toBeChecked();
+  };
+  await choose("someone else");
   await expect(panel).toContainText("Refundable until");
-  await page.getByRole("radio", { name: "you" }).check();
-  await page.getByRole("radio", { name: "instant" }).check();
+  await choose("you");
+  await choose("instant");
   await page.locator("select[id*=outcome]").selectOption("dropped");
   await page.locator("input[name=price]").fill("2.5");
   await expect(canvas.locator("[data-refund-part=price]")).toHaveText("2.5 ETH");
