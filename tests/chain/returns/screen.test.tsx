@@ -149,7 +149,7 @@ describe("on a sub-second chain", () => {
   it("success shows inline, with no dialog and no second block, and links to the chain's own explorer", async () => {
     const chain = { blockExplorers: { default: { name: "Scan", url: "https://scan.test/" } } };
     const hash = await (await (await openPage({ chain })).confirm()).approve();
-    const head = await evm.client.getBlockNumber();
+    const { blockNumber: head } = await evm.mined(hash);
     await shows("strip", REFUNDED);
     expect([part("modal"), await evm.client.getBlockNumber()]).toEqual([null, head]);
     expect(screen.getByRole("link", { name: "View in explorer" })).toHaveAttribute(
