@@ -1,5 +1,5 @@
 import { defineDialect } from "refundkit/evm";
-import { zeroAddress } from "viem";
+import { toHex, zeroAddress } from "viem";
 import { describe, expect, it } from "vitest";
 import { DAY } from "../support/evm";
 import { startNode } from "../support/evm-node";
@@ -121,6 +121,31 @@ describe("views that test their caller", () => {
     const asked = asOwner();
     expect(await statuses()).toEqual(expected);
     expect(asOwner()).toBe(asked);
+  });
+
+  it.for([
+    { layout: "one list", pages: [[0, 14]] },
+    {
+      layout: "a later page",
+      pages: [
+        [0, 10],
+        [10, 14],
+      ],
+    },
+  ])("do not pass the no of the first tokens on to the rest, in $layout", async ({ pages }) => {
+    const sale = await evm.deploy("GiftsFirstNft", [zeroAddress, PRICE, WINDOW]);
+    const items = [];
+    for (let id = 1; id <= 14; id++) {
+      items.push(await evm.buy(sale));
+      const friend = toHex(1000 + id, { size: 20 });
+      if (id <= 10) await sale.write("transferFrom", [evm.buyer, friend, BigInt(id)], { from: evm.buyer });
+    }
+    const { store } = openShop(evm, { account: null });
+    const results = [];
+    for (const page of pages) results.push(...(await store.load(items.slice(...page))));
+    expect(results.map(({ status }) => status)).toEqual(
+      items.map((_, index) => (index < 10 ? "non-refundable" : "open")),
+    );
   });
 
   it("let the holder return, and refuse the token that they really bar", async () => {

@@ -316,3 +316,20 @@ contract CallerNft is WindowSale {
         settle(id, block.timestamp < ends[id] && canBeRefunded(id));
     }
 }
+
+/// As `CallerNft`, but the first ten tokens were given away and cannot be returned.
+contract GiftsFirstNft is WindowSale {
+    constructor(address c, uint256 p, uint256 w) WindowSale(c, p, w) {}
+
+    function getRefundDeadline(uint256 id) external view returns (uint256) {
+        return ends[id];
+    }
+
+    function canBeRefunded(uint256 id) public view returns (bool) {
+        return msg.sender == _ownerOf(id) && id > 10;
+    }
+
+    function refund(uint256 id) external {
+        settle(id, block.timestamp < ends[id] && canBeRefunded(id));
+    }
+}

@@ -1,4 +1,5 @@
 import { size, slice } from "viem";
+import { mapAtMost } from "../../pool.js";
 import { toAddress } from "../address.js";
 import { call } from "../attempt.js";
 import { encodeCall } from "../calldata.js";
@@ -13,12 +14,15 @@ interface Hearing {
   since: number;
   /** By id and owner. */
   answers: Map<string, Answers>;
+  /** The tokens for which a sample spoke, by the same key. */
+  passedOver: Set<string>;
   /** It has told an owner yes where it told the lens no. */
   knowsItsCaller: boolean;
 }
 
-// Where this many owners hear the same no as the lens, the rest are not asked: a free mint has thousands.
+// Where the owners of this many new tokens hear the lens's no, the rest are not asked: a free mint has thousands.
 const SAMPLE = 6;
+const AT_ONCE = 3;
 const REMEMBERED_FOR = 300_000;
 
 const hearings = new WeakMap<Chain, Map<string, Hearing>>();
@@ -42,17 +46,34 @@ export async function askAsOwner(evidence: Evidence, block: Block): Promise<Answ
   return overturned;
 }
 
-/** The same for a poll, which must not cost a request for each card. */
-export async function recallOrAskAsOwner(evidence: Evidence, block: Block): Promise<void> {
-  const hearing = hearingOf(evidence.contract);
-  const isOwn = isOwnedByAccount(evidence);
-  const key = `${evidence.id} ${ownerOf(evidence)} ${isOwn}`;
-  const known = hearing.answers.get(key);
-  if (known) return adopt(evidence, known);
-  if (!hearing.knowsItsCaller && !isOwn && hearing.answers.size >= SAMPLE) return;
-  const overturned = await askAsOwner(evidence, block);
-  hearing.answers.set(key, overturned);
-  hearing.knowsItsCaller ||= overturned.size > 0;
+/** The same for one contract's tokens in a reading, which must not cost a request for each card. */
+export async function recallOrAskAsOwners(tokens: readonly Evidence[], block: Block): Promise<void> {
+  const hearing = hearingOf(tokens[0]!.contract);
+  const ask = async (evidence: Evidence): Promise<void> => {
+    const overturned = await askAsOwner(evidence, block);
+    hearing.answers.set(keyOf(evidence), overturned);
+    hearing.knowsItsCaller ||= overturned.size > 0;
+  };
+  const unasked = (): Evidence[] => tokens.filter((evidence) => !hearing.answers.has(keyOf(evidence)));
+
+  const fresh = unasked().filter((evidence) => !hearing.passedOver.has(keyOf(evidence)));
+  await mapAtMost(AT_ONCE, [...new Set([...sampleOf(fresh), ...fresh.filter(isOwnedByAccount)])], ask);
+  if (hearing.knowsItsCaller) await mapAtMost(AT_ONCE, unasked(), ask);
+  for (const evidence of tokens) {
+    const known = hearing.answers.get(keyOf(evidence));
+    if (known) adopt(evidence, known);
+    else hearing.passedOver.add(keyOf(evidence));
+  }
+}
+
+/** Spread from the first to the last, because tokens that were given away tend to stand together. */
+function sampleOf(tokens: Evidence[]): Evidence[] {
+  if (tokens.length <= SAMPLE) return tokens;
+  return Array.from({ length: SAMPLE }, (_, step) => tokens[Math.round((step * (tokens.length - 1)) / (SAMPLE - 1))]!);
+}
+
+function keyOf(evidence: Evidence): string {
+  return `${evidence.id} ${ownerOf(evidence)} ${isOwnedByAccount(evidence)}`;
 }
 
 function adopt(evidence: Evidence, answers: Answers): void {
@@ -65,7 +86,8 @@ function hearingOf({ chain, address }: Contract): Hearing {
   hearings.set(chain, byContract);
   const old = byContract.get(address);
   if (old && performance.now() - old.since < REMEMBERED_FOR) return old;
-  const hearing = { since: performance.now(), answers: new Map(), knowsItsCaller: !!old?.knowsItsCaller };
+  const knowsItsCaller = !!old?.knowsItsCaller;
+  const hearing: Hearing = { since: performance.now(), answers: new Map(), passedOver: new Set(), knowsItsCaller };
   byContract.set(address, hearing);
   return hearing;
 }

@@ -1,10 +1,11 @@
+import type { Address } from "viem";
 import type { RefundFacts } from "../../../state/source.js";
 import type { RefundItem } from "../../../state/types.js";
 import { mapAtMost } from "../../pool.js";
 import { call } from "../attempt.js";
 import { candidateOf, refundMessage } from "../dry-run/candidate.js";
 import type { Timeline } from "../time/timeline.js";
-import { recallOrAskAsOwner } from "./as-owner.js";
+import { recallOrAskAsOwners } from "./as-owner.js";
 import type { Evidence } from "./evidence.js";
 import { factsOf } from "./facts.js";
 import { isReturnLogged } from "./refund-logs.js";
@@ -19,12 +20,19 @@ export interface Doubt {
 const AT_ONCE = 3;
 
 /** Better facts for these items, at the cost of a second round trip. */
-export function followUp(doubts: readonly Doubt[], timeline: Timeline): Promise<RefundFacts[]> {
+export async function followUp(doubts: readonly Doubt[], timeline: Timeline): Promise<RefundFacts[]> {
+  const denied = new Map<Address, Evidence[]>();
+  for (const { evidence, facts } of doubts) {
+    const { kind, address } = evidence.contract;
+    if (kind === "escrow" || !facts.window) continue;
+    if (!denied.has(address)) denied.set(address, []);
+    denied.get(address)!.push(evidence);
+  }
+  await mapAtMost(AT_ONCE, [...denied.values()], (tokens) => recallOrAskAsOwners(tokens, timeline.block));
+
   return mapAtMost(AT_ONCE, doubts, async (doubt) => {
     if (doubt.evidence.contract.kind === "escrow") return askEscrow(doubt, timeline);
-    if (!doubt.facts.window) return askHistory(doubt);
-    await recallOrAskAsOwner(doubt.evidence, timeline.block);
-    return factsOf(doubt.evidence, timeline);
+    return doubt.facts.window ? factsOf(doubt.evidence, timeline) : askHistory(doubt);
   });
 }
 
