@@ -17,6 +17,10 @@ export function parseAddress(value: unknown, name: string, code: RefundErrorCode
   throw new RefundError(code, `${name} ${quoted(value)} is not an address. Pass 0x and 40 hex digits.`);
 }
 
+export function accountKey(account: string): Address {
+  return parseAddress(account, "account", "invalid-account");
+}
+
 export function contractOf({ contract }: RefundItem): Address {
   return parseAddress(contract, "contract", "invalid-item");
 }

@@ -1,8 +1,8 @@
-import type { Address, WalletClient } from "viem";
+import type { WalletClient } from "viem";
 import { RefundError } from "../../state/error.js";
 import type { RefundSource } from "../../state/source.js";
 import { parseTokenId } from "../../state/token-id.js";
-import { parseAddress } from "./address.js";
+import { accountKey, parseAddress } from "./address.js";
 import { createChains } from "./chain.js";
 import type { EvmSourceOptions } from "./options.js";
 import { read } from "./read/read.js";
@@ -13,7 +13,6 @@ type Returns = typeof import("./returns.js");
 /** Reads refund terms from EVM chains, and sees returns through with a viem wallet client. */
 export function evmSource(options: EvmSourceOptions): Required<Omit<RefundSource<WalletClient>, "subscribe">> {
   const chainOf = createChains(options);
-  const accountKey = (account: string): Address => parseAddress(account, "account", "invalid-account");
 
   // A page of badges never needs it. Only a success is kept, so a failed import is tried again.
   let returns: Returns | undefined;
@@ -29,12 +28,8 @@ export function evmSource(options: EvmSourceOptions): Required<Omit<RefundSource
       if (!items.length) throw new RefundError("invalid-item", "There is nothing to read. Pass at least one item.");
       return read(chainOf(items[0]!.chainId), items, account ? accountKey(account) : null);
     },
-    async prepare(lines, { account }) {
-      if (!lines.length) return { calls: [], refused: [], warnings: [] };
-      return (await loadReturns()).prepare(chainOf(lines[0]!.item.chainId), lines, accountKey(account));
-    },
-    inspect: async (item, { account }) =>
-      (await loadReturns()).inspect(chainOf(item.chainId), item, account ? accountKey(account) : null),
+    prepare: async (lines, context) => (await loadReturns()).prepare(chainOf, lines, context),
+    inspect: async (item, context) => (await loadReturns()).inspect(chainOf, item, context),
     intend: async (call) => (await loadReturns()).intend(chainOf, call),
     send: async (call, wallet) => (await loadReturns()).send(chainOf, call, wallet, options.paymasters),
     check: async (ticket, context) => (await loadReturns()).check(chainOf, ticket, context),

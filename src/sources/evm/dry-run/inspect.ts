@@ -1,9 +1,9 @@
 import type { Address } from "viem";
-import type { RefundOutlook } from "../../../state/source.js";
+import type { RefundContext, RefundOutlook } from "../../../state/source.js";
 import type { RefundItem, RefundResale } from "../../../state/types.js";
-import { contractOf, NOBODY, toAddress } from "../address.js";
+import { accountKey, contractOf, NOBODY, toAddress } from "../address.js";
 import { encodeCall } from "../calldata.js";
-import type { Chain } from "../chain.js";
+import type { Chain, ChainFinder } from "../chain.js";
 import { ownerOf } from "../read/holding.js";
 import type { Message } from "../rpc.js";
 import { type Candidate, candidateOf, refusalByFacts } from "./candidate.js";
@@ -14,9 +14,14 @@ import { type Pass, type Refusal, trialOf } from "./rehearse.js";
 import { Stage } from "./stage.js";
 
 /** Dry-runs a return by the item's holder, and then a transfer to a stranger and a return by them. */
-export async function inspect(chain: Chain, item: RefundItem, account: Address | null): Promise<RefundOutlook> {
+export async function inspect(
+  chainOf: ChainFinder,
+  item: RefundItem,
+  { account }: RefundContext,
+): Promise<RefundOutlook> {
+  const chain = chainOf(item.chainId);
   const setting = chain.settings.get(contractOf(item))?.resale;
-  const held = await asHolder(chain, item, account);
+  const held = await asHolder(chain, item, account ? accountKey(account) : null);
   if (!held || refusalByFacts(held.candidate)) return { resale: setting ?? "unknown" };
 
   const { stage, candidate } = held;

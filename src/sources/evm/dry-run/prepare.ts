@@ -2,7 +2,8 @@ import type { Address } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { totalByCurrency } from "../../../state/payout.js";
 import type { RefundLine, RefundPlan } from "../../../state/types.js";
-import type { Chain } from "../chain.js";
+import { accountKey } from "../address.js";
+import type { ChainFinder } from "../chain.js";
 import { mapAtMost } from "../../pool.js";
 import { orRefundError } from "../read/read.js";
 import { type Candidate, candidateOf, refusalByFacts, takesMany } from "./candidate.js";
@@ -16,7 +17,14 @@ type Refuse = (line: RefundLine, refusal: Refusal) => void;
 const AT_ONCE = 3;
 
 /** Finds out what returning these lines would pay, in as few signatures as their contracts allow. */
-export async function prepare(chain: Chain, lines: readonly RefundLine[], account: Address): Promise<RefundPlan> {
+export async function prepare(
+  chainOf: ChainFinder,
+  lines: readonly RefundLine[],
+  context: { account: string },
+): Promise<RefundPlan> {
+  if (!lines.length) return { calls: [], refused: [], warnings: [] };
+  const chain = chainOf(lines[0]!.item.chainId);
+  const account = accountKey(context.account);
   const items = lines.map(({ item }) => item);
   const { timeline, findings } = await examineThoroughly(chain, items, account);
   const candidates = findings.map((finding, place) =>

@@ -18,7 +18,7 @@ export async function reasonOf(chain: Chain, payload: Payload, revert?: Revert):
     item: { ...item, chainId: chain.id },
     quantity: quantity === undefined ? undefined : BigInt(quantity),
   }));
-  const [refusal] = (await prepare(chain, lines, payload.account)).refused;
+  const [refusal] = (await prepare(() => chain, lines, { account: payload.account })).refused;
   if (refusal) return refusal.reason;
 
   // The obstacle has gone since, or the node has not yet seen it.
