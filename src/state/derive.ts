@@ -108,8 +108,11 @@ function deriveStanding(inputs: RefundInputs): RefundDisplayState {
   }
 
   // A burned token reads like one never minted, and only our own try at returning it tells them apart.
-  const hasEnded = returned || attempt?.step === "rejected";
-  const used = facts.used || (hasEnded && (facts.absent || !facts.window) && !(facts.personal && terms));
+  // An account's own window can vanish for other causes, as when an escrow is paused.
+  const isSpent = attempt?.reason === "not-paid" || attempt?.reason === "already-used";
+  const hasEnded = returned || (attempt?.step === "rejected" && (isSpent || !facts.personal));
+  const isGone = !facts.isHolder && (facts.absent || !facts.window);
+  const used = facts.used || (hasEnded && isGone && !(facts.personal && terms));
   const read = used ? windowFromTerms("final-sale") : (facts.window ?? (terms && windowFromTerms(terms)));
   if (!read) return "unavailable";
 

@@ -15,6 +15,7 @@ import { failedWatcher, Watcher } from "./watcher.js";
 
 // Enough for a long scroll back, and a ceiling on memory however far the list goes.
 const KEPT_UNWATCHED = 5_000;
+const SPARE_WATCHERS = 8;
 const FRESH_FOR = 5 * POLL_EVERY;
 
 /** The entries by key, who is watching them, and when they are forgotten. */
@@ -24,12 +25,12 @@ export class Cache {
   readonly chains = new Map<number, ChainReader>();
   readonly dryRuns = new DryRuns(this);
   seeds = new Map<string, Seed>();
+  polled?: () => void;
   readonly #ledger: Ledger;
   /** Least recently used first. */
   readonly #unwatched = new Set<Entry>();
   readonly #failed = new Map<string, RefundWatcher>();
   #room = KEPT_UNWATCHED;
-  #lastItem?: RefundItem;
   #lastWatcher?: Watcher;
 
   constructor(session: Session, ledger: Ledger) {
@@ -64,6 +65,8 @@ export class Cache {
       let watcher = entry.watchers.find((other) => isSame(other.terms, terms));
       if (!watcher) {
         watcher = new Watcher(this, this.chain(item.chainId), entry, terms);
+        // Terms worked out from the time are new on every render.
+        if (entry.watchers.length > SPARE_WATCHERS) entry.watchers = entry.watchers.filter(isHeard);
         entry.watchers = entry.watchers.concat(watcher);
       }
       return watcher;
@@ -74,10 +77,10 @@ export class Cache {
 
   /** For a render: the read goes out before the paint, not after it, and the parts of one card look it up once. */
   foresee(item: RefundItem): RefundWatcher {
-    if (item === this.#lastItem && this.#lastWatcher) return this.#lastWatcher;
+    const last = this.#lastWatcher;
+    if (last && isSpeltAlike(item, last.entry.item) && isSame(item.terms, last.terms)) return last;
     const watcher = this.watch(item);
     if (!(watcher instanceof Watcher)) return watcher;
-    this.#lastItem = item;
     this.#lastWatcher = watcher;
     if (!watcher.entry.askedIn) this.ensure(watcher.entry);
     return watcher;
@@ -93,7 +96,10 @@ export class Cache {
     // The entry may have been forgotten between a render and its effects.
     const entry = (watcher.entry = this.entries.get(watcher.entry.key) ?? watcher.entry);
     this.entries.set(entry.key, entry);
-    if (!entry.watchers.includes(watcher)) entry.watchers.push(watcher);
+    if (!entry.watchers.includes(watcher)) {
+      entry.watchers.push(watcher);
+      watcher.isStale = true;
+    }
     this.#unwatched.delete(entry);
     const chain = this.chain(entry.item.chainId);
     chain.watched.add(entry);
@@ -102,7 +108,7 @@ export class Cache {
   }
 
   release(entry: Entry): void {
-    if (entry.watchers.some((watcher) => watcher.listeners.length)) return;
+    if (entry.watchers.some(isHeard)) return;
     this.chain(entry.item.chainId).unwatch(entry);
     this.#unwatched.add(entry);
     this.#trim();
@@ -137,6 +143,8 @@ export class Cache {
   }
 
   accountChanged(): void {
+    // Reaches the watchers of forgotten entries too.
+    for (const chain of this.chains.values()) chain.epoch++;
     for (const entry of this.entries.values()) {
       entry.verdict = undefined;
       // A read under way was for the old account, and its answer will be dropped.
@@ -156,10 +164,6 @@ export class Cache {
       }
       chain.keepPolling();
     }
-  }
-
-  polled(): void {
-    this.dryRuns.recheck();
   }
 
   entriesOn(chainId: number): Entry[] {
@@ -207,6 +211,14 @@ export class Cache {
     }
     return watcher;
   }
+}
+
+function isHeard({ listeners }: Watcher): boolean {
+  return listeners.length > 0;
+}
+
+function isSpeltAlike(item: RefundItem | undefined, { chainId, contract, tokenId }: RefundItem): boolean {
+  return item?.contract === contract && item.tokenId === tokenId && item.chainId === chainId;
 }
 
 function checkedTerms(terms: RefundTermsOffer | undefined): RefundTermsOffer | undefined {

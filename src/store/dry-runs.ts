@@ -5,9 +5,7 @@ import { isHidden } from "./page.js";
 import { isSame } from "./plain-data.js";
 import type { Session } from "./session.js";
 
-const AT_ONCE = 4;
-// An escrow can empty and a lock can lift with no change in the facts.
-const RECHECKS_PER_POLL = 0.25;
+export const AT_ONCE = 4;
 const OLD_AFTER = 120_000;
 
 export interface DryRunHost {
@@ -20,10 +18,8 @@ export interface DryRunHost {
 /** Finds out whether a holder's return would work: for visible buttons only, a few at a time, each on its own. */
 export class DryRuns {
   readonly #host: DryRunHost;
-  readonly #wanted = new Set<Entry>();
   readonly #waiting = new Set<Entry>();
   readonly #running = new Set<Entry>();
-  #allowance = AT_ONCE;
 
   constructor(host: DryRunHost) {
     this.#host = host;
@@ -31,65 +27,48 @@ export class DryRuns {
 
   want(entry: Entry): () => void {
     entry.checkers++;
-    this.#wanted.add(entry);
-    if (!entry.verdict || isOld(entry)) this.#enqueue(entry);
+    if (!entry.verdict || isOld(entry)) this.enqueue(entry);
     return () => {
-      if (--entry.checkers) return;
-      this.#wanted.delete(entry);
-      this.#waiting.delete(entry);
+      if (!--entry.checkers) this.#waiting.delete(entry);
     };
   }
 
   /** Starts a dry run if the entry now lacks one. */
   consider(entry: Entry): void {
-    if (entry.checkers && !entry.verdict) this.#enqueue(entry);
+    if (entry.checkers && !entry.verdict) this.enqueue(entry);
   }
 
   /** Runs again while the old verdict stands; with no button to run for, forgets it. */
   renew(entry: Entry): void {
-    if (entry.checkers) return this.#enqueue(entry);
+    if (entry.checkers) return this.enqueue(entry);
     entry.verdict = undefined;
     this.#host.changed(entry);
-  }
-
-  /**
-   * After a poll: tries the failed ones again, and the oldest of those that a new block may have overturned.
-   * It saves up while the chain is quiet, and on a busy one costs the same however many buttons there are.
-   */
-  recheck(): void {
-    const judged = [...this.#wanted].filter((entry) => entry.verdict && this.#isWorthRunning(entry));
-    for (const entry of judged) if (entry.verdict === "unavailable") this.#enqueue(entry);
-    this.#allowance = Math.min(this.#allowance + RECHECKS_PER_POLL, AT_ONCE);
-    const due = judged.filter(isOld).sort((a, b) => a.checkedAt - b.checkedAt);
-    for (const entry of due.slice(0, Math.floor(this.#allowance))) {
-      this.#allowance--;
-      this.#enqueue(entry);
-    }
   }
 
   /** Runs now, out of turn. Never rejects. */
   async run(entry: Entry): Promise<void> {
     const { session } = this.#host;
     const { account } = session;
-    if (!account || !this.#isHeldAndOpen(entry)) return;
+    const { height } = entry;
+    if (!this.#isHeldAndOpen(entry)) return;
     let plan: RefundPlan | undefined;
     try {
-      plan = await session.source.prepare([{ item: entry.item }], { account });
+      plan = await session.source.prepare([{ item: entry.item }], { account: account! });
     } catch (cause) {
       if (entry.verdict !== "unavailable") session.report(cause, entry.item);
     }
-    if (account === session.account && this.#isHeldAndOpen(entry)) this.judge(entry, plan);
+    if (account === session.account && this.#isHeldAndOpen(entry)) this.judge(entry, plan, height);
   }
 
-  /** Keeps what a plan for all of one item says of it. No plan: the dry run failed. */
-  judge(entry: Entry, plan: RefundPlan | undefined): void {
+  /** Keeps what a plan for all of one item says of it. No plan: the dry run failed. `height` was known as it began. */
+  judge(entry: Entry, plan: RefundPlan | undefined, height = entry.height): void {
     const refusal = plan?.refused[0];
     const passed = plan?.calls.length ? "eligible" : "unavailable";
     const verdict: RefundVerdict = refusal ? { blocked: refusal.reason } : passed;
     const isNews = !isSame(verdict, entry.verdict);
     entry.verdict = verdict;
     entry.checkedAt = performance.now();
-    entry.checkedIn = entry.height;
+    entry.checkedIn = height;
     if (!isNews) return;
     this.#host.changed(entry);
     if (!refusal) return;
@@ -98,16 +77,18 @@ export class DryRuns {
     void this.#host.reread(entry);
   }
 
+  /** With no window on the chain, the item's `terms` may show one. */
   #isHeldAndOpen({ facts, account }: Entry): boolean {
-    return !!facts?.isHolder && facts.window?.status === "open" && account === this.#host.session.account;
+    const isHeld = !!account && account === this.#host.session.account && !!facts?.isHolder;
+    return isHeld && (!facts.window || facts.window.status === "open");
   }
 
-  #isWorthRunning(entry: Entry): boolean {
+  isWorthRunning(entry: Entry): boolean {
     return this.#isHeldAndOpen(entry) && entry.facts?.window?.opens === undefined && !this.#host.isReturning(entry);
   }
 
-  #enqueue(entry: Entry): void {
-    if (this.#running.has(entry) || !this.#isWorthRunning(entry)) return;
+  enqueue(entry: Entry): void {
+    if (this.#running.has(entry) || !this.isWorthRunning(entry)) return;
     this.#waiting.add(entry);
     this.#pump();
   }
@@ -126,6 +107,6 @@ export class DryRuns {
   }
 }
 
-function isOld(entry: Entry): boolean {
+export function isOld(entry: Entry): boolean {
   return entry.height > entry.checkedIn || performance.now() - entry.checkedAt > OLD_AFTER;
 }

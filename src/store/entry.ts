@@ -32,7 +32,9 @@ export class Entry {
 
   constructor(key: string, item: RefundItem) {
     this.key = key;
-    this.item = item;
+    // A copy, because the caller may reuse its object for another item. These three may be a class's getters.
+    const { chainId, contract, tokenId } = item;
+    this.item = { ...item, chainId, contract, tokenId };
   }
 
   learn(facts: RefundFacts, account: string | null, height: number, readAt: number): void {

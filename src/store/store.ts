@@ -151,6 +151,7 @@ export function assembleStore<Wallet>(
     connect: (wallet, account) => connection.set(wallet, account),
     hydrate: (data) => hydrate(cache, data),
     start() {
+      if (session.running) return;
       ledger.syncAll();
       session.running = true;
       teardown = [

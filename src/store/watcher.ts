@@ -17,13 +17,13 @@ export class Watcher implements RefundWatcher {
   /** Chain time at which the result next changes by itself. */
   turnsAt = Infinity;
   listeners: (() => void)[] = [];
+  isStale = true;
   readonly #cache: Cache;
   readonly #chain: ChainReader;
   #result = LOADING;
   #told = LOADING;
   #serverResult?: RefundResult;
   #epoch = -1;
-  #isStale = true;
 
   constructor(cache: Cache, chain: ChainReader, entry: Entry, terms: RefundTermsOffer | undefined) {
     this.#cache = cache;
@@ -36,9 +36,7 @@ export class Watcher implements RefundWatcher {
     // `concat` allocates exactly, where `push` would reserve room for sixteen more on every card.
     this.listeners = this.listeners.concat(listener);
     if (this.listeners.length === 1) {
-      const { entry } = this;
       this.#cache.retain(this);
-      this.#isStale ||= entry !== this.entry;
       this.#tell();
     }
     return () => {
@@ -51,7 +49,7 @@ export class Watcher implements RefundWatcher {
     const { clock, epoch } = this.#chain;
     // While subscribed, the chain's alarm tells of the turn; otherwise nobody has been keeping time.
     const hasTurned = !this.listeners.length && this.turnsAt < Infinity && this.turnsAt <= clock.latest();
-    if (this.#isStale || hasTurned || epoch !== this.#epoch) this.#derive();
+    if (this.isStale || hasTurned || epoch !== this.#epoch) this.#derive();
     return this.#result;
   };
 
@@ -73,7 +71,7 @@ export class Watcher implements RefundWatcher {
 
   /** Something that the result depends on may have changed. */
   update(): void {
-    this.#isStale = true;
+    this.isStale = true;
     if (this.listeners.length) this.#tell();
   }
 
@@ -105,7 +103,7 @@ export class Watcher implements RefundWatcher {
         (epoch === this.#epoch && isLastDay(window, old.now ?? 0) === isLastDay(window, latest)));
     if (!readsTheSame) this.#result = result;
     this.#epoch = epoch;
-    this.#isStale = false;
+    this.isStale = false;
   }
 }
 

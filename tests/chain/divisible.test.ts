@@ -1,5 +1,6 @@
 import { parseEther, zeroAddress } from "viem";
 import { describe, expect, it } from "vitest";
+import { mount } from "../support/demo";
 import { DAY } from "../support/evm";
 import { startNode } from "../support/evm-node";
 import { chainForFile, fund, openShop, PRICE, WINDOW } from "../support/evm-shop";
@@ -61,6 +62,13 @@ describe("a window for each buyer", () => {
     await edition.write("buy", [1n, 2n], { from: evm.buyer, value: 2n * PRICE });
     expect((await openShop(evm, { account: evm.other }).look(edition.item(1))).status).toBe("unavailable");
     expect((await openShop(evm).giveBack([{ item: edition.item(1), quantity: 1n }])).received).toBe(PRICE);
+  });
+
+  it("tells the holder of a gift that it cannot go back, whatever the terms of sale", async () => {
+    const { token, item } = await sellTokens("TimedToken");
+    await token.write("transfer", [evm.other, ONE], { from: evm.buyer });
+    const { state } = mount(openShop(evm, { account: evm.other }).store, { ...item, terms: { days: 14 } });
+    await expect.poll(state, { timeout: 10_000 }).toMatchObject({ eligibility: "blocked", reason: "not-eligible" });
   });
 
   it("is paid in an ERC-20", async () => {
@@ -136,6 +144,27 @@ describe("the published ERC-5528 escrow", () => {
     }
     return { coin, escrow, item: coin.item(), contracts: [{ contract: coin.address, escrow: escrow.address }] };
   }
+
+  it.for(["StoppableEscrow", "SilentEscrow"])("is unknown, not used, after refusing a return: %s", async (name) => {
+    const { escrow, item, contracts } = await fundEscrow(name);
+    const shop = openShop(evm, { contracts });
+    const plan = await shop.plan(item);
+    await escrow.write("succeed");
+    expect(await shop.store.requestReturn(plan)).toMatchObject([{ status: "rejected" }]);
+    shop.store.dismiss(item);
+    expect((await shop.look(item)).status).toBe("unavailable");
+  });
+
+  it("is unknown, not used, while it is stopped with part of a deposit returned", async () => {
+    const { coin, escrow, item, contracts } = await fundEscrow("StoppableEscrow");
+    const shop = openShop(evm, { contracts });
+    await shop.giveBack([{ item, quantity: 1_000_000n }], coin);
+    shop.store.dismiss(item);
+    await escrow.write("succeed");
+    expect((await shop.look(item)).status).toBe("unavailable");
+    await escrow.write("resume");
+    expect((await shop.giveBack([{ item }], coin)).received).toBe(69_000_000n);
+  });
 
   it("names the setting that it needs", async () => {
     const { item } = await fundEscrow("StatusEscrow");

@@ -69,3 +69,16 @@ contract EnumEscrow is SilentEscrow {
         return hasSucceeded ? 2 : 1;
     }
 }
+
+/// It shows what each buyer paid in, and nothing of whether it has been stopped.
+contract StoppableEscrow is SilentEscrow {
+    constructor(address coin_) SilentEscrow(coin_) {}
+
+    function resume() external {
+        hasSucceeded = false;
+    }
+
+    function balanceOf(address buyer) external view returns (uint256) {
+        return funded[buyer];
+    }
+}

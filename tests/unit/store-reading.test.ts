@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { compareByDeadline, createRefundStore, RefundError } from "refundkit/core";
+import { compareByDeadline, createRefundStore, isRefundable, RefundError } from "refundkit/core";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { DAY, demoStore, HOUR, mount, prints } from "../support/demo";
 
@@ -131,6 +131,73 @@ describe("reading", () => {
       await pass(30_000);
       expect(card.state().eligibility).toBe(eligibility);
     }
+  });
+
+  it("lifts a refusal that a badge still shows, though the button has gone", async () => {
+    const { demo, store, refundable } = demoStore();
+    demo.set({ ...refundable, blocked: "not-open-yet" });
+    const button = mount(store, refundable);
+    button.watcher.subscribe(() => {});
+    await pass();
+    button.unmount();
+    expect(isRefundable(button.state())).toBe(false);
+    demo.set(refundable);
+    await pass(30_000);
+    expect(isRefundable(button.state())).toBe(true);
+  });
+
+  it("repeats a dry run that a block overtook", async () => {
+    const { demo, source, store, refundable } = demoStore();
+    source.prepare.mockImplementationOnce(async (...asked) => {
+      const plan = await demo.prepare(...asked);
+      demo.set({ ...refundable, paysPercent: 0 });
+      await store.refresh(refundable);
+      return plan;
+    });
+    const card = mount(store, refundable);
+    await pass(13_000);
+    expect(card.state().eligibility).toBe("blocked");
+  });
+
+  it("never shows one account's button to the next, though the item was forgotten in between", async () => {
+    const { demo, store, wallet, refundable } = demoStore();
+    const card = mount(store, refundable);
+    await pass();
+    card.unmount();
+    for (const item of prints(demo, 6400)) mount(store, item).unmount();
+    await pass();
+    wallet.switchAccount("bob");
+    card.watcher.subscribe(() => {});
+    expect(card.state().eligibility).toBe("checking");
+  });
+
+  it("keeps two items apart when one object is reused for both", async () => {
+    const { store, refundable, finalSale } = demoStore();
+    const item = { ...finalSale };
+    const first = store.watch(item);
+    await pass();
+    item.tokenId = refundable.tokenId;
+    expect(store.watch(item)).not.toBe(first);
+    expect(await store.load([finalSale, item])).toMatchObject([{ status: "non-refundable" }, { status: "open" }]);
+  });
+
+  it("reads an item whose fields are inherited, as a model's getters are", async () => {
+    const { store, refundable } = demoStore();
+    expect(await store.load([Object.create(refundable)])).toMatchObject([{ status: "open" }]);
+  });
+
+  it("keeps no watcher for each of the terms that an item ever had", async () => {
+    const { demo, store, refundable } = demoStore();
+    const kept = store.watch({ ...refundable, terms: { days: 1 } });
+    for (let days = 2; days < 1000; days++) store.watch({ ...refundable, terms: { days } });
+    expect(kept.entry.watchers.length).toBeLessThan(10);
+    expect(kept.getSnapshot().status).toBe("loading");
+    await pass();
+    kept.subscribe(() => {});
+    expect(kept.getSnapshot().status).toBe("open");
+    demo.set({ ...refundable, deadline: undefined });
+    await pass(13_000);
+    expect(kept.getSnapshot().status).toBe("non-refundable");
   });
 
   it("repeats about one dry run a minute on a busy chain, however many buttons there are", async () => {
@@ -301,6 +368,26 @@ describe("bad input", () => {
       { error: { code: "invalid-option" } },
       { status: "open" },
     ]);
+  });
+
+  it("does not spin on an indexer that calls nobody the holder", async () => {
+    const { demo, source, open, refundable } = demoStore();
+    let looks = 0;
+    source.read.mockImplementation(async (...asked) => {
+      const reading = await demo.read(...asked);
+      // It gives way in the end, so that a spin fails the test and does not hang it.
+      const facts = reading.facts.map(({ window }) => ({
+        window,
+        get isHolder() {
+          return ++looks < 10_000;
+        },
+      }));
+      return { ...reading, facts };
+    });
+    const card = mount(open({ wallet: undefined }), refundable);
+    await pass();
+    expect(card.state().eligibility).toBe("not-connected");
+    expect(looks).toBeLessThan(100);
   });
 
   it("knows terms again whatever else is written in them", () => {

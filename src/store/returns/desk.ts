@@ -4,6 +4,7 @@ import type { RefundStore } from "../types.js";
 import type { Ledger } from "./ledger.js";
 import { preview } from "./preview.js";
 import { hasFallen } from "./prompt.js";
+import { recheckerOf } from "./rechecks.js";
 import { isInFlight, linesOf } from "./record.js";
 import { Recorder } from "./recorder.js";
 import { requestReturn } from "./request.js";
@@ -24,6 +25,7 @@ export function openDesk(cache: Cache, ledger: Ledger): Desk {
   const fulfilled = new WeakMap<RefundPlan, RefundState[]>();
   const waiting = new Set<() => void>();
 
+  cache.polled = recheckerOf(cache);
   ledger.subscribe((record, before) => {
     if (record.account === session.account && before?.ticket === undefined) tracker.follow(record.id);
     for (const look of waiting) look();

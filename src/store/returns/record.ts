@@ -84,8 +84,8 @@ export function linesOf(record: ReturnRecord): RefundLine[] {
 }
 
 export function toReturn(record: ReturnRecord): RefundReturn {
-  const { id, account, startedAt, step, slow, reason, paid, explorerUrl } = record;
+  const { id, account, startedAt, paid, explorerUrl } = record;
   const { window, item } = record.lines[0]!;
-  const state = deriveOutcome({ step, slow, reason, paid, explorerUrl, window });
+  const state = deriveOutcome({ ...record, window });
   return { id, account, chainId: item.chainId, lines: linesOf(record), startedAt, state, paid, explorerUrl };
 }
