@@ -22,10 +22,7 @@ export const TooltipPopup = forwardRef<HTMLDivElement, DeadlineTooltipProps>(fun
   const ownId = useId();
   const { id = ownId, style, onClick } = props;
   const [anchor, setAnchor] = useState<Element | null>();
-  const findAnchor = useCallback(
-    (marker: Element | null) => void (marker && setAnchor(marker.previousElementSibling)),
-    [],
-  );
+  const findAnchor = useCallback((marker: Element | null) => void (marker && setAnchor(triggerBefore(marker))), []);
   const look = useMemo(() => anchor && { style: inheritedLook(anchor), dir: inheritedDirection(anchor) }, [anchor]);
   useDescribes(anchor, id);
   const returnFocus = useTabInto(anchor as HTMLElement, id);
@@ -57,6 +54,11 @@ export const TooltipPopup = forwardRef<HTMLDivElement, DeadlineTooltipProps>(fun
     </Tooltip.Provider>
   );
 });
+
+/** A countdown's live region and a button's reason stand after the element that they belong to. */
+function triggerBefore({ previousElementSibling: before }: Element): Element | null {
+  return before?.matches("[aria-live]:not([tabindex]), [data-refund-part=reason]") ? triggerBefore(before) : before;
+}
 
 /** Set on the element itself, which spares every closed tooltip an id of its own. */
 function useDescribes(anchor: Element | null | undefined, id: string): void {

@@ -44,7 +44,8 @@ function makeWatcher(state: RefundDisplayState, frozen: number | undefined): Ref
         cancel = setAlarm(turnsAt() - now(), turn);
       };
       const turn = (): void => {
-        getSnapshot();
+        // Always a new result, which starts a countdown that rested while the page was hidden.
+        result = resultAt(now());
         wait();
         onChange();
       };

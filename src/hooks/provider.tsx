@@ -57,10 +57,9 @@ export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): Reac
     controls?.handle({ onEvent, onReturned });
   });
   useBeforePaint(() => controls?.connect(wallet, account));
-  useBeforePaint(() => {
-    controls?.start();
-    return controls?.store.destroy;
-  }, [controls]);
+  useBeforePaint(() => controls?.start(), [controls]);
+  // Not with the layout effect, which React also undoes while a Suspense fallback shows.
+  useEffect(() => controls?.store.destroy, [controls]);
 
   const store = controls?.store ?? outer.store;
   const hasWallet = controls ? !!wallet : outer.hasWallet;

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import type { RefundOutlook } from "../state/source.js";
 import type { RefundItem } from "../state/types.js";
+import { joinRota } from "./rota.js";
 import { type RefundView, useView } from "./use-view.js";
 
 const NO_PROMISE: RefundOutlook = { resale: "unknown" };
@@ -17,9 +18,13 @@ export function useOutlook({ store, item, watcher, result }: RefundView, isWante
   useEffect(() => {
     if (!store || !item || !isOpen || !isWanted) return;
     let isCurrent = true;
-    void store.inspect(item).then((outlook) => isCurrent && setAnswer({ to: watcher, holding, outlook }));
+    const keep = (outlook: RefundOutlook): void => void (isCurrent && setAnswer({ to: watcher, holding, outlook }));
+    void store.inspect(item).then(keep);
+    // An escrow can empty or fill with no change in the facts. An answer that cannot tell overrules nothing.
+    const leave = joinRota(() => void store.inspect(item).then((next) => next.pays !== undefined && keep(next)));
     return () => {
       isCurrent = false;
+      leave();
       setAnswer(undefined);
     };
     // eslint-disable-next-line react-hooks/exhaustive-deps -- the watcher stands for the item, which may be written inline

@@ -1,8 +1,11 @@
 import { act, render, screen, waitFor } from "@testing-library/react";
 import user from "@testing-library/user-event";
-import { ConfirmModal, DeadlineTooltip, PurchaseModal, RefundBadge } from "refundkit";
+import { lazy, Suspense } from "react";
+import { ConfirmModal, CountdownTimer, DeadlineTooltip, PurchaseModal, RefundBadge } from "refundkit";
+import { RefundButton, RefundProvider } from "refundkit";
 import { demoSource, samplePlans, sampleStates } from "refundkit/testing";
 import { expect, it, vi } from "vitest";
+import { spiedDemo } from "../support/demo";
 import { Owned, page, part } from "../support/page";
 import { button, press, shows } from "../support/screen";
 
@@ -95,4 +98,45 @@ it("gives a tooltip the item of the badge inside it", async () => {
   ));
   await user.tab();
   await shows("tooltip", "The holder can return this item until");
+});
+
+it.each([
+  ["a countdown with its live region", CountdownTimer, "countdown"],
+  ["a button with its reason", RefundButton, "button"],
+])("anchors a tooltip to %s, and not to what follows it", async (_, Part, name) => {
+  const { demo, lastDay } = page(({ lastDay }) => (
+    <DeadlineTooltip item={lastDay}>
+      <Part />
+    </DeadlineTooltip>
+  ));
+  act(() => demo.set({ ...lastDay, blocked: "locked" }));
+  await waitFor(() => expect(part(name).nextElementSibling).not.toBeNull());
+  act(() => part(name).focus());
+  await waitFor(() => expect(part(name)).toHaveAccessibleDescription(/Mar|20\d\d/));
+});
+
+it("goes on to the second signature though a Suspense fallback hid the provider during the first", async () => {
+  const { demo, source, wallet, refundable, lastDay } = spiedDemo();
+  let sign;
+  source.send.mockImplementationOnce(
+    (...asked) => new Promise((resolve) => (sign = () => resolve(demo.send(...asked)))),
+  );
+  const Never = lazy(() => new Promise(() => {}));
+  const tree = (isLoading) => (
+    <Suspense fallback="Loading">
+      <RefundProvider source={source} wallet={wallet} storage={null}>
+        <ConfirmModal items={[refundable, lastDay]} defaultOpen />
+        {isLoading && <Never />}
+      </RefundProvider>
+    </Suspense>
+  );
+  const { rerender } = render(tree(false));
+  await shows("modal", "You receive0.16 ETH");
+  await press("Confirm return");
+  await waitFor(() => expect(sign).toBeDefined());
+  rerender(tree(true));
+  expect(await screen.findByText("Loading")).toBeVisible();
+  rerender(tree(false));
+  await act(async () => sign());
+  await waitFor(() => expect(demo.refunded("alice")).toBe(160_000_000_000_000_000n));
 });

@@ -2,11 +2,11 @@ import { act, fireEvent, render, screen } from "@testing-library/react";
 import { Profiler } from "react";
 import { hydrateRoot } from "react-dom/client";
 import { renderToString } from "react-dom/server";
-import { CountdownTimer, DeadlineTooltip, RefundBadge, RefundProvider, useRefunds } from "refundkit";
+import { CountdownTimer, DeadlineTooltip, RefundBadge, RefundProvider, RefundTerms, useRefunds } from "refundkit";
 import { compareByDeadline, createRefundStore, isRefundable } from "refundkit/core";
 import { demoSource, sampleStates } from "refundkit/testing";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { DAY, HOUR, prints } from "../support/demo";
+import { DAY, HOUR, prints, spiedDemo } from "../support/demo";
 import { Owned, page, part, pass } from "../support/page";
 
 const START = Date.UTC(2030, 2, 1, 12);
@@ -44,6 +44,16 @@ describe.each([
     expect(part("button")).toHaveTextContent("Request return");
     await pass(1600);
     expect([part("button").textContent, part("countdown")]).toEqual(["Final sale Returns closed Mar 1, 2030", null]);
+  });
+
+  it("counts on after the page was hidden", async () => {
+    show();
+    await pass();
+    setVisibility("hidden");
+    await pass(HOUR);
+    setVisibility("visible");
+    await pass(30 * 60_000 - 30_000);
+    expect(part("countdown")).toHaveTextContent("4 hr 30 min left");
   });
 
   it("has expired on waking, though no timer ran", async () => {
@@ -160,4 +170,33 @@ it.each(["live", "controlled"])("hydrates in another zone 3 s later, then shows 
   expect(complaints).not.toHaveBeenCalled();
   act(() => root.unmount());
   container.remove();
+});
+
+it("warns in terms that stay on screen once the seller cannot pay, at a cost that does not grow with the page", async () => {
+  const { demo, source, listed } = spiedDemo();
+  const inspect = vi.fn(demo.inspect);
+  const terms = [listed, ...prints(demo, 20)].map((item) => <RefundTerms key={item.tokenId} item={item} />);
+  const { unmount } = render(<RefundProvider source={{ ...source, inspect }}>{terms}</RefundProvider>);
+  await pass();
+  await pass();
+  expect([screen.queryByRole("alert"), inspect.mock.calls.length]).toEqual([null, 21]);
+  demo.set({ ...listed, paysPercent: 0 });
+  await pass(5 * 60_000);
+  expect([screen.getAllByRole("alert").length, inspect.mock.calls.length]).toEqual([1, 23]);
+  unmount();
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+it("keeps the warning that the seller cannot pay through an outage", async () => {
+  const { demo, source, listed } = spiedDemo();
+  demo.set({ ...listed, paysPercent: 0 });
+  const inspect = vi.fn().mockImplementationOnce(demo.inspect).mockRejectedValue(new Error("502"));
+  render(
+    <RefundProvider source={{ ...source, inspect }}>
+      <RefundTerms item={listed} />
+    </RefundProvider>,
+  );
+  await pass();
+  await pass(3 * 60_000);
+  expect([screen.getAllByRole("alert").length, inspect.mock.calls.length]).toEqual([1, 2]);
 });
