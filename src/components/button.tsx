@@ -16,7 +16,7 @@ import type { RefundPlan } from "../state/types.js";
 import { ConfirmModal } from "./confirm-modal.js";
 import { dialogChunk } from "./dialog.js";
 import { useFocusRescue } from "./focus.js";
-import { type AsChildProps, element, type PartProps, rootProps, SIZES } from "./part.js";
+import { type AsChildProps, element, isText, type PartProps, rootProps, SIZES } from "./part.js";
 import { useVisible } from "./use-visible.js";
 
 const button = cva("refund-button", {
@@ -165,10 +165,10 @@ function ownContent({ asChild, children }: RefundButtonProps): ReactNode {
 
 /** A caller's own text stands in for "Request return", and for nothing else. */
 function labelFor({ kind, label }: ButtonText, props: RefundButtonProps): string | undefined {
-  return kind === "request" && typeof ownContent(props) === "string" ? undefined : label;
+  return kind === "request" && isText(ownContent(props)) ? undefined : label;
 }
 
 function childrenFor({ kind }: ButtonText, props: RefundButtonProps): ReactNode {
-  if (kind === "request" || typeof ownContent(props) !== "string") return props.children;
+  if (kind === "request" || !isText(ownContent(props))) return props.children;
   return isValidElement(props.children) ? cloneElement(props.children, undefined, null) : null;
 }

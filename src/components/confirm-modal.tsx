@@ -5,7 +5,7 @@ import { describeReason } from "../copy/reason.js";
 import { describeTerms } from "../copy/terms.js";
 import { wordsOf } from "../copy/words.js";
 import { useRefundStore, useSettings, useSubject } from "../hooks/context.js";
-import { isConfirmable, useReturnFlow } from "../hooks/use-return-flow.js";
+import { isConfirmable, type ReturnFlow, useReturnFlow } from "../hooks/use-return-flow.js";
 import { type RefundView, useView } from "../hooks/use-view.js";
 import { linesOfPlan, mergeLines } from "../state/plan.js";
 import type { RefundDisplayState, RefundItem, RefundLine, RefundPlan } from "../state/types.js";
@@ -62,17 +62,16 @@ const LiveForm = forwardRef<HTMLDivElement, FormProps>(function LiveForm(
   const view = { state: lead?.state ?? lead?.status ?? "unavailable", settings, unstyled } as RefundView;
   const close = (): void => setOpen(false);
 
-  if (flow.progress) {
-    const { current, total } = flow.progress;
-    const count = { current: formatCount(current, wording), total: formatCount(total, wording) };
-    if (total === 1) return null;
-    return (
-      <p role="status" {...rootProps("progress", view, {})}>
-        {fill(words.progress, count)}
-      </p>
-    );
-  }
-  if (!isOpen) return null;
+  // From Confirm until the host has closed it. One that never does must still not cover the wallet's dialog.
+  const [isLeaving, setLeaving] = useState(false);
+  if (isLeaving && !(isOpen && flow.progress)) setLeaving(false);
+  const { current = 0, total = 0 } = flow.progress ?? {};
+  const progress = total > 1 && (
+    <p role="status" {...rootProps("progress", view, {})}>
+      {fill(words.progress, { current: formatCount(current, wording), total: formatCount(total, wording) })}
+    </p>
+  );
+  if (!isOpen || isLeaving) return <>{progress}</>;
 
   /** A wallet's dialog is dead under ours, so ours is gone before the wallet is asked. */
   const leaveThen = (next: () => void) => (): void => {
@@ -81,25 +80,40 @@ const LiveForm = forwardRef<HTMLDivElement, FormProps>(function LiveForm(
   };
   const confirm = async (): Promise<void> => {
     onConfirm?.(flow.plan!);
+    setLeaving(true);
     if (!(await flow.confirm())) setOpen(true);
   };
   let action: [label: string | undefined, press: (() => void) | undefined];
   if (flow.needsWallet) action = [words.connectWallet, onConnect && leaveThen(onConnect)];
-  else if (flow.error) action = [words.checkAgain, flow.recheck];
+  else if (flow.error?.code === "unreachable") action = [words.checkAgain, flow.recheck];
+  else if (flow.error || flow.status === "sending") action = [undefined, undefined];
   else action = [confirmLabel(flow.plan, words), flow.canConfirm ? leaveThen(confirm) : undefined];
 
   const heading = lines.length > 1 ? words.confirmTitleMany : words.confirmTitle;
-  const notice = flow.error ? words.checkFailed : flow.status === "checking" ? words.checking : undefined;
+  const notices: Partial<Record<ReturnFlow["status"], string>> = {
+    checking: words.checking,
+    unavailable: words.checkFailed,
+    sending: words.termsPending,
+  };
   return (
-    <Dialog {...rootProps("modal", view, props)} ref={ref} heading={heading} onClose={close}>
-      <ReturnSummary lines={lines} flow={flow} notice={notice} wording={wording} />
-      <DialogActions
-        cancelLabel={action[0] ? words.cancel : words.close}
-        onCancel={close}
-        confirmLabel={action[0]}
-        onConfirm={action[1]}
-      />
-    </Dialog>
+    <>
+      {progress}
+      <Dialog {...rootProps("modal", view, props)} ref={ref} heading={heading} onClose={close}>
+        <ReturnSummary
+          lines={lines}
+          flow={flow}
+          notice={notices[flow.status]}
+          isBarred={flow.status === "sending"}
+          wording={wording}
+        />
+        <DialogActions
+          cancelLabel={action[0] ? words.cancel : words.close}
+          onCancel={close}
+          confirmLabel={action[0]}
+          onConfirm={action[1]}
+        />
+      </Dialog>
+    </>
   );
 });
 

@@ -1,5 +1,5 @@
 import * as Dialog from "@radix-ui/react-dialog";
-import { type ComponentPropsWithoutRef, forwardRef, type KeyboardEvent, type MouseEvent, useMemo } from "react";
+import { type ComponentPropsWithoutRef, forwardRef, type KeyboardEvent, type MouseEvent, useMemo, useRef } from "react";
 import { inheritedDirection, inheritedLook } from "./inherited-look.js";
 import type { RootAttributes } from "./part.js";
 
@@ -18,16 +18,30 @@ export const DialogPopup = forwardRef<HTMLDivElement, DialogPopupProps>(function
   const direction = useMemo(() => dir ?? inheritedDirection(anchor), [dir, anchor]);
   // React bubbles a portal's clicks to the card's link.
   const keepInside = (event: MouseEvent): void => event.stopPropagation();
+  const wasClicked = useRef(false);
+  // The second half of a double click on the trigger lands on whatever has appeared under the pointer.
+  const ignoreEcho = (event: MouseEvent): void => {
+    wasClicked.current ||= event.detail < 2;
+    if (wasClicked.current) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Overlay {...overlay} style={look} onClick={(event) => (keepInside(event), onClose())} />
+        <Dialog.Overlay
+          {...overlay}
+          style={look}
+          onClickCapture={ignoreEcho}
+          onClick={(event) => (keepInside(event), onClose())}
+        />
         <Dialog.Content
           aria-describedby={undefined}
           {...props}
           ref={ref}
           dir={direction}
           style={{ ...look, ...style }}
+          onClickCapture={(event) => (props.onClickCapture?.(event), ignoreEcho(event))}
           onClick={(event) => (props.onClick?.(event), keepInside(event))}
           onKeyDown={(event) => (props.onKeyDown?.(event), wrapBackwards(event))}
           // Start from the top: the first control may lie past a warning, or raise a phone's keyboard.

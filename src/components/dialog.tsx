@@ -10,7 +10,7 @@ import {
 } from "react";
 import { InlineDialog } from "./dialog-inline.js";
 import { rescueFocus, useFocusRescue } from "./focus.js";
-import type { RootAttributes } from "./part.js";
+import { isText, type RootAttributes } from "./part.js";
 import { chunk, useChunk } from "./use-chunk.js";
 
 export const dialogChunk = chunk(() => import("./dialog-popup.js"));
@@ -81,7 +81,7 @@ export function DialogTrigger({ onOpen, children }: { onOpen: () => void; childr
   if (!children) return null;
   return (
     <Slot aria-haspopup="dialog" onPointerEnter={preload} onFocus={preload} onClick={open}>
-      {children}
+      {isText(children) ? <button type="button">{children}</button> : children}
     </Slot>
   );
 }
@@ -102,10 +102,21 @@ export function DialogActions({ cancelLabel, onCancel, confirmLabel, onConfirm }
         {cancelLabel}
       </button>
       {confirmLabel && (
-        <button type="button" data-refund-part="confirm" disabled={!onConfirm} onClick={onConfirm}>
+        <button
+          ref={(button) => keepFocusInDialog(button)}
+          type="button"
+          data-refund-part="confirm"
+          disabled={!onConfirm}
+          onClick={onConfirm}
+        >
           {confirmLabel}
         </button>
       )}
     </div>
   );
+}
+
+/** A button that is disabled while it has focus would drop it to the body. Looked at on every render. */
+function keepFocusInDialog(button: HTMLButtonElement | null): void {
+  if (button?.disabled && button === document.activeElement) button.closest<HTMLElement>("[role=dialog]")?.focus();
 }

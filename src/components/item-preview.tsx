@@ -1,7 +1,4 @@
-import { isValidElement, type ReactElement, type ReactNode, useState } from "react";
-import { formatAmount } from "../copy/amount.js";
-import type { RefundWording } from "../copy/types.js";
-import type { RefundAmount } from "../state/types.js";
+import { type ReactElement, type ReactNode, useState } from "react";
 
 /** A picture that is missing or broken leaves a plain tile of the same size. The name beside it says what it shows. */
 export function ItemImage({ src }: { src: string | undefined }): ReactElement {
@@ -38,11 +35,4 @@ export function ItemPreview({ name, image, children }: ItemPreviewProps): ReactE
       </div>
     </div>
   );
-}
-
-export type Price = RefundAmount | ReactNode;
-
-export function showPrice(price: Price, wording: RefundWording): ReactNode {
-  const isAmount = typeof price === "object" && price && !isValidElement(price) && "decimals" in price;
-  return <bdi>{isAmount ? formatAmount(price, wording) : (price as ReactNode)}</bdi>;
 }

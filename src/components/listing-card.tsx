@@ -2,11 +2,14 @@ import { forwardRef, type ReactNode } from "react";
 import { describeBadge } from "../copy/badge.js";
 import { describeItem } from "../copy/plan.js";
 import { wordsOf } from "../copy/words.js";
+import { SettingsContext } from "../hooks/context.js";
+import { useBuyersView } from "../hooks/use-buyers-view.js";
 import { useView } from "../hooks/use-view.js";
 import type { RefundResale } from "../state/types.js";
 import { RefundBadge } from "./badge.js";
-import { ItemImage, type Price, showPrice } from "./item-preview.js";
+import { ItemImage } from "./item-preview.js";
 import { type AsChildProps, element, type PartProps, rootProps } from "./part.js";
+import { type Price, PriceText } from "./price.js";
 import { ResaleNote } from "./resale-note.js";
 import { Reserved } from "./reserved.js";
 import { RefundRoot } from "./root.js";
@@ -29,7 +32,7 @@ export const ListingCard = forwardRef<HTMLElement, ListingCardProps>(function Li
   { price, action, href, sale, resale, ...props },
   ref,
 ) {
-  const view = useView(props);
+  const view = useBuyersView(useView(props));
   const name = <bdi>{describeItem(view.item, view.wording)}</bdi>;
   const words = wordsOf(view.wording);
   const isResale = sale === "resale";
@@ -47,19 +50,23 @@ export const ListingCard = forwardRef<HTMLElement, ListingCardProps>(function Li
           ) : (
             <span data-refund-part="name">{name}</span>
           )}
-          <div data-refund-part="terms">
-            <DeadlineTooltip>
-              <RefundBadge size="sm" variant={isResale ? "subtle" : undefined} />
-            </DeadlineTooltip>
-          </div>
-          {isResale && (
-            <Reserved part="resale" roomFor={`${words.resaleUnknown} ${words.resaleOriginalAmount}`}>
-              <ResaleNote resale={resale} />
-            </Reserved>
-          )}
+          <SettingsContext.Provider value={view.settings}>
+            <div data-refund-part="terms">
+              <DeadlineTooltip>
+                <RefundBadge size="sm" variant={isResale ? "subtle" : undefined} />
+              </DeadlineTooltip>
+            </div>
+            {isResale && (
+              <Reserved part="resale" roomFor={`${words.resaleUnknown} ${words.resaleOriginalAmount}`}>
+                <ResaleNote resale={resale} />
+              </Reserved>
+            )}
+          </SettingsContext.Provider>
           {(price !== undefined || action) && (
             <div data-refund-part="footer">
-              <span data-refund-part="price">{showPrice(price, view.wording)}</span>
+              <span data-refund-part="price">
+                <PriceText price={price} />
+              </span>
               {action && <div data-refund-part="action">{action}</div>}
             </div>
           )}

@@ -1,5 +1,6 @@
 import { Slot, Slottable } from "@radix-ui/react-slot";
 import {
+  Children,
   type ComponentPropsWithoutRef,
   createElement,
   type ElementType,
@@ -49,6 +50,12 @@ export function statusOf(state: RefundDisplayState): string {
 
 export function stepOf(state: RefundDisplayState): string | undefined {
   return typeof state === "object" && state.status === "pending" ? state.step : undefined;
+}
+
+/** Text alone, which JSX gives in pieces if a value is written into it. */
+export function isText(children: ReactNode): boolean {
+  const pieces = Children.toArray(children);
+  return pieces.length > 0 && pieces.every((piece) => typeof piece !== "object");
 }
 
 const classes = new Map<string, string>();

@@ -2,14 +2,17 @@ import { forwardRef, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { describeItem } from "../copy/plan.js";
 import { wordsOf } from "../copy/words.js";
+import { SettingsContext } from "../hooks/context.js";
+import { useBuyersView } from "../hooks/use-buyers-view.js";
 import { useOutlook } from "../hooks/use-outlook.js";
 import { useView } from "../hooks/use-view.js";
 import { isRefundable } from "../state/select.js";
 import type { RefundOutlook } from "../state/source.js";
 import { RefundBadge } from "./badge.js";
 import { Dialog, DialogActions, DialogTrigger, type InlineProps } from "./dialog.js";
-import { ItemPreview, type Price, showPrice } from "./item-preview.js";
+import { ItemPreview } from "./item-preview.js";
 import { type PartProps, rootProps } from "./part.js";
+import { type Price, PriceText } from "./price.js";
 import { ResaleNote } from "./resale-note.js";
 import { RefundRoot } from "./root.js";
 import { RefundTerms } from "./terms.js";
@@ -32,9 +35,10 @@ export const PurchaseModal = forwardRef<HTMLDivElement, PurchaseModalProps>(func
   { open, defaultOpen, onOpenChange, children, price, sale, outlook: given, onConfirm, ...props },
   ref,
 ) {
-  const view = useView(props);
+  const own = useView(props);
+  const view = useBuyersView(own);
   const [isOpen, setOpen] = useOpen({ open, defaultOpen, onOpenChange });
-  const found = useOutlook(view, isOpen && !given);
+  const found = useOutlook(own, isOpen && !given);
   const outlook = given ?? found;
   const words = wordsOf(view.wording);
   const close = (): void => setOpen(false);
@@ -55,18 +59,22 @@ export const PurchaseModal = forwardRef<HTMLDivElement, PurchaseModalProps>(func
           heading={words.purchaseTitle}
           onClose={close}
         >
-          <RefundRoot item={props.item} state={props.state} now={props.now} unstyled={props.unstyled}>
-            <ItemPreview name={describeItem(view.item, view.wording)} image={view.item?.image}>
-              {!isSellersAlone && <RefundBadge size="sm" variant={isResale ? "subtle" : undefined} />}
-            </ItemPreview>
-            {isResale && outlook && <ResaleNote resale={outlook.resale} />}
-            {!isSellersAlone && <RefundTerms outlook={outlook ?? { resale: "unknown" }} />}
-          </RefundRoot>
+          <SettingsContext.Provider value={view.settings}>
+            <RefundRoot item={props.item} state={props.state} now={props.now} unstyled={props.unstyled}>
+              <ItemPreview name={describeItem(view.item, view.wording)} image={view.item?.image}>
+                {!isSellersAlone && <RefundBadge size="sm" variant={isResale ? "subtle" : undefined} />}
+              </ItemPreview>
+              {isResale && outlook && <ResaleNote resale={outlook.resale} />}
+              {!isSellersAlone && <RefundTerms outlook={outlook ?? { resale: "unknown" }} />}
+            </RefundRoot>
+          </SettingsContext.Provider>
           {price !== undefined && (
             <dl data-refund-part="figures">
               <div data-refund-part="total">
                 <dt data-refund-part="term">{words.price}</dt>
-                <dd data-refund-part="value">{showPrice(price, view.wording)}</dd>
+                <dd data-refund-part="value">
+                  <PriceText price={price} />
+                </dd>
               </div>
             </dl>
           )}

@@ -1,4 +1,4 @@
-import { RefundError } from "../state/error.js";
+import { quoted, RefundError } from "../state/error.js";
 import { sealOf } from "./seal.js";
 import type { RefundCopy, RefundWords } from "./types.js";
 import { checkVocabulary } from "./vocabulary.js";
@@ -14,7 +14,8 @@ export interface DefineCopyOptions {
 
 /** Replaces some or all of the words. Throws on an avoided term, on jargon, and on a lost or unknown `{name}`. */
 export function defineCopy(changes: Partial<RefundWords>, options: DefineCopyOptions = {}): RefundCopy {
-  const { base, language = base?.language ?? "en", dir = base?.dir } = options;
+  const { base, dir = base?.dir } = options;
+  const language = checkedLanguage(options.language ?? base?.language ?? "en");
   const english: Record<string, string> = wordsOf({});
   const problems = Object.entries(changes).flatMap(([key, text]) =>
     problemsOf(text, Object.hasOwn(english, key) ? english[key] : undefined).map((problem) => `${key}: ${problem}`),
@@ -23,6 +24,16 @@ export function defineCopy(changes: Partial<RefundWords>, options: DefineCopyOpt
 
   const words = Object.freeze({ ...wordsOf({ copy: base }), ...changes });
   return Object.freeze({ language, ...(dir && { dir }), words, seal: sealOf(words) }) as RefundCopy;
+}
+
+function checkedLanguage(language: string): string {
+  try {
+    return new Intl.Locale(language.trim().replaceAll("_", "-")).toString();
+  } catch (cause) {
+    throw new RefundError("invalid-copy", `Bad language ${quoted(language)}. Give one like "sv" or "pt-BR".`, {
+      cause,
+    });
+  }
 }
 
 function problemsOf(text: unknown, original: string | undefined): string[] {

@@ -93,17 +93,21 @@ function normalise(text: string, wording: RefundWording): string {
       ...new Intl.NumberFormat(locale, { numberingSystem, useGrouping: false }).format(9876543210),
     ]),
   );
-  return text
-    .normalize("NFKC")
-    .replace(/\p{Cf}/gu, "")
-    .replace(/\p{Nd}/gu, (digit) => {
-      const place = Math.max(...digitSets.map((digits) => digits.indexOf(digit)));
-      return place < 0 ? digit : `${9 - place}`;
-    })
-    .replace(/[٫。]/g, decimalMark(wording))
-    .replace(/[\s'’_٬]+/g, " ")
-    .trim()
-    .replace(/^\+ ?/, "");
+  return (
+    text
+      // Normalising would make plain digits of them, and 102 of "10²".
+      .replace(/\p{No}/gu, "?")
+      .normalize("NFKC")
+      .replace(/\p{Cf}/gu, "")
+      .replace(/\p{Nd}/gu, (digit) => {
+        const place = Math.max(...digitSets.map((digits) => digits.indexOf(digit)));
+        return place < 0 ? digit : `${9 - place}`;
+      })
+      .replace(/[٫。]/g, decimalMark(wording))
+      .replace(/[\s'’_٬]+/g, " ")
+      .trim()
+      .replace(/^\+ ?/, "")
+  );
 }
 
 function decimalMark(wording: RefundWording): string {

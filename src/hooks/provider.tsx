@@ -62,17 +62,19 @@ export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): Reac
   useEffect(() => controls?.store.destroy, [controls]);
 
   const store = controls?.store ?? outer.store;
+  const storeSource = (source as RefundSource) ?? outer.source;
   const hasWallet = controls ? !!wallet : outer.hasWallet;
   const canConnect = !!onConnect;
   const settings = useMemo(
     (): RefundSettings => ({
       store,
+      source: storeSource,
       hasWallet,
       theme,
       onConnect: canConnect ? () => connect.current?.() : undefined,
       ...wordingsOf({ copy, locale, timeZone }),
     }),
-    [store, hasWallet, theme, canConnect, copy, locale, timeZone],
+    [store, storeSource, hasWallet, theme, canConnect, copy, locale, timeZone],
   );
   // A page's first date costs some 15 ms of loading time zones, which is best spent while the first read is out.
   useEffect(() => void (controls && formatDate(0, "day", settings.wording)), [controls, settings.wording]);
@@ -91,7 +93,7 @@ function wordingsOf({ copy, timeZone, ...given }: RefundWording): Pick<RefundSet
   }
   const language = (copy?.language ?? "en").split("-")[0];
   const browsers =
-    typeof document === "undefined" ? undefined : navigator.language.match(`^${language}-[A-Z]{2}$`)?.[0];
+    typeof document === "undefined" ? undefined : navigator.language.match(`^${language}(-\\w{2,4})+$`)?.[0];
   return {
     wording: { copy, timeZone, locale: locale ?? browsers },
     serverWording: { copy, locale, timeZone: timeZone ?? "UTC" },

@@ -21,7 +21,9 @@ export function useOutlook({ store, item, watcher, result }: RefundView, isWante
     const keep = (outlook: RefundOutlook): void => void (isCurrent && setAnswer({ to: watcher, holding, outlook }));
     void store.inspect(item).then(keep);
     // An escrow can empty or fill with no change in the facts. An answer that cannot tell overrules nothing.
-    const leave = joinRota(() => void store.inspect(item).then((next) => next.pays !== undefined && keep(next)));
+    const renew = (next: RefundOutlook): unknown =>
+      (next.pays !== undefined || next.resale !== "unknown") && keep(next);
+    const leave = joinRota(() => void store.inspect(item).then(renew));
     return () => {
       isCurrent = false;
       leave();

@@ -19,9 +19,11 @@ export interface Quantities {
   /** The lines as edited. "Max" is a line with no quantity. */
   asked: RefundLine[];
   isEdited: boolean;
-  /** Takes the true maximum from a plan for `asked`: a holding can include gifts, which cannot go back. */
+  /** Takes the true maximum from a plan for `asked`: a holding can include gifts, or have grown since it was read. */
   learn(plan: RefundPlan): void;
   reset(): void;
+  /** Puts back what was typed as of this render. */
+  restore(): void;
 }
 
 export function lineName({ item }: RefundLine): string {
@@ -45,8 +47,7 @@ export function useQuantities(
     const { returnable, window } = results[index]?.state ?? {};
     if (!returnable?.value || window?.status !== "open") return undefined;
     const name = lineName(line);
-    const most = found[holdingAt(index)] ?? returnable.value;
-    const max = { ...returnable, value: most < returnable.value ? most : returnable.value };
+    const max = { ...returnable, value: found[holdingAt(index)] ?? returnable.value };
     const isMax = typed[name] === null || (typed[name] === undefined && line.quantity === undefined);
     const text = typed[name] ?? formatQuantity(isMax ? max.value : line.quantity!, max.decimals, wording);
     const parsed = isMax ? undefined : parseQuantity(text, { ...wording, ...max, max: max.value });
@@ -70,5 +71,6 @@ export function useQuantities(
       setTyped({});
       setFound({});
     },
+    restore: () => setTyped((since) => ({ ...typed, ...since })),
   };
 }

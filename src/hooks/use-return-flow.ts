@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { RefundError, toRefundError } from "../state/error.js";
+import { blockerOf } from "../state/select.js";
 import type { RefundLine, RefundPlan, RefundReason, RefundState } from "../state/types.js";
 import { setAlarm } from "../store/alarm.js";
 import type { RefundResult, RefundStore } from "../store/types.js";
@@ -48,7 +49,7 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
   const account = useSyncExternalStore(store.subscribe, store.account, () => null);
   const results = useRefunds(lines.map(({ item }) => item));
   const quantities = useQuantities(lines, results, account, settings.wording);
-  const { fields, asked, reset } = quantities;
+  const { fields, asked, reset, restore } = quantities;
   const [round, setRound] = useState(0);
   const [answer, setAnswer] = useState<{ question: string; plan?: RefundPlan; error?: RefundError }>();
   const [acknowledgedPlan, setAcknowledgedPlan] = useState<RefundPlan>();
@@ -56,12 +57,13 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
   // The hook may be given other items, or another account, while a return is still out.
   const isOurs = sending?.account === account && lines.some((line) => sending.names.has(lineName(line)));
   const progress = isOurs ? sending.progress : undefined;
+  const isSending = isOurs && lines.every((line) => sending.names.has(lineName(line)));
 
   const obstacles = results.map((result) => (lines.length > 1 ? obstacleOf(result) : undefined));
   const isWaiting = results.some(
     (result, index) => result.status === "loading" || (isInFlight(result) && !obstacles[index]),
   );
-  const canAsk = enabled && !!account && !progress && !fields.some((field) => field?.message);
+  const canAsk = enabled && !!account && !isSending && !fields.some((field) => field?.message);
   const question =
     canAsk && !isWaiting
       ? [
@@ -108,20 +110,22 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
     const update = (next?: Sending["progress"]): void =>
       setSending((current) => (current?.names === names ? next && { ...current, progress: next } : current));
     reset();
+    let endings: RefundState[] | undefined;
     try {
       const refused = plan.refused.filter(({ reason }) => reason !== "in-progress" && reason !== "unreadable");
-      return await store.requestReturn({ ...plan, refused }, { acknowledged, onProgress: update });
+      endings = await store.requestReturn({ ...plan, refused }, { acknowledged, onProgress: update });
     } catch (cause) {
       // A new warning shows in the next plan; anything else is a mistake in the set-up.
       if (!(cause instanceof RefundError && cause.code === "unacknowledged")) console.error(cause);
-      return undefined;
-    } finally {
-      update();
     }
+    update();
+    // A second try must start from the part that was chosen, not from the whole holding.
+    if (!endings?.some(isCompleted)) restore();
+    return endings;
   }
 
   return {
-    status: progress ? "sending" : plan ? "ready" : error ? "unavailable" : canAsk ? "checking" : "idle",
+    status: isSending ? "sending" : plan ? "ready" : error ? "unavailable" : canAsk ? "checking" : "idle",
     plan,
     error,
     results,
@@ -140,8 +144,12 @@ export function isConfirmable(plan: RefundPlan | undefined, acknowledged: boolea
   return !!plan?.calls.length && (acknowledged || !plan.warnings.length);
 }
 
+function isCompleted(state: RefundState): boolean {
+  return state.status === "pending" && state.step === "completed";
+}
+
 function isInFlight({ state }: RefundResult): boolean {
-  return state?.status === "pending" && state.step !== "completed";
+  return state?.status === "pending" && !isCompleted(state);
 }
 
 /** What keeps one line of several out of the dry run, so that it does not hold up the others. */
@@ -175,5 +183,6 @@ function standingOf(result: RefundResult | undefined): unknown[] {
     state?.isHolder,
     state?.quote?.value,
     state?.returnable?.value,
+    state && blockerOf(state),
   ];
 }

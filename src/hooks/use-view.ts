@@ -36,7 +36,10 @@ export function useOrigin(props: RefundSubject): RefundOrigin {
 }
 
 export function useView(props: RefundSubject): RefundView {
-  const origin = useOrigin(props);
+  return useWatched(useOrigin(props));
+}
+
+export function useWatched(origin: RefundOrigin): RefundView {
   const { subscribe, getSnapshot, getServerSnapshot } = origin.watcher;
   return viewOf(origin, useSyncExternalStore(subscribe, getSnapshot, getServerSnapshot));
 }

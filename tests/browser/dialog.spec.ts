@@ -80,3 +80,36 @@ for (const [popup, opener] of Object.entries({ tooltip: "badge", modal: "button"
     }
   });
 }
+
+test.describe("the second half of a double click on the trigger", () => {
+  async function clickAgain(page, { x, y }) {
+    await page.mouse.move(x + 4, y + 4);
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+  }
+
+  test("neither closes the dialog nor confirms it", async ({ page, show }) => {
+    await show("Grid");
+    await button(page, "Buy").first().click();
+    const confirm = button(page, "Confirm purchase");
+    await confirm.click({ trial: true });
+    await clickAgain(page, { x: 0, y: 0 });
+    await clickAgain(page, await confirm.boundingBox());
+    await expect(part(page, "purchase")).toBeVisible();
+    await confirm.click();
+    await expect(part(page, "purchase")).toHaveCount(0);
+  });
+});
+
+test("focus stays in the dialog while it checks again", async ({ page, show }) => {
+  await show("Owned");
+  await expect(button(page, "Request return")).toBeVisible();
+  await page.evaluate(() => (window.demo.prepare = () => Promise.reject(new Error("502"))));
+  await button(page, "Request return").click();
+  const again = part(page, "modal").getByRole("button", { name: "Check again" });
+  await again.focus();
+  await page.evaluate(() => (window.demo.prepare = () => new Promise(() => {})));
+  await page.keyboard.press("Enter");
+  await expect(button(page, "Confirm return")).toBeDisabled();
+  await expect(part(page, "modal")).toBeFocused();
+});

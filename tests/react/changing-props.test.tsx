@@ -27,6 +27,30 @@ it("opens the dialog for another item while the first one's return is out, and n
   expect(part("modal")).toBeNull();
 });
 
+it("opens from its trigger while a return is out, for the same items and for more", async () => {
+  let names = ["refundable"];
+  const ui = (chain) => <ConfirmModal items={names.map((name) => chain[name])}>Return selected</ConfirmModal>;
+  const { rerender } = page(ui, stuck);
+  await press("Return selected");
+  await press("Confirm return");
+  await press("Return selected");
+  await shows("modal", "A return of this item is under way.");
+  await press("Close");
+
+  names = ["refundable", "lastDay"];
+  rerender();
+  await press("Return selected");
+  await shows("modal", /Tide #20.08 ETH.*Dune #1A return of this item is under way.*You receive0.08 ETH/);
+  expect(await button("Confirm return")).toBeEnabled();
+});
+
+it("stays out of the wallet's way though the host keeps it open", async () => {
+  const { source } = page(({ refundable }) => <ConfirmModal item={refundable} open />, stuck);
+  await press("Confirm return");
+  await waitFor(() => expect(source.send).toHaveBeenCalled());
+  expect(part("modal")).toBeNull();
+});
+
 it("lets no item of several hold up the others", async () => {
   let open = false;
   const ui = ({ refundable, lastDay }) => {

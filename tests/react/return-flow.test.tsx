@@ -57,6 +57,31 @@ describe("returning an item", () => {
     await shows("modal", "doesn’t hold the item");
   });
 
+  it("drops the plan once the seller is known to be unable to pay", async () => {
+    const { demo, refundable } = page(({ refundable }) => <Owned item={refundable} />);
+    await press("Request return");
+    await shows("modal", "0.08 ETH");
+    act(() => demo.set({ ...refundable, paysPercent: 0 }));
+    await shows("modal", "The seller can’t pay");
+    expect(screen.queryByRole("button", { name: "Confirm return" })).toBeNull();
+  });
+
+  it("lets text with a value in it stand in for the label, and for nothing else", () => {
+    const name = "Dune";
+    const states = [sampleStates.open, sampleStates.pending];
+    render(
+      states.map((props, index) => (
+        <RefundButton key={index} {...props}>
+          Return {name}
+        </RefundButton>
+      )),
+    );
+    expect(screen.getAllByRole("button").map((each) => each.textContent)).toEqual([
+      "Return Dune",
+      "Return in progress",
+    ]);
+  });
+
   it("leads with a warning, and wants it acknowledged", async () => {
     const { demo, refundable } = page(({ refundable }) => <Owned item={refundable} />);
     act(() => demo.set({ ...refundable, paysPercent: 20 }));

@@ -2,7 +2,15 @@ import { act, fireEvent, render, screen } from "@testing-library/react";
 import { Profiler } from "react";
 import { hydrateRoot } from "react-dom/client";
 import { renderToString } from "react-dom/server";
-import { CountdownTimer, DeadlineTooltip, RefundBadge, RefundProvider, RefundTerms, useRefunds } from "refundkit";
+import {
+  CountdownTimer,
+  DeadlineTooltip,
+  RefundBadge,
+  RefundProvider,
+  RefundTerms,
+  ResaleNote,
+  useRefunds,
+} from "refundkit";
 import { compareByDeadline, createRefundStore, isRefundable } from "refundkit/core";
 import { demoSource, sampleStates } from "refundkit/testing";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
@@ -199,4 +207,13 @@ it("keeps the warning that the seller cannot pay through an outage", async () =>
   await pass();
   await pass(3 * 60_000);
   expect([screen.getAllByRole("alert").length, inspect.mock.calls.length]).toEqual([1, 2]);
+});
+
+it("takes back a resale's promise once the right is found to end", async () => {
+  const { demo, listed } = page(({ listed }) => <ResaleNote item={listed} />);
+  await pass();
+  expect(part("resale-note")).toHaveTextContent("The right to return comes with this item.");
+  act(() => demo.set({ ...listed, holder: "carol", blocked: "not-eligible", resale: "ends" }));
+  await pass(3 * 60_000);
+  expect(part("resale-note")).toHaveTextContent("This resale is final.");
 });

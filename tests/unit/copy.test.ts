@@ -108,6 +108,11 @@ describe("the vocabulary", () => {
     expect(() => defineCopy({ finalSale: " " })).toThrow("some text");
   });
 
+  it("takes a language as people write it, and names one that is none", () => {
+    expect(defineCopy({}, { language: " sv_se" }).language).toBe("sv-SE");
+    expect(() => defineCopy({}, { language: "in Swedish" })).toThrow('Bad language "in Swedish"');
+  });
+
   it("takes only what defineCopy made, even through JSON", () => {
     const copy = JSON.parse(JSON.stringify(defineCopy({ requestReturn: "Send it back" })));
     expect(textOf("open", { copy }).button.label).toBe("Send it back");

@@ -20,7 +20,8 @@ it.each([
 it.each([
   ["", "empty", "Enter how much"], ["abc", "invalid", "such as 2.5"], ["1e3", "invalid", "such as"],
   ["0x10", "invalid", "such as"], ["1.2.3", "invalid", "such as"], ["1 2", "invalid", "such as"], [".", "invalid", "such as"],
-  ["1,00,0", "invalid", "such as"], ["-1", "not-positive", "more than zero"], ["0.0", "not-positive", "more than zero"],
+  ["1,00,0", "invalid", "such as"], ["10²", "invalid", "such as"],
+  ["-1", "not-positive", "more than zero"], ["0.0", "not-positive", "more than zero"],
   ["1,500", "ambiguous", "1500 or 1.5"], ["0.0000001", "too-precise", "limit is 6"],
   ["100.000001", "too-large", "most is 100 CRED"], ["9".repeat(1e6), "too-large", "too long"],
 ].map(([text, ...rest]) => [text.slice(0, 20), text, ...rest]))("refuses %j", (_, text, problem, message) => {

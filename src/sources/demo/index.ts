@@ -15,6 +15,8 @@ interface Payload {
 
 interface Transaction extends Payload {
   sentAt: number;
+  /** It missed its block, and is mined whenever it comes free. */
+  wasStuck?: boolean;
   ending?: RefundProgress;
 }
 
@@ -42,11 +44,13 @@ export function demoSource(options: DemoOptions = {}): DemoSource {
   /** Mines what is due. There is no timer: the chain catches up whenever it is asked something. */
   function mine(): void {
     for (const [ticket, transaction] of transactions) {
-      if (transaction.ending || outcome === "stuck" || now() < transaction.sentAt + blockTime) continue;
+      const dueAt = transaction.sentAt + blockTime;
+      transaction.wasStuck ||= outcome === "stuck";
+      if (transaction.ending || outcome === "stuck" || now() < dueAt) continue;
       const { key, account, quantity } = transaction;
       const token = tokens.get(key)!;
       const forced = outcome === "completed" || outcome === "declined" ? undefined : outcome;
-      const reason = refusalOf(token, quantity, account, now()) ?? forced;
+      const reason = refusalOf(token, quantity, account, transaction.wasStuck ? now() : dueAt) ?? forced;
       const mined = { height: ++height, final: true, transaction: ticket };
       const { payout: paid } = moneyOf(token, quantity);
       transaction.ending = reason ? { ...mined, step: "rejected", reason } : { ...mined, step: "completed", paid };
@@ -101,7 +105,7 @@ export function demoSource(options: DemoOptions = {}): DemoSource {
     },
     intend: async () => `${chainName}-${++tickets}`,
     async send({ ticket, payload }, wallet) {
-      const transaction = { ...(payload as Payload), sentAt: now() };
+      const transaction = { ...(payload as Payload), sentAt: now(), wasStuck: outcome === "stuck" };
       if (!wallet.account || accountKey(wallet.account) !== transaction.account) return { unsent: "wrong-account" };
       if (outcome === "declined") return "declined";
       transactions.set(ticket, transaction);

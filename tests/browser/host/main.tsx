@@ -23,6 +23,7 @@ async function mount(name, { demo: options, item: changes, locale, theme, isHeld
   const source = {
     ...demo,
     read: async (...args) => (await held, demo.read(...args)),
+    prepare: (...args) => demo.prepare(...args),
     async send(...args) {
       sent.push(args[0]);
       if (hasWalletModal) await askInWalletModal();
