@@ -2,14 +2,14 @@
 export async function mapAtMost<Input, Output>(
   limit: number,
   inputs: readonly Input[],
-  work: (input: Input) => Promise<Output>,
+  work: (input: Input, index: number) => Promise<Output>,
 ): Promise<Output[]> {
   const outputs: Output[] = [];
   let next = 0;
   const drain = async (): Promise<void> => {
     while (next < inputs.length) {
       const index = next++;
-      outputs[index] = await work(inputs[index]!).catch((error: unknown) => {
+      outputs[index] = await work(inputs[index]!, index).catch((error: unknown) => {
         next = inputs.length;
         throw error;
       });

@@ -22,7 +22,7 @@ export type RefundErrorCode =
 /** The message is for developers and names the remedy. It is never shown to a buyer. */
 export class RefundError extends Error {
   override name = "RefundError";
-  readonly code: RefundErrorCode;
+  declare readonly code: RefundErrorCode;
 
   constructor(code: RefundErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);

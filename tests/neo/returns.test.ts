@@ -172,3 +172,11 @@ describe("a return whose hash never came back", () => {
     await expect.poll(follower(call.ticket)).toMatchObject({ step: "rejected", reason: "expired" });
   });
 });
+
+it("plans no more than the escrow holds for all the lines together", async () => {
+  const contract = await shop.chain.deploy("prints");
+  const first = await shop.buyPrint({ contract });
+  const second = await shop.buyPrint({ contract, buyer: first.buyer, escrow: 0n });
+  const plan = await shop.open(first.buyer).preview([{ item: first.item }, { item: second.item }]);
+  expect(plan).toMatchObject({ calls: [{ payout: { value: PRICE } }], refused: [{ reason: "seller-cannot-pay" }] });
+});

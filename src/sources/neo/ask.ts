@@ -65,18 +65,22 @@ export async function ask(chain: Chain, questions: Question[]): Promise<{ head: 
   };
 
   const size = Math.floor(CALLS_PER_SCRIPT / questions.reduce((most, { calls }) => Math.max(most, calls.length), 1));
-  const batches = Array.from({ length: Math.ceil(questions.length / size) }, (_, index) => index * size);
-  await mapAtMost(AT_ONCE, batches, async (start) => {
+  await mapAtMost(AT_ONCE, Array.from({ length: Math.ceil(questions.length / size) }), async (_, batch) => {
+    const start = batch * size;
     // After a failure the node is asked no more, and what it has answered is kept.
     if (!failure) await settle(questions.slice(start, start + size)).catch((cause) => (failure = toRefundError(cause)));
   });
   const fault = head || failure ? undefined : await run([]);
   if (!head) throw failure ?? toRefundError(fault);
 
-  const answerOf = (question: Question): Answer =>
-    answers.get(question) ??
-    (question.calls.length ? (failure ?? unreadable(question.contract, "uses up the node's gas limit")) : []);
-  return { head, answers: questions.map(answerOf) };
+  return {
+    head,
+    answers: questions.map(
+      (question): Answer =>
+        answers.get(question) ??
+        (question.calls.length ? (failure ?? unreadable(question.contract, "uses up the node's gas limit")) : []),
+    ),
+  };
 }
 
 /** For calls that no contract of a seller's can make fail. */

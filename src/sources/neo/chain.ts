@@ -54,8 +54,12 @@ export async function invoke(
   script: Script,
   ...signers: Hash[]
 ): Promise<Execution & { halted: boolean }> {
-  const witnesses = signers.map((account) => ({ account, scopes: SCOPE }));
-  const result = await lookUp<Execution & { state: string }>(chain, "invokescript", toBase64(script), witnesses);
+  const result = await lookUp<Execution & { state: string }>(
+    chain,
+    "invokescript",
+    toBase64(script),
+    signers.map((account) => ({ account, scopes: SCOPE })),
+  );
   if (!result?.state) throw toRefundError(result);
   // neo-go halts with an exception when it cannot print a result.
   return { ...result, halted: result.state === "HALT" && !result.exception };

@@ -77,8 +77,11 @@ function findingOf(
 
   if (!holder) {
     // A burned token reads like one never sold. Only a record that outlives the holding shows a return.
-    const used = deadline && (isNft ? owner === contract : quote === 0n);
-    return used ? { ...finding, facts: { ...facts, window: NO_WINDOW, used } } : finding;
+    if (deadline && (isNft ? owner === contract : quote === 0n)) {
+      facts.window = NO_WINDOW;
+      facts.used = true;
+    }
+    return finding;
   }
   const at = Number(deadline);
   if (at !== 0 && !(at >= EARLIEST_DATE)) return unreadable(contract, "gave no usable deadline");
@@ -89,9 +92,10 @@ function findingOf(
     !at || isWorthless ? NO_WINDOW : { status, deadline: at > LATEST_DATE ? null : { at, estimated: false } };
   if (facts.window === NO_WINDOW) return finding;
 
-  if (!isNft) facts.returnable = amountOf(chain, contract, held);
-  if (!isNft && !facts.returnable) return unreadable(contract, "gave no usable symbol");
-  const quoted = amountOf(chain, paymentToken, quote);
-  if (quoted) facts.quote = quoted;
+  if (!isNft) {
+    facts.returnable = amountOf(chain, contract, held);
+    if (!facts.returnable) return unreadable(contract, "gave no usable symbol");
+  }
+  facts.quote = amountOf(chain, paymentToken, quote);
   return finding;
 }

@@ -58,6 +58,10 @@ export function view(contract: Hash, method: string, ...args: Script[]): Script 
   return call(contract, method, args, Flags.ReadOnly);
 }
 
+export function balanceOf(token: Hash, holder: Hash): Script {
+  return view(token, "balanceOf", pushHash(holder));
+}
+
 export function call(contract: Hash, method: string, args: Script[], flags = Flags.All): Script {
   const packed = [...args].reverse().join("") + pushInteger(args.length) + Op.PACK;
   return packed + pushInteger(flags) + pushText(method) + pushHash(contract) + Op.CONTRACT_CALL;

@@ -17,8 +17,9 @@ export async function search(chain: Chain, ticket: Ticket, taken: readonly strin
   if (balances === ticket.balances) return { ...ticket, searched: height };
 
   const length = Math.min(height - ticket.searched, BLOCKS_PER_CHECK);
-  const indexes = Array.from({ length }, (_, offset) => ticket.searched + offset + 1);
-  const blocks = await mapAtMost(AT_ONCE, indexes, (index) => lookUp<Block>(chain, "getblock", index, 1));
+  const blocks = await mapAtMost(AT_ONCE, Array.from({ length }), (_, offset) =>
+    lookUp<Block>(chain, "getblock", ticket.searched + offset + 1, 1),
+  );
   const wanted = scriptOf(ticket);
   const found = blocks
     .flatMap((block) => block?.tx ?? [])

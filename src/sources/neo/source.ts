@@ -25,8 +25,8 @@ export function neoSource({ rpcUrl, explorerUrl, contracts = [] }: NeoSourceOpti
   );
   const chains = new Map<number, Chain>();
   const chainOf = ({ chainId: id }: { chainId: number }): Chain => {
-    const fresh = { id, rpcUrl, explorerUrl, paymentTokens, contracts: new Map(), units: new Map(), highest: 0 };
-    if (!chains.has(id)) chains.set(id, fresh);
+    if (!chains.has(id))
+      chains.set(id, { id, rpcUrl, explorerUrl, paymentTokens, contracts: new Map(), units: new Map(), highest: 0 });
     return chains.get(id)!;
   };
   const accountKey = (account: string): Hash => toHash(account, "invalid-account");

@@ -1,7 +1,7 @@
 import { askOne } from "./ask.js";
 import { type Chain, NETWORK_NAMES } from "./chain.js";
 import type { Order } from "./order.js";
-import { GAS, pushHash, view } from "./script.js";
+import { balanceOf, GAS } from "./script.js";
 import { asInteger } from "./stack.js";
 
 /** All that is needed to follow a return after a reload. It is stored as JSON. */
@@ -25,8 +25,7 @@ export async function markOf(
   chain: Chain,
   { account, contract }: Order,
 ): Promise<{ height: number; balances: string }> {
-  const calls = [GAS, contract].map((token) => view(token, "balanceOf", pushHash(account)));
-  const [{ height }, ...balances] = await askOne(chain, ...calls);
+  const [{ height }, ...balances] = await askOne(chain, balanceOf(GAS, account), balanceOf(contract, account));
   return { height, balances: balances.map(asInteger).join() };
 }
 

@@ -60,8 +60,8 @@ export function sign(wallet: NeoWallet, order: Order): Promise<string> {
     return wallet.invokeFunction({ invocations: [{ scriptHash: contract, operation: "refund", args }], signers });
   }
   // NEP-21 takes bytes in base64, and Neo3Invoker in hex.
-  const encoded = args.map((arg) => (arg.type === "ByteArray" ? { ...arg, value: toBase64(arg.value) } : arg));
-  return wallet.invoke([{ hash: contract, operation: "refund", args: encoded }], signers);
+  for (const arg of args) if (arg.type === "ByteArray") arg.value = toBase64(arg.value);
+  return wallet.invoke([{ hash: contract, operation: "refund", args }], signers);
 }
 
 export function watchAccount(wallet: NeoWallet, onChange: (account: string | null) => void): () => void {
