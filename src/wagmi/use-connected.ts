@@ -39,7 +39,8 @@ function useOwnClient(connector?: Connector, address?: Address, chainId?: number
     if (!connector?.getClient) return;
     let isCurrent = true;
     connector.getClient({ chainId }).then(
-      (client: Client) => isCurrent && setFound(client.extend(walletActions) as WalletClient),
+      // Its own actions come last: only its `sendTransaction` can send for a smart account.
+      (client: Client) => isCurrent && setFound({ ...walletActions(client), ...client } as WalletClient),
       // It has none for this chain, and the connector's provider can still be asked to switch.
       () => {},
     );

@@ -7,7 +7,7 @@ import { StrictMode } from "react";
 import { RefundBadge, useRefundStore } from "refundkit";
 import { defineDialect } from "refundkit/evm";
 import { WagmiRefundProvider } from "refundkit/wagmi";
-import { http } from "viem";
+import { createClient, http } from "viem";
 import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
 import { expect, test, vi } from "vitest";
 import { createConfig, injected, WagmiProvider } from "wagmi";
@@ -143,6 +143,20 @@ test("a connector with a client of its own signs with that", async () => {
   await page.connect();
   await expectPaidReturn(account.address);
   expect(page.signatures()).toBe(0);
+});
+
+test("a connector's smart-account client sends through its own action", async () => {
+  const { item } = await sellNft(evm, "TimedNft");
+  const sendTransaction = vi.fn(({ to, data }) => evm.wallet(evm.buyer).sendTransaction({ to, data }));
+  const account = { type: "smart", address: evm.buyer };
+  const client = createClient({ account, chain: evm.chain, transport: http(evm.url) }).extend(() => ({
+    sendTransaction,
+  }));
+  const connector = (config) => ({ ...injected()(config), getClient: async () => client });
+  const page = open(<Owned item={item} />, { connector });
+  await page.connect();
+  await expectPaidReturn();
+  expect([sendTransaction.mock.calls.length, page.signatures()]).toEqual([1, 0]);
 });
 
 test("settings written inline keep their source until they change", async () => {
