@@ -11,7 +11,8 @@ import {
   useState,
 } from "react";
 import { type ButtonText, describeButton } from "../copy/button.js";
-import { type RefundView, useDryRun, useView } from "../hooks/use-view.js";
+import { useDryRun } from "../hooks/use-dry-run.js";
+import { type RefundView, useView } from "../hooks/use-view.js";
 import type { RefundPlan } from "../state/types.js";
 import { ConfirmModal } from "./confirm-modal.js";
 import { dialogChunk } from "./dialog.js";

@@ -56,7 +56,6 @@ export const RefundPanel = forwardRef<HTMLElement, RefundPanelProps>(function Re
           <RefundButton onRequest={onRequest} plan={plan} onConfirm={onConfirm} />
         </Reserved>,
         actions && state?.status !== "pending" && <div data-refund-part="actions">{actions}</div>,
-        // The tooltip has it too, but Tab does not reach into a tooltip.
         <PolicyLink item={view.item} wording={wording} />,
       )}
     </RefundRoot>

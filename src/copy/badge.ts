@@ -16,8 +16,8 @@ export interface BadgeText {
 export function describeBadge(state: RefundDisplayState, wording: RefundWording): BadgeText {
   const words = wording.copy?.words ?? listingEnglish;
   if (typeof state === "string") return { label: words[state], tone: "unknown" };
+  if (state.restUnknown) return { label: words.unavailable, tone: "unknown" };
   if (state.status === "pending") {
-    if (state.restUnknown) return { label: words.unavailable, tone: "unknown" };
     return state.step === "completed"
       ? { label: words.returned, tone: "returned" }
       : { label: words.returnInProgress, tone: "progress" };

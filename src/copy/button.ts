@@ -22,6 +22,7 @@ export function describeButton(state: RefundDisplayState, wording: RefundWording
   if (state.status === "pending") {
     return state.step === "completed" ? undefined : { kind: "busy", label: words.returnInProgress };
   }
+  if (state.restUnknown) return undefined;
   if (standingOf(state) === "closed") {
     const { label, detail } = describeBadge(state, wording);
     return { kind: "final", label, detail };

@@ -13,7 +13,7 @@ type DatedKey = "termsUntil" | "termsYoursUntil" | "termsOpensOn" | "termsEndsOn
 export function describeTerms(state: RefundDisplayState, wording: RefundWording): string[] {
   const words = wordsOf(wording);
   if (typeof state === "string") return [state === "loading" ? words.loading : words.termsUnavailable];
-  if (state.status === "pending" && state.restUnknown) return [words.termsUnavailable];
+  if (state.restUnknown) return [words.termsUnavailable];
   if (state.status === "pending") return [state.step === "completed" ? words.termsReturned : words.termsPending];
 
   const { deadline, days } = state.window;

@@ -1,7 +1,6 @@
 import { createContext, useContext } from "react";
 import type { RefundWording } from "../copy/types.js";
 import { RefundError } from "../state/error.js";
-import type { RefundSource } from "../state/source.js";
 import type { RefundDisplayState, RefundItem } from "../state/types.js";
 import type { RefundStore } from "../store/types.js";
 
@@ -9,7 +8,6 @@ export type RefundTheme = "light" | "dark" | "system";
 
 export interface RefundSettings {
   store?: RefundStore;
-  source?: RefundSource;
   hasWallet?: boolean;
   theme?: RefundTheme;
   wording: RefundWording;

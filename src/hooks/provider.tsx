@@ -62,19 +62,17 @@ export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): Reac
   useEffect(() => controls?.store.destroy, [controls]);
 
   const store = controls?.store ?? outer.store;
-  const storeSource = (source as RefundSource) ?? outer.source;
   const hasWallet = controls ? !!wallet : outer.hasWallet;
   const canConnect = !!onConnect;
   const settings = useMemo(
     (): RefundSettings => ({
       store,
-      source: storeSource,
       hasWallet,
       theme,
       onConnect: canConnect ? () => connect.current?.() : undefined,
       ...wordingsOf({ copy, locale, timeZone }),
     }),
-    [store, storeSource, hasWallet, theme, canConnect, copy, locale, timeZone],
+    [store, hasWallet, theme, canConnect, copy, locale, timeZone],
   );
   // A page's first date costs some 15 ms of loading time zones, which is best spent while the first read is out.
   useEffect(() => void (controls && formatDate(0, "day", settings.wording)), [controls, settings.wording]);

@@ -2,6 +2,7 @@ import { useEffect, useState } from "react";
 import type { RefundOutlook } from "../state/source.js";
 import type { RefundItem } from "../state/types.js";
 import { joinRota } from "./rota.js";
+import { lineName } from "./use-quantities.js";
 import { type RefundView, useView } from "./use-view.js";
 
 const NO_PROMISE: RefundOutlook = { resale: "unknown" };
@@ -11,14 +12,16 @@ export function useRefundOutlook(item?: RefundItem): RefundOutlook | undefined {
   return useOutlook(useView({ item }), true);
 }
 
-export function useOutlook({ store, item, watcher, result }: RefundView, isWanted: boolean): RefundOutlook | undefined {
+export function useOutlook({ store, item, result }: RefundView, isWanted: boolean): RefundOutlook | undefined {
   const [answer, setAnswer] = useState<{ to: unknown; holding: boolean; outlook: RefundOutlook }>();
+  // Not the watcher, which is new whenever the item's `terms` are.
+  const name = item && lineName({ item });
   const isOpen = result.state?.window.status === "open";
   const holding = !!result.state?.isHolder;
   useEffect(() => {
     if (!store || !item || !isOpen || !isWanted) return;
     let isCurrent = true;
-    const keep = (outlook: RefundOutlook): void => void (isCurrent && setAnswer({ to: watcher, holding, outlook }));
+    const keep = (outlook: RefundOutlook): void => void (isCurrent && setAnswer({ to: name, holding, outlook }));
     void store.inspect(item).then(keep);
     // An escrow can empty or fill with no change in the facts. An answer that cannot tell overrules nothing.
     const renew = (next: RefundOutlook): unknown =>
@@ -29,8 +32,8 @@ export function useOutlook({ store, item, watcher, result }: RefundView, isWante
       leave();
       setAnswer(undefined);
     };
-    // eslint-disable-next-line react-hooks/exhaustive-deps -- the watcher stands for the item, which may be written inline
-  }, [store, watcher, isOpen, isWanted, holding]);
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- the name stands for the item, which may be written inline
+  }, [store, name, isOpen, isWanted, holding]);
   if (!store || !isOpen) return result.status === "loading" ? undefined : NO_PROMISE;
-  return answer?.to === watcher && answer.holding === holding ? answer.outlook : undefined;
+  return answer && answer.to === name && answer.holding === holding ? answer.outlook : undefined;
 }

@@ -1,7 +1,8 @@
 import { describeRefund, type RefundText } from "../copy/describe.js";
 import type { RefundItem } from "../state/types.js";
 import type { RefundResult } from "../store/types.js";
-import { useDryRun, useView } from "./use-view.js";
+import { useDryRun } from "./use-dry-run.js";
+import { useView } from "./use-view.js";
 
 export interface UseRefundOptions {
   /** Dry-run the holder's return, which a button needs and a badge does not. Default: true. */

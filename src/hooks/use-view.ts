@@ -1,4 +1,4 @@
-import { useEffect, useSyncExternalStore } from "react";
+import { useSyncExternalStore } from "react";
 import type { RefundWording } from "../copy/types.js";
 import { RefundError } from "../state/error.js";
 import type { RefundDisplayState, RefundItem } from "../state/types.js";
@@ -49,8 +49,4 @@ export function viewOf({ item, store, watcher, settings, unstyled }: RefundOrigi
   const { copy, locale, timeZone } = isServer ? settings.serverWording : settings.wording;
   const wording = { copy, locale, timeZone, now: result.now };
   return { item, store, watcher, settings, unstyled, state: result.state ?? result.status, result, wording };
-}
-
-export function useDryRun({ watcher }: RefundView, isWanted: boolean): void {
-  useEffect(() => (isWanted ? watcher.check() : undefined), [watcher, isWanted]);
 }

@@ -55,10 +55,12 @@ export function deriveRefundState(inputs: RefundInputs): RefundDisplayState {
   const { step, reason = "unknown" } = attempt;
   if (typeof standing === "string") {
     // A rejection shows beside the window as it now stands, and a completed return may have been partial.
-    const needsFacts = step === "rejected" || (step === "completed" && standing === "loading" && !inputs.facts);
+    const isRead = standing === "unavailable" && inputs.facts && !inputs.foreign;
+    const needsFacts = step === "rejected" ? !isRead : step === "completed" && standing === "loading" && !inputs.facts;
     if (needsFacts) return standing;
     const outcome = deriveOutcome({ ...attempt, window: windowAt(attempt.window, now) });
-    return step === "completed" && attempt.divisible ? Object.assign(outcome, { restUnknown: true }) : outcome;
+    const leavesSome = step === "rejected" || (step === "completed" && attempt.divisible);
+    return leavesSome ? Object.assign(outcome, { restUnknown: true }) : outcome;
   }
 
   const state = { ...deriveOutcome(attempt), ...commonOf(standing) };
@@ -109,8 +111,7 @@ function deriveStanding(inputs: RefundInputs): RefundDisplayState {
 
   // A burned token reads like one never minted, and only our own try at returning it tells them apart.
   // An account's own window can vanish for other causes, as when an escrow is paused.
-  const isSpent = attempt?.reason === "not-paid" || attempt?.reason === "already-used";
-  const hasEnded = returned || (attempt?.step === "rejected" && (isSpent || !facts.personal));
+  const hasEnded = returned || (attempt?.step === "rejected" && !facts.personal);
   const isGone = !facts.isHolder && (facts.absent || !facts.window);
   const used = facts.used || (hasEnded && isGone && !(facts.personal && terms));
   const read = used ? windowFromTerms("final-sale") : (facts.window ?? (terms && windowFromTerms(terms)));

@@ -31,7 +31,7 @@ export function opensOf(state: RefundState): RefundWindow["opens"] {
 
 function openWindow(like: RefundStateLike): RefundWindow | undefined {
   const state = knownState(like);
-  if (state?.window.status !== "open" || state.status === "pending") return undefined;
+  if (state?.window.status !== "open" || state.status === "pending" || state.restUnknown) return undefined;
   return isRefusedForGood(state) || opensOf(state) !== undefined ? undefined : state.window;
 }
 

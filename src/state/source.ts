@@ -72,7 +72,14 @@ export type RefundProgress = {
   | { step: "signing" | "submitted"; slow?: boolean }
   | { step: "confirmed" }
   /** An ending that is not `final` is checked again for a while, in case its block is replaced. */
-  | { step: "completed"; height: number | bigint; final: boolean; paid?: RefundAmount }
+  | {
+      step: "completed";
+      height: number | bigint;
+      final: boolean;
+      paid?: RefundAmount;
+      /** The places, among the call's lines, of those that a batch left where they were. */
+      skipped?: number[];
+    }
   | { step: "rejected"; height: number | bigint; final: boolean; reason: RefundReason; cause?: unknown }
 );
 

@@ -81,10 +81,11 @@ export type RefundState = {
   quote?: RefundAmount;
   /** A finished partial return, shown beside the state of the rest until dismissed. */
   lastReturn?: RefundReceipt;
+  /** A return has ended, and what is left of the item could not be read: `window` is as it stood before. */
+  restUnknown?: boolean;
 } & (
   | { status: "open"; eligibility: RefundEligibility; reason?: RefundReason }
-  /** `restUnknown`: a divisible item's return has completed, and what is left of it could not be read. */
-  | ({ status: "pending"; step: RefundStep; slow?: boolean; restUnknown?: boolean } & RefundReceipt)
+  | ({ status: "pending"; step: RefundStep; slow?: boolean } & RefundReceipt)
   | { status: "expired" }
   | { status: "non-refundable"; reason: "not-eligible" | "already-used" }
   /** `blocked`: why a dry run since has refused it. */

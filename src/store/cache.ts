@@ -2,13 +2,13 @@ import type { RefundInputs } from "../state/derive.js";
 import { quoted, RefundError } from "../state/error.js";
 import type { RefundItem, RefundTermsOffer } from "../state/types.js";
 import { ChainReader, POLL_EVERY } from "./chain-reader.js";
-import { DryRuns } from "./dry-runs.js";
+import type { DryRuns } from "./dry-runs.js";
 import { Entry } from "./entry.js";
 import type { Seed } from "./hydration.js";
 import { isSame } from "./plain-data.js";
 import { isMilliseconds } from "./reading.js";
 import type { Ledger } from "./returns/ledger.js";
-import { attemptOf, isInFlight } from "./returns/record.js";
+import { attemptOf } from "./returns/record.js";
 import type { Session } from "./session.js";
 import type { RefundWatcher } from "./types.js";
 import { failedWatcher, Watcher } from "./watcher.js";
@@ -23,10 +23,9 @@ export class Cache {
   readonly session: Session;
   readonly entries = new Map<string, Entry>();
   readonly chains = new Map<number, ChainReader>();
-  readonly dryRuns = new DryRuns(this);
+  readonly ledger: Ledger;
   seeds = new Map<string, Seed>();
-  polled?: () => void;
-  readonly #ledger: Ledger;
+  dryRuns?: DryRuns;
   /** Least recently used first. */
   readonly #unwatched = new Set<Entry>();
   readonly #failed = new Map<string, RefundWatcher>();
@@ -35,7 +34,7 @@ export class Cache {
 
   constructor(session: Session, ledger: Ledger) {
     this.session = session;
-    this.#ledger = ledger;
+    this.ledger = ledger;
   }
 
   /** Throws for a bad item. */
@@ -139,7 +138,7 @@ export class Cache {
 
   changed(entry: Entry): void {
     for (const watcher of entry.watchers) watcher.update();
-    this.dryRuns.consider(entry);
+    this.dryRuns?.consider(entry);
   }
 
   accountChanged(): void {
@@ -166,18 +165,18 @@ export class Cache {
     }
   }
 
-  entriesOn(chainId: number): Entry[] {
-    return [...this.entries.values()].filter((entry) => entry.item.chainId === chainId);
+  polled(): void {
+    this.dryRuns?.recheck();
   }
 
-  isReturning({ key }: Entry): boolean {
-    return isInFlight(this.#ledger.latest(key));
+  entriesOn(chainId: number): Entry[] {
+    return [...this.entries.values()].filter((entry) => entry.item.chainId === chainId);
   }
 
   inputsOf(entry: Entry, terms: RefundTermsOffer | undefined): RefundInputs {
     const { clock } = this.chain(entry.item.chainId);
     const { account } = this.session;
-    const record = this.#ledger.latest(entry.key);
+    const record = this.ledger.latest(entry.key);
     return {
       now: clock.now(),
       latest: clock.latest(),

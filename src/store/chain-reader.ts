@@ -19,7 +19,7 @@ export interface ReaderHost {
   session: Session;
   entriesOn(chainId: number): Entry[];
   changed(entry: Entry): void;
-  polled?(): void;
+  polled(): void;
 }
 
 /** Keeps one chain's entries current: reads a tick's worth in one batch, polls, and wakes them as windows turn. */
@@ -117,7 +117,7 @@ export class ChainReader {
       const isUnknown = entry.error?.code === "unreachable" && (!entry.facts || entry.account !== account);
       if (place < POLL_SIZE || isUnknown) void this.read(entry);
     });
-    void this.#batch?.done.then(() => this.#host.polled?.());
+    void this.#batch?.done.then(() => this.#host.polled());
     // Not only once it is answered, for it may never be.
     this.keepPolling();
   }

@@ -1,48 +1,68 @@
 import type { RefundVerdict } from "../state/derive.js";
 import type { RefundPlan } from "../state/types.js";
+import type { Cache } from "./cache.js";
 import type { Entry } from "./entry.js";
 import { isHidden } from "./page.js";
 import { isSame } from "./plain-data.js";
-import type { Session } from "./session.js";
+import { isInFlight } from "./returns/record.js";
 
-export const AT_ONCE = 4;
+const AT_ONCE = 4;
+// An escrow can empty and a lock can lift with no change in the facts.
+const RECHECKS_PER_POLL = 0.25;
 const OLD_AFTER = 120_000;
 
-export interface DryRunHost {
-  session: Session;
-  isReturning(entry: Entry): boolean;
-  changed(entry: Entry): void;
-  reread(entry: Entry): Promise<void>;
+/** Made on first need, so that a page of badges does not bundle them. */
+export function dryRunsOf(cache: Cache): DryRuns {
+  if (!cache.dryRuns) {
+    cache.dryRuns = new DryRuns(cache);
+    for (const entry of cache.entries.values()) cache.dryRuns.consider(entry);
+  }
+  return cache.dryRuns;
 }
 
 /** Finds out whether a holder's return would work: for visible buttons only, a few at a time, each on its own. */
 export class DryRuns {
-  readonly #host: DryRunHost;
+  readonly #host: Cache;
   readonly #waiting = new Set<Entry>();
   readonly #running = new Set<Entry>();
+  #allowance = AT_ONCE;
 
-  constructor(host: DryRunHost) {
+  constructor(host: Cache) {
     this.#host = host;
   }
 
-  want(entry: Entry): () => void {
-    entry.checkers++;
-    if (!entry.verdict || isOld(entry)) this.enqueue(entry);
-    return () => {
-      if (!--entry.checkers) this.#waiting.delete(entry);
-    };
+  /** A button has come into view. */
+  want(entry: Entry): void {
+    if (!entry.verdict || isOld(entry)) this.#enqueue(entry);
   }
 
   /** Starts a dry run if the entry now lacks one. */
   consider(entry: Entry): void {
-    if (entry.checkers && !entry.verdict) this.enqueue(entry);
+    if (entry.checkers && !entry.verdict) this.#enqueue(entry);
   }
 
   /** Runs again while the old verdict stands; with no button to run for, forgets it. */
   renew(entry: Entry): void {
-    if (entry.checkers) return this.enqueue(entry);
+    if (entry.checkers) return this.#enqueue(entry);
     entry.verdict = undefined;
     this.#host.changed(entry);
+  }
+
+  /**
+   * After a poll: tries the failed ones again, and the oldest of those that a new block may have overturned.
+   * It saves up while the chain is quiet, and on a busy one costs the same however many buttons there are.
+   */
+  recheck(): void {
+    const judged = [...this.#host.chains.values()].flatMap(({ watched }) =>
+      [...watched].filter((entry) => entry.verdict && isOnShow(entry) && this.#isWorthRunning(entry)),
+    );
+    for (const entry of judged) if (entry.verdict === "unavailable") this.#enqueue(entry);
+    this.#allowance = Math.min(this.#allowance + RECHECKS_PER_POLL, AT_ONCE);
+    const due = judged.filter(isOld).sort((a, b) => a.checkedAt - b.checkedAt);
+    for (const entry of due.slice(0, Math.floor(this.#allowance))) {
+      this.#allowance--;
+      this.#enqueue(entry);
+    }
   }
 
   /** Runs now, out of turn. Never rejects. */
@@ -63,7 +83,9 @@ export class DryRuns {
   /** Keeps what a plan for all of one item says of it. No plan: the dry run failed. `height` was known as it began. */
   judge(entry: Entry, plan: RefundPlan | undefined, height = entry.height): void {
     const refusal = plan?.refused[0];
-    const passed = plan?.calls.length ? "eligible" : "unavailable";
+    // An outage takes a button away, but does not lift a refusal.
+    const unsure = typeof entry.verdict === "object" ? entry.verdict : "unavailable";
+    const passed = plan?.calls.length ? "eligible" : unsure;
     const verdict: RefundVerdict = refusal ? { blocked: refusal.reason } : passed;
     const isNews = !isSame(verdict, entry.verdict);
     entry.verdict = verdict;
@@ -83,12 +105,16 @@ export class DryRuns {
     return isHeld && (!facts.window || facts.window.status === "open");
   }
 
-  isWorthRunning(entry: Entry): boolean {
-    return this.#isHeldAndOpen(entry) && entry.facts?.window?.opens === undefined && !this.#host.isReturning(entry);
+  #isWorthRunning(entry: Entry): boolean {
+    return (
+      this.#isHeldAndOpen(entry) &&
+      entry.facts?.window?.opens === undefined &&
+      !isInFlight(this.#host.ledger.latest(entry.key))
+    );
   }
 
-  enqueue(entry: Entry): void {
-    if (this.#running.has(entry) || !this.isWorthRunning(entry)) return;
+  #enqueue(entry: Entry): void {
+    if (this.#running.has(entry) || !this.#isWorthRunning(entry)) return;
     this.#waiting.add(entry);
     this.#pump();
   }
@@ -97,6 +123,7 @@ export class DryRuns {
     for (const entry of this.#waiting) {
       if (this.#running.size >= AT_ONCE || !this.#host.session.running || isHidden()) return;
       this.#waiting.delete(entry);
+      if (!isOnShow(entry)) continue;
       this.#running.add(entry);
       void this.run(entry).then(() => {
         this.#running.delete(entry);
@@ -107,6 +134,11 @@ export class DryRuns {
   }
 }
 
-export function isOld(entry: Entry): boolean {
+function isOld(entry: Entry): boolean {
   return entry.height > entry.checkedIn || performance.now() - entry.checkedAt > OLD_AFTER;
+}
+
+/** A refusal shows in badges and lists too, long after its button has gone. */
+function isOnShow({ verdict, checkers }: Entry): boolean {
+  return checkers > 0 || typeof verdict === "object";
 }

@@ -126,7 +126,7 @@ export function assembleStore<Wallet>(
     async refresh(item) {
       const entries = item ? [cache.entryOf(item)] : [...cache.chains.values()].flatMap(({ watched }) => [...watched]);
       await cache.load(entries);
-      for (const entry of entries) cache.dryRuns.renew(entry);
+      for (const entry of entries) cache.dryRuns?.renew(entry);
     },
     dismiss: (item) => ledger.dismiss(cache.keyOf(item), session.account),
     returns: () => ledger.list(),

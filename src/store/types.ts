@@ -29,6 +29,8 @@ export interface RefundReturn {
   startedAt: number;
   /** `pending` or `rejected`; ready for a controlled component. */
   state: RefundState;
+  /** The buyer has started again. This try may yet land, or stay pending for good. */
+  abandoned?: boolean;
   /** For all the lines together. */
   paid?: RefundAmount;
   explorerUrl?: string;

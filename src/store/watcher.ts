@@ -18,7 +18,7 @@ export class Watcher implements RefundWatcher {
   turnsAt = Infinity;
   listeners: (() => void)[] = [];
   isStale = true;
-  readonly #cache: Cache;
+  readonly cache: Cache;
   readonly #chain: ChainReader;
   #result = LOADING;
   #told = LOADING;
@@ -26,7 +26,7 @@ export class Watcher implements RefundWatcher {
   #epoch = -1;
 
   constructor(cache: Cache, chain: ChainReader, entry: Entry, terms: RefundTermsOffer | undefined) {
-    this.#cache = cache;
+    this.cache = cache;
     this.#chain = chain;
     this.entry = entry;
     this.terms = terms;
@@ -36,12 +36,12 @@ export class Watcher implements RefundWatcher {
     // `concat` allocates exactly, where `push` would reserve room for sixteen more on every card.
     this.listeners = this.listeners.concat(listener);
     if (this.listeners.length === 1) {
-      this.#cache.retain(this);
+      this.cache.retain(this);
       this.#tell();
     }
     return () => {
       this.listeners = this.listeners.filter((other) => other !== listener);
-      if (!this.listeners.length) this.#cache.release(this.entry);
+      if (!this.listeners.length) this.cache.release(this.entry);
     };
   };
 
@@ -55,7 +55,7 @@ export class Watcher implements RefundWatcher {
 
   getServerSnapshot = (): RefundResult => {
     if (!this.#serverResult) {
-      const seed = this.#cache.seeds.get(this.entry.key);
+      const seed = this.cache.seeds.get(this.entry.key);
       this.#serverResult = seed ? toResult({ ...seed, connected: !!seed.account, terms: this.terms }) : LOADING;
     }
     return this.#serverResult;
@@ -66,7 +66,10 @@ export class Watcher implements RefundWatcher {
   }
 
   check(): () => void {
-    return this.#cache.dryRuns.want(this.entry);
+    const { entry } = this;
+    entry.checkers++;
+    this.cache.dryRuns?.want(entry);
+    return () => void entry.checkers--;
   }
 
   /** Something that the result depends on may have changed. */
@@ -85,7 +88,7 @@ export class Watcher implements RefundWatcher {
 
   #derive(): void {
     const { epoch } = this.#chain;
-    const inputs = this.#cache.inputsOf(this.entry, this.terms);
+    const inputs = this.cache.inputsOf(this.entry, this.terms);
     const result = toResult(inputs, this.entry.error);
     const latest = result.now ?? 0;
     const window = result.state?.window;

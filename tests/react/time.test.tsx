@@ -9,6 +9,7 @@ import {
   RefundProvider,
   RefundTerms,
   ResaleNote,
+  useRefundOutlook,
   useRefunds,
 } from "refundkit";
 import { compareByDeadline, createRefundStore, isRefundable } from "refundkit/core";
@@ -216,4 +217,19 @@ it("takes back a resale's promise once the right is found to end", async () => {
   act(() => demo.set({ ...listed, holder: "carol", blocked: "not-eligible", resale: "ends" }));
   await pass(3 * 60_000);
   expect(part("resale-note")).toHaveTextContent("This resale is final.");
+});
+
+it("inspects once for a hook whose item's terms are worked out from the time", async () => {
+  const { demo, source, listed } = spiedDemo();
+  const inspect = vi.fn(demo.inspect);
+  let until = START + DAY;
+  const Outlook = () => useRefundOutlook({ ...listed, terms: { until: until++ } })?.resale;
+  const { container } = render(
+    <RefundProvider source={{ ...source, inspect }}>
+      <Outlook />
+    </RefundProvider>,
+  );
+  await pass();
+  await pass(1000);
+  expect([container.textContent, inspect.mock.calls.length]).toEqual(["transfers", 1]);
 });

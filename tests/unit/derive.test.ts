@@ -64,7 +64,7 @@ describe("deriveRefundState", () => {
     ["a rejection with no facts", { ...tried("rejected"), facts: undefined }, "loading"],
     ["a rejection in an outage with no facts", { ...tried("rejected"), facts: undefined, failed: true }, "unavailable"],
     ["a rejection of a token since burned", { ...tried("rejected"), ...unheld(null) }, { status: "rejected", window: none }],
-    ["a rejection by an escrow that now shows nothing", { ...tried("rejected", { reason: "locked" }), facts: { window: null, isHolder: false, personal: true } }, "unavailable"],
+    ["a rejection by an escrow that now shows nothing", { ...tried("rejected", { reason: "locked" }), facts: { window: null, isHolder: false, personal: true } }, { status: "rejected", restUnknown: true, canRetry: false }],
     ["an unpaid return that left no purchase to read", { ...tried("rejected", { reason: "not-paid" }), facts: { window: null, isHolder: false, personal: true } }, { status: "rejected", reason: "not-paid" }],
     ["a rejection with a refusal since", { ...tried("rejected"), verdict: { blocked: "not-eligible" } }, { blocked: "not-eligible", canRetry: false }],
     ["a divisible item's return in an outage", { ...tried("completed", { divisible: true }), facts: undefined, failed: true }, { step: "completed", restUnknown: true }],

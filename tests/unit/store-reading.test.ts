@@ -133,13 +133,17 @@ describe("reading", () => {
     }
   });
 
-  it("lifts a refusal that a badge still shows, though the button has gone", async () => {
-    const { demo, store, refundable } = demoStore();
+  it("lifts a refusal that a badge still shows, though the button has gone, and not for an outage", async () => {
+    const { demo, source, store, refundable } = demoStore();
     demo.set({ ...refundable, blocked: "not-open-yet" });
     const button = mount(store, refundable);
     button.watcher.subscribe(() => {});
     await pass();
     button.unmount();
+    source.prepare.mockImplementationOnce(outage);
+    demo.advance(0);
+    await pass(13_000);
+    expect(source.prepare).toHaveBeenCalledTimes(2);
     expect(isRefundable(button.state())).toBe(false);
     demo.set(refundable);
     await pass(30_000);

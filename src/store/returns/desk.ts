@@ -1,10 +1,10 @@
 import type { RefundPlan, RefundState } from "../../state/types.js";
 import type { Cache } from "../cache.js";
+import { dryRunsOf } from "../dry-runs.js";
 import type { RefundStore } from "../types.js";
 import type { Ledger } from "./ledger.js";
 import { preview } from "./preview.js";
 import { hasFallen } from "./prompt.js";
-import { recheckerOf } from "./rechecks.js";
 import { isInFlight, linesOf } from "./record.js";
 import { Recorder } from "./recorder.js";
 import { requestReturn } from "./request.js";
@@ -25,7 +25,8 @@ export function openDesk(cache: Cache, ledger: Ledger): Desk {
   const fulfilled = new WeakMap<RefundPlan, RefundState[]>();
   const waiting = new Set<() => void>();
 
-  cache.polled = recheckerOf(cache);
+  // For a watcher that is asked to `check` with no hook of ours.
+  dryRunsOf(cache);
   ledger.subscribe((record, before) => {
     if (record.account === session.account && before?.ticket === undefined) tracker.follow(record.id);
     for (const look of waiting) look();

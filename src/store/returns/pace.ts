@@ -11,8 +11,8 @@ function since(moment: number): number {
 }
 
 /** Never once it is mined: "slow" offers to start again. */
-export function isOverdue({ startedAt, step }: ReturnRecord): boolean {
-  return step === "signing" ? since(startedAt) > MINUTE : step === "submitted" && since(startedAt) > 3 * MINUTE;
+export function isOverdue({ startedAt, submittedAt = startedAt, step }: ReturnRecord): boolean {
+  return step === "signing" ? since(startedAt) > MINUTE : step === "submitted" && since(submittedAt) > 3 * MINUTE;
 }
 
 /** For a chain that never calls a block final. It takes one more check, however long the page was closed. */
@@ -27,8 +27,9 @@ export function isWorthChecking(record: ReturnRecord): boolean {
 }
 
 /** Quick at first, for a sub-second chain, and slower the longer nothing happens or the node keeps failing. */
-export function pauseOf({ step, startedAt, endedAt, abandoned }: ReturnRecord, failures: number): number {
+export function pauseOf(record: ReturnRecord, failures: number): number {
+  const { step, startedAt, submittedAt = startedAt, endedAt, abandoned } = record;
   const least = endedAt || step === "signing" ? 1_000 : 200;
-  const share = endedAt ? since(endedAt) / 2 : since(startedAt) / 20;
+  const share = endedAt ? since(endedAt) / 2 : since(submittedAt) / 20;
   return Math.min(Math.max(least * 2 ** failures, share), endedAt || abandoned ? MINUTE : 12_000);
 }

@@ -3,6 +3,7 @@ import { isValidQuantity, mergeLines } from "../../state/plan.js";
 import type { RefundLine, RefundPlan } from "../../state/types.js";
 import { windowAt } from "../../state/window.js";
 import type { Cache } from "../cache.js";
+import { dryRunsOf } from "../dry-runs.js";
 
 const MOST_LINES = 200;
 
@@ -41,7 +42,7 @@ export async function preview(cache: Cache, lines: readonly RefundLine[]): Promi
   const [only] = open;
   if (only && merged.length === 1 && only.quantity === undefined && account === cache.session.account) {
     const entry = cache.entryOf(only.item);
-    if (entry.account === account && entry.facts?.isHolder) cache.dryRuns.judge(entry, plan);
+    if (entry.account === account && entry.facts?.isHolder) dryRunsOf(cache).judge(entry, plan);
   }
   return plan;
 }

@@ -48,7 +48,8 @@ export async function prompt(parts: PromptParts, { id, call: planned, accepted, 
     const fresh = await preview(cache, planned.lines);
     const [refusal] = fresh.refused;
     // Where only part of a batch is refused, its reason would be untrue of the rest.
-    if (refusal) return await refuse(fresh.calls.length ? "amount-changed" : refusal.reason, refusal.cause);
+    const isOfAll = !fresh.calls.length && fresh.refused.every(({ reason }) => reason === refusal?.reason);
+    if (refusal) return await refuse(isOfAll ? refusal.reason : "amount-changed", refusal.cause);
     if (fresh.calls.length !== 1 || hasFallen(planned, fresh)) return await refuse("amount-changed");
     requireAcknowledged(fresh, accepted);
     call = { ...fresh.calls[0]!, ticket: await session.source.intend(fresh.calls[0]!) };
@@ -108,6 +109,6 @@ export function requireAcknowledged({ warnings }: RefundPlan, accepted: readonly
   if (!open.length) return;
   throw new RefundError(
     "unacknowledged",
-    `Nothing was sent: show the buyer the warning (${open.join(", ")}), then pass { acknowledged: true }.`,
+    `A return was held back: show the buyer the warning (${open.join(", ")}), then pass { acknowledged: true }.`,
   );
 }

@@ -15,9 +15,11 @@ export interface RecordLine extends RefundLine {
   /** The contract's quote for this line, to split a batch's payment by. */
   share?: bigint;
   dismissed?: boolean;
+  /** Its batch completed without it. */
+  skipped?: boolean;
 }
 
-/** One signature's worth of returning. This is what is stored, so a change of shape needs a new format version. */
+/** One signature's worth of returning. This is what is stored, so any change but a new optional field needs a new format. */
 export interface ReturnRecord {
   id: string;
   /** Counts writes, so that two tabs can tell whose copy is newer. */
@@ -27,6 +29,8 @@ export interface ReturnRecord {
   /** What the buyer agreed to receive. */
   payout: RefundAmount | null;
   startedAt: number;
+  /** When it last became `submitted`. */
+  submittedAt?: number;
   step: RefundStep | "rejected";
   /** None until the wallet is about to be asked. Only a record with a ticket is stored. */
   ticket?: string;
@@ -65,12 +69,16 @@ export function attemptOf(record: ReturnRecord, key: string, factsHeight: number
     dismissed,
     divisible,
     newerThanFacts: height > factsHeight,
-    ...receiptOf(record, line),
+    ...(line.skipped
+      ? { step: "rejected", reason: "not-paid", explorerUrl: record.explorerUrl }
+      : receiptOf(record, line)),
   };
 }
 
 /** A batch is paid in one sum. It is split only where the lines' quotes add up to exactly that. */
-function receiptOf({ paid, lines, explorerUrl }: ReturnRecord, line: RecordLine): RefundReceipt {
+function receiptOf(record: ReturnRecord, line: RecordLine): RefundReceipt {
+  const { paid, explorerUrl } = record;
+  const lines = takenOf(record);
   if (!paid || lines.length === 1) return { paid, explorerUrl };
   const quoted = lines.reduce((sum, { share }) => sum + (share ?? 0n), 0n);
   const isSplit = quoted === paid.value && lines.every(({ share }) => share !== undefined);
@@ -79,13 +87,18 @@ function receiptOf({ paid, lines, explorerUrl }: ReturnRecord, line: RecordLine)
     : { paid, sharedBy: lines.length, explorerUrl };
 }
 
+function takenOf({ lines }: ReturnRecord): RecordLine[] {
+  return lines.filter(({ skipped }) => !skipped);
+}
+
 export function linesOf(record: ReturnRecord): RefundLine[] {
-  return record.lines.map(({ item, quantity }) => (quantity === undefined ? { item } : { item, quantity }));
+  return takenOf(record).map(({ item, quantity }) => (quantity === undefined ? { item } : { item, quantity }));
 }
 
 export function toReturn(record: ReturnRecord): RefundReturn {
   const { id, account, startedAt, paid, explorerUrl } = record;
   const { window, item } = record.lines[0]!;
   const state = deriveOutcome({ ...record, window });
-  return { id, account, chainId: item.chainId, lines: linesOf(record), startedAt, state, paid, explorerUrl };
+  const abandoned = hasEnded(record) ? undefined : record.abandoned;
+  return { id, account, chainId: item.chainId, lines: linesOf(record), startedAt, state, paid, explorerUrl, abandoned };
 }

@@ -1,6 +1,7 @@
 import type { RefundProgress } from "../../state/source.js";
 import type { RefundReason } from "../../state/types.js";
 import type { Cache } from "../cache.js";
+import { dryRunsOf } from "../dry-runs.js";
 import type { Entry } from "../entry.js";
 import { callHost, type Session } from "../session.js";
 import type { Ledger } from "./ledger.js";
@@ -45,7 +46,7 @@ export class Recorder {
     const record = this.#ledger.get(id);
     if (record && reason !== "no-connection") await this.#catchUp(record, true);
     if (this.#ledger.sync(id)?.step !== "signing") return;
-    this.#advance(id, { step: "rejected", reason, slow: undefined, final: true, endedAt: Date.now() }, cause);
+    this.#advance(id, { step: "rejected", reason, slow: undefined, final: true, endedAt: Date.now() }, { cause });
   }
 
   /** Calls `onReturned` if no tab has yet. */
@@ -84,10 +85,10 @@ export class Recorder {
     const endedAt = (!isNews && record.endedAt) || Date.now();
     const ending = { height: Number(progress.height), final: progress.final || hasStoodLong(endedAt), endedAt };
     if (progress.step === "rejected") {
-      return this.#advance(id, { ...notes, ...UNENDED, ...ending, step, reason: progress.reason }, progress.cause);
+      return this.#advance(id, { ...notes, ...UNENDED, ...ending, step, reason: progress.reason }, progress);
     }
     const paid = progress.paid ?? (record.transaction === transaction ? record.paid : undefined);
-    this.#advance(id, { ...notes, ...UNENDED, ...ending, step, paid });
+    this.#advance(id, { ...notes, ...UNENDED, ...ending, step, paid }, progress);
     // The first try has landed after all, so the second need no longer be approved.
     for (const other of isNews && record.abandoned ? this.siblingsOf(record) : []) {
       if (other.step === "signing") this.#ledger.update(other.id, { abandoned: true });
@@ -95,7 +96,7 @@ export class Recorder {
   }
 
   /** Records a step, and tells the host if it is a new one. */
-  #advance(id: string, change: Change, cause?: unknown): void {
+  #advance(id: string, change: Change, { cause, skipped }: { cause?: unknown; skipped?: number[] } = {}): void {
     const before = this.#ledger.sync(id);
     if (!before) return;
     const { step, reason } = change;
@@ -104,9 +105,14 @@ export class Recorder {
     // A prompt that was given up on and then approved is the item's return again, unless another has begun.
     const isRevived = before.step === "signing" && step === "submitted" && !this.siblingsOf(before).some(isInFlight);
     // After a reorg, what was dismissed is news again.
-    const lines = before.lines.map((line) => ({ ...line, dismissed: undefined }));
-    this.#ledger.update(id, { ...change, lines, ...(isRevived && { abandoned: undefined }) });
-    this.#session.emit({ type: "step", step, id, lines: linesOf(before), reason, cause });
+    const lines = before.lines.map((line, place) => ({
+      ...line,
+      dismissed: undefined,
+      skipped: skipped?.includes(place),
+    }));
+    const submittedAt = step === "submitted" ? Date.now() : before.submittedAt;
+    this.#ledger.update(id, { ...change, lines, submittedAt, ...(isRevived && { abandoned: undefined }) });
+    this.#session.emit({ type: "step", step, id, lines: linesOf({ ...before, lines }), reason, cause });
   }
 
   /** A second try can be the very transaction that the first was waiting for. It is one return, and the later keeps it. */
@@ -126,7 +132,7 @@ export class Recorder {
     const entries = this.#entriesOf(record);
     await this.#cache.load(entries);
     for (const entry of entries) entry.verdict = undefined;
-    if (mayRetry) for (const entry of entries) await this.#cache.dryRuns.run(entry);
+    if (mayRetry) for (const entry of entries) await dryRunsOf(this.#cache).run(entry);
   }
 
   #entriesOf({ lines }: ReturnRecord): Entry[] {

@@ -1,9 +1,10 @@
+import { describeRefund, isRefundable } from "refundkit/core";
 import { encodeFunctionData } from "viem";
 import { describe, expect, it } from "vitest";
 import { chainForFile, sellNft } from "../../support/evm-shop";
 import { blindToPending, pruned } from "../../support/proxy-faults";
 import { broadcast } from "../../support/wallet";
-import { COMPLETED, linkTo, MINUTE, reorg, visit } from "./visit";
+import { COMPLETED, linkTo, meanwhile, MINUTE, reorg, visit } from "./visit";
 
 const evm = chainForFile();
 const CANCELLED = { status: "rejected", reason: "cancelled", canRetry: true };
@@ -62,6 +63,31 @@ describe("a replaced transaction", () => {
 });
 
 describe("a transaction that is not mined", () => {
+  it("is slow by the time since it was sent, not since the wallet was asked", async () => {
+    const shop = await visit(evm, (await sellNft(evm, "TimedNft")).item);
+    const prompt = await shop.ask();
+    shop.skip(4 * MINUTE);
+    await prompt.approve();
+    await shop.shows({ step: "submitted" });
+    await shop.stays({ step: "submitted" });
+    expect(shop.state()).not.toHaveProperty("slow");
+    shop.skip(3.1 * MINUTE);
+    await shop.shows({ slow: true });
+  });
+
+  it("is listed as abandoned once the buyer has started again", async () => {
+    const { item } = await sellNft(evm, "TimedNft");
+    const shop = await visit(evm, item);
+    (await shop.ask()).answer(`0x${"ab".repeat(32)}`);
+    await shop.shows({ step: "submitted" });
+    shop.skip(MINUTE);
+    await shop.shows({ slow: true });
+    shop.store.startAgain(item);
+    await shop.submit();
+    await evm.mine();
+    await shop.lists([{ state: COMPLETED, abandoned: undefined }, { abandoned: true }]);
+  });
+
   it("is slow and has no link while a private relay holds it", async () => {
     const { shop, prompt } = await submitted({ quirk: blindToPending });
     shop.skip(MINUTE);
@@ -92,6 +118,25 @@ describe("a transaction that is not mined", () => {
 });
 
 describe("a transaction that reverts", () => {
+  it.for(["SilentEscrow", "StoppableEscrow"])("tells of a revert by a %s that then shows no window", async (name) => {
+    const coin = await evm.deploy("EscrowCoin");
+    const escrow = await evm.deploy(name, [coin.address]);
+    await coin.write("mint", [evm.buyer, 70n]);
+    await coin.write("escrowFund", [escrow.address, 70n], { from: evm.buyer });
+    const shop = await visit(evm, coin.item(), { contracts: [{ contract: coin.address, escrow: escrow.address }] });
+    const prompt = await shop.ask();
+    await meanwhile(evm, () => escrow.write("succeed"));
+    await prompt.approve();
+    await evm.mine();
+    await shop.shows({ status: "rejected", explorerUrl: linkTo(prompt.hash) });
+    expect(describeRefund(shop.state())).toMatchObject({
+      badge: { tone: "unknown" },
+      button: undefined,
+      strip: { title: "Return not completed" },
+    });
+    expect(isRefundable(shop.state())).toBe(false);
+  });
+
   it("gives the plain reason, and the raw one only to onEvent", async () => {
     const { shop, prompt } = await submitted();
     await evm.travel(15 * 86_400);

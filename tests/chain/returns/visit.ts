@@ -99,6 +99,13 @@ export async function holdBlocks(evm: TestChain) {
   });
 }
 
+/** Mines someone else's transaction while blocks are held. */
+export async function meanwhile(evm: TestChain, action) {
+  await evm.test.setAutomine(true);
+  await action();
+  await evm.test.setAutomine(false);
+}
+
 /** Replaces the last blocks with empty ones, and forgets their transactions. */
 export function reorg(evm: TestChain, depth = 1) {
   return evm.client.request({ method: "anvil_reorg", params: [depth, []] });

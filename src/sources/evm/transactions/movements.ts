@@ -51,14 +51,30 @@ export function showsReturn(payload: Payload, logs: readonly RpcLog[], all = log
     return !takesToken && logs.some(namesAccount);
   }
   const everyMovement = movementsIn(all);
-  return lines.every(({ contract, tokenId, quantity = 1 }) => {
-    const isOfLine = ({ token, id }: Movement): boolean => token === contract && id?.toString() === tokenId;
-    const own = movements.filter((movement) => isOfLine(movement) && movement.from === account);
+  return lines.every((line) => {
+    const own = movesOf(line, movements, [account]);
     const takers = own.map(({ to }) => to).filter((to) => to !== zeroAddress && !contracts.includes(to));
     // Moved on by whoever took it, it was sold to someone who then returned it.
-    const wasSold = everyMovement.some((movement) => isOfLine(movement) && takers.includes(movement.from));
-    return !wasSold && totalOf(own) === BigInt(quantity);
+    const wasSold = movesOf(line, everyMovement, takers).length > 0;
+    return !wasSold && totalOf(own) === BigInt(line.quantity ?? 1);
   });
+}
+
+/** The places of the lines that a batch passed over, while it took others. */
+export function skippedIn({ account, lines }: Payload, logs: readonly RpcLog[]): number[] {
+  const movements = movementsIn(logs);
+  const skipped = lines.flatMap((line, place) => (totalOf(movesOf(line, movements, [account])) ? [] : place));
+  return skipped.length < lines.length ? skipped : [];
+}
+
+function movesOf(
+  { contract, tokenId }: Payload["lines"][number],
+  movements: Movement[],
+  senders: Address[],
+): Movement[] {
+  return movements.filter(
+    ({ token, id, from }) => token === contract && id?.toString() === tokenId && senders.includes(from),
+  );
 }
 
 export function lower(address: Address): Address {

@@ -22,10 +22,10 @@ export function progressOf(chain: Chain, ticket: Ticket, { isFinal = false, caus
   };
 
   if (mined?.verdict) {
-    const { height, reason, paid } = mined.verdict;
+    const { height, reason, paid, skipped } = mined.verdict;
     const ending = { ...common, height, final: isFinal };
     if (reason) return { ...ending, step: "rejected", reason, cause };
-    return { ...ending, step: "completed", paid: paid && { ...paid, value: BigInt(paid.value) } };
+    return { ...ending, step: "completed", paid: paid && { ...paid, value: BigInt(paid.value) }, skipped };
   }
   if (mined) return { ...common, step: mined.outcome === "ran" ? "confirmed" : "submitted" };
   if (failure) return { ...common, step: "rejected", reason: failure, height: 0, final: false };

@@ -18,11 +18,13 @@ export async function reasonOf(chain: Chain, payload: Payload, revert?: Revert):
     item: { ...item, chainId: chain.id },
     quantity: quantity === undefined ? undefined : BigInt(quantity),
   }));
-  const [refusal] = (await prepare(() => chain, lines, { account: payload.account })).refused;
-  if (refusal) return refusal.reason;
+  const { refused } = await prepare(() => chain, lines, { account: payload.account });
+  const reason = refused[0]?.reason;
+  // One item's reason would be untrue of the others in its batch.
+  if (reason) return refused.filter((each) => each.reason === reason).length === lines.length ? reason : "unknown";
 
   // The obstacle has gone since, or the node has not yet seen it.
-  if (!revert || isSilent(revert)) return "unknown";
+  if (!revert || isSilent(revert) || lines.length > 1) return "unknown";
   const meaning = meaningOf(revert, payload.to, chain.settings.get(payload.lines[0]!.contract)?.errors);
   return meaning === "payment-failed" ? "seller-cannot-pay" : meaning;
 }

@@ -53,6 +53,7 @@ export interface Verdict {
   height: number;
   reason?: RefundReason;
   paid?: Currency & { value: string };
+  skipped?: number[];
 }
 
 export function writeTicket(ticket: Ticket): string {

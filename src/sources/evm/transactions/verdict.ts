@@ -1,11 +1,11 @@
-import { type RpcTransactionReceipt, toHex } from "viem";
+import { type RpcLog, type RpcTransactionReceipt, toHex } from "viem";
 import { NATIVE } from "../address.js";
 import type { Chain } from "../chain.js";
 import { nativeCurrency } from "../currency.js";
 import { wentBack } from "../payload.js";
 import { readMoment } from "../time/clock.js";
 import { frozenAt } from "./history.js";
-import { movementsIn, showsReturn } from "./movements.js";
+import { movementsIn, showsReturn, skippedIn } from "./movements.js";
 import { operationOf } from "./operations.js";
 import { paidInNative } from "./paid-in-native.js";
 import { paidInToken } from "./paid-in-token.js";
@@ -32,7 +32,13 @@ export async function judge(hearing: Hearing): Promise<Verdict & { cause?: unkno
         ? judgeFailure(hearing)
         : { reason: "cancelled" as const },
   ]);
-  return { height, ...finding };
+  const skipped = finding.reason ? [] : skippedIn(hearing.ticket, logsOf(hearing));
+  return { height, ...finding, ...(skipped.length > 0 && { skipped }) };
+}
+
+/** A smart account's call shares its transaction with others. */
+function logsOf({ ticket, mined, receipt }: Hearing): RpcLog[] {
+  return (mined.isDirect ? receipt : operationOf(ticket, receipt.logs)).logs;
 }
 
 /** A reading's height is the EVM's block number, which on Arbitrum is far below a receipt's. */
@@ -58,7 +64,7 @@ async function judgePayment(hearing: Hearing): Promise<Omit<Verdict, "height">> 
   const { chain, ticket, mined, receipt, ifShown } = hearing;
   const { client } = chain;
   const { account, payout, currency } = ticket;
-  const { logs } = mined.isDirect ? receipt : operationOf(ticket, receipt.logs);
+  const logs = logsOf(hearing);
 
   // Where the dry run measured nothing, the currency was only a guess.
   const native = { ...nativeCurrency(chain), token: NATIVE };

@@ -1,0 +1,47 @@
+import { expect, it } from "vitest";
+import { mount } from "../../support/demo";
+import { chainForFile, PRICE, sellNft } from "../../support/evm-shop";
+import { COMPLETED, meanwhile, soon, visit } from "./visit";
+
+const evm = chainForFile();
+
+async function askForAll(shop, items) {
+  const plan = await shop.store.preview(items.map((item) => ({ item })));
+  expect(plan.calls).toHaveLength(1);
+  const endings = shop.store.requestReturn(plan);
+  await soon(() => expect(shop.wallet.prompts).toHaveLength(1));
+  return { endings, prompt: shop.wallet.prompts[0] };
+}
+
+it("does not give one item's reason to the others of a batch that reverted", async () => {
+  const sale = await evm.deploy("FinalNft", [PRICE, 30n]);
+  const old = await evm.buy(sale);
+  await evm.mine(20);
+  const recent = await evm.buy(sale);
+  const shop = await visit(evm, recent);
+  mount(shop.store, recent);
+  const { endings, prompt } = await askForAll(shop, [old, recent]);
+  await evm.mine(12);
+  await prompt.approve();
+  await evm.mine();
+  expect(await endings).toMatchObject([
+    { status: "rejected", window: { status: "closed" }, canRetry: false },
+    { status: "rejected", reason: "unknown", canRetry: true },
+  ]);
+});
+
+it("does not call an item returned that its batch passed over, before a reload or after", async () => {
+  const { sale, item } = await sellNft(evm, "EndTimeNft");
+  const barred = await evm.buy(sale);
+  const shop = await visit(evm, barred);
+  const { endings, prompt } = await askForAll(shop, [item, barred]);
+  await meanwhile(evm, () => sale.write("bar", [2n]));
+  await prompt.approve();
+  await evm.mine();
+  const notPaid = { status: "rejected", reason: "not-paid" };
+  expect(await endings).toMatchObject([COMPLETED, notPaid]);
+  expect((await endings)[0]).not.toHaveProperty("sharedBy");
+  await soon(() => expect(shop.returned).toMatchObject([{ lines: [{ item }] }]));
+  shop.reload();
+  await shop.shows({ ...notPaid, isHolder: true });
+});
