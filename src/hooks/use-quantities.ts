@@ -22,8 +22,14 @@ export interface Quantities {
   /** Takes the true maximum from a plan for `asked`: a holding can include gifts, or have grown since it was read. */
   learn(plan: RefundPlan): void;
   reset(): void;
-  /** Puts back what was typed as of this render. */
-  restore(): void;
+  /** Keeps what is chosen past `reset`, for as long as the holding and the line stay as they are. */
+  keep(): void;
+}
+
+interface Choice {
+  /** `null` is "Max". Left out while the buyer has not touched the field. */
+  typed?: string | null;
+  most: bigint;
 }
 
 export function lineName({ item }: RefundLine): string {
@@ -39,6 +45,8 @@ export function useQuantities(
   // `null` is "Max".
   const [typed, setTyped] = useState<Record<string, string | null>>({});
   const [found, setFound] = useState<Record<string, bigint | undefined>>({});
+  const [kept, setKept] = useState<Record<string, Choice>>({});
+  const choices: typeof kept = {};
   const asked = [...lines];
   const holdingAt = (index: number): string =>
     `${account} ${lineName(lines[index]!)} ${results[index]?.state?.returnable?.value}`;
@@ -47,9 +55,12 @@ export function useQuantities(
     const { returnable, window } = results[index]?.state ?? {};
     if (!returnable?.value || window?.status !== "open") return undefined;
     const name = lineName(line);
-    const max = { ...returnable, value: found[holdingAt(index)] ?? returnable.value };
-    const isMax = typed[name] === null || (typed[name] === undefined && line.quantity === undefined);
-    const text = typed[name] ?? formatQuantity(isMax ? max.value : line.quantity!, max.decimals, wording);
+    const occasion = `${holdingAt(index)} ${line.quantity}`;
+    const chosen = name in typed ? typed[name] : kept[occasion]?.typed;
+    const max = { ...returnable, value: found[holdingAt(index)] ?? kept[occasion]?.most ?? returnable.value };
+    choices[occasion] = { typed: chosen, most: max.value };
+    const isMax = chosen === null || (chosen === undefined && line.quantity === undefined);
+    const text = chosen ?? formatQuantity(isMax ? max.value : line.quantity!, max.decimals, wording);
     const parsed = isMax ? undefined : parseQuantity(text, { ...wording, ...max, max: max.value });
     asked[index] = { item: line.item, quantity: parsed?.value };
     const set = (next: string | null): void => setTyped((others) => ({ ...others, [name]: next }));
@@ -71,6 +82,6 @@ export function useQuantities(
       setTyped({});
       setFound({});
     },
-    restore: () => setTyped((since) => ({ ...typed, ...since })),
+    keep: () => setKept(choices),
   };
 }

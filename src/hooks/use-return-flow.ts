@@ -49,7 +49,7 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
   const account = useSyncExternalStore(store.subscribe, store.account, () => null);
   const results = useRefunds(lines.map(({ item }) => item));
   const quantities = useQuantities(lines, results, account, settings.wording);
-  const { fields, asked, reset, restore } = quantities;
+  const { fields, asked, reset, keep } = quantities;
   const [round, setRound] = useState(0);
   const [answer, setAnswer] = useState<{ question: string; plan?: RefundPlan; error?: RefundError }>();
   const [acknowledgedPlan, setAcknowledgedPlan] = useState<RefundPlan>();
@@ -109,19 +109,19 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
     setSending({ account, names, progress: { current: 1, total: plan.calls.length } });
     const update = (next?: Sending["progress"]): void =>
       setSending((current) => (current?.names === names ? next && { ...current, progress: next } : current));
+    // A second try must start from the part that was chosen, not from the whole holding.
+    keep();
     reset();
-    let endings: RefundState[] | undefined;
     try {
       const refused = plan.refused.filter(({ reason }) => reason !== "in-progress" && reason !== "unreadable");
-      endings = await store.requestReturn({ ...plan, refused }, { acknowledged, onProgress: update });
+      return await store.requestReturn({ ...plan, refused }, { acknowledged, onProgress: update });
     } catch (cause) {
       // A new warning shows in the next plan; anything else is a mistake in the set-up.
       if (!(cause instanceof RefundError && cause.code === "unacknowledged")) console.error(cause);
+      return undefined;
+    } finally {
+      update();
     }
-    update();
-    // A second try must start from the part that was chosen, not from the whole holding.
-    if (!endings?.some(isCompleted)) restore();
-    return endings;
   }
 
   return {
@@ -144,12 +144,8 @@ export function isConfirmable(plan: RefundPlan | undefined, acknowledged: boolea
   return !!plan?.calls.length && (acknowledged || !plan.warnings.length);
 }
 
-function isCompleted(state: RefundState): boolean {
-  return state.status === "pending" && state.step === "completed";
-}
-
 function isInFlight({ state }: RefundResult): boolean {
-  return state?.status === "pending" && !isCompleted(state);
+  return state?.status === "pending" && state.step !== "completed";
 }
 
 /** What keeps one line of several out of the dry run, so that it does not hold up the others. */

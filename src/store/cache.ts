@@ -10,7 +10,7 @@ import { isMilliseconds } from "./reading.js";
 import type { Ledger } from "./returns/ledger.js";
 import { attemptOf } from "./returns/record.js";
 import type { Session } from "./session.js";
-import type { RefundWatcher } from "./types.js";
+import type { RefundData, RefundStore, RefundWatcher } from "./types.js";
 import { failedWatcher, Watcher } from "./watcher.js";
 
 // Enough for a long scroll back, and a ceiling on memory however far the list goes.
@@ -25,7 +25,10 @@ export class Cache {
   readonly chains = new Map<number, ChainReader>();
   readonly ledger: Ledger;
   seeds = new Map<string, Seed>();
+  initialData?: RefundData;
   dryRuns?: DryRuns;
+  /** A store that reads some of the same items as a visitor, while it runs. */
+  twin?: RefundStore;
   /** Least recently used first. */
   readonly #unwatched = new Set<Entry>();
   readonly #failed = new Map<string, RefundWatcher>();

@@ -125,7 +125,7 @@ export function assembleStore<Wallet>(
     },
     async refresh(item) {
       const entries = item ? [cache.entryOf(item)] : [...cache.chains.values()].flatMap(({ watched }) => [...watched]);
-      await cache.load(entries);
+      await Promise.all([cache.load(entries), cache.twin?.refresh(item)]);
       for (const entry of entries) cache.dryRuns?.renew(entry);
     },
     dismiss: (item) => ledger.dismiss(cache.keyOf(item), session.account),

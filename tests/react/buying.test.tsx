@@ -1,10 +1,11 @@
-import { act, render } from "@testing-library/react";
+import { act, render, waitFor } from "@testing-library/react";
 import { hydrateRoot } from "react-dom/client";
 import { renderToString } from "react-dom/server";
-import { ListingCard, PurchaseModal, RefundButton, RefundProvider } from "refundkit";
+import { ListingCard, PurchaseModal, RefundButton, RefundProvider, useRefundStore } from "refundkit";
+import { createRefundStore } from "refundkit/core";
 import { demoSource, sampleStates } from "refundkit/testing";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { DAY } from "../support/demo";
+import { DAY, spiedDemo } from "../support/demo";
 import { Owned, page, part, pass } from "../support/page";
 import { button, press, shows } from "../support/screen";
 
@@ -52,6 +53,87 @@ describe("someone who has bought a divisible item before", () => {
     ]);
     unmount();
     expect(vi.getTimerCount()).toBe(0);
+  });
+});
+
+describe("the card of a lot that the account has a history with", () => {
+  const OPEN = { status: "open", deadline: { at: 4e12, estimated: false } };
+  const NONE = { status: "none", deadline: null };
+
+  /** `factsFor` is given the account, or `null`. */
+  function lot(factsFor) {
+    const chain = spiedDemo();
+    chain.source.read.mockImplementation(async (items, { account }) => ({
+      height: 9,
+      now: Date.now(),
+      facts: await Promise.all(items.map(() => factsFor(account, chain.divisible))),
+    }));
+    let store;
+    const Spy = () => void (store = useRefundStore());
+    const show = (props?) =>
+      render(
+        <RefundProvider source={chain.source} wallet={chain.wallet} storage={null} {...props}>
+          <ListingCard item={{ ...chain.divisible, terms: { days: 14 } }} action={<Spy />} />
+        </RefundProvider>,
+      );
+    return { ...chain, show, store: () => store };
+  }
+  const held = (window, account, { quantity }) => ({
+    window,
+    isHolder: !!account,
+    returnable: account ? quantity : undefined,
+  });
+
+  it("offers the terms of sale to the holder of a gift", async () => {
+    lot((account) => ({ window: account ? NONE : null, isHolder: !!account, personal: true })).show();
+    await shows("badge", "Refundable for 14 days");
+  });
+
+  it("says that a closed sale is final, beside a return of all that was held", async () => {
+    let window = OPEN;
+    const { demo, divisible, show, store } = lot((account, item) =>
+      held(window, demo.refunded("alice") ? null : account, item),
+    );
+    show();
+    await act(async () => store().requestReturn(await store().preview([{ item: divisible }])));
+    window = { status: "closed", deadline: null };
+    await act(() => store().refresh());
+    await shows("badge", "Final sale");
+    expect(
+      store()
+        .watch({ ...divisible })
+        .getSnapshot().state.step,
+    ).toBe("completed");
+  });
+
+  it("is refreshed with the store, and reports its errors", async () => {
+    let answer = () => OPEN;
+    const onEvent = vi.fn();
+    const { divisible, show, store } = lot((account, item) => held(account ? OPEN : answer(), account, item));
+    show({ onEvent });
+    await shows("badge", "Refundable until");
+    answer = () => NONE;
+    await act(() => store().refresh(divisible));
+    expect(part("badge")).toHaveTextContent("Final sale");
+    answer = () => expect.unreachable();
+    await act(() => store().refresh(divisible));
+    expect(onEvent).toHaveBeenCalledWith(expect.objectContaining({ type: "error" }));
+  });
+
+  it("keeps what a server read for visitors until it is read again", async () => {
+    let isServer = true;
+    const { source, divisible, show } = lot((account, item) =>
+      account || isServer ? held(OPEN, account, item) : new Promise(() => {}),
+    );
+    const server = createRefundStore({ source, storage: null });
+    await server.load([divisible]);
+    server.destroy();
+    isServer = false;
+    show({ initialData: server.dehydrate() });
+    await waitFor(() =>
+      expect(source.read.mock.calls.map(([, { account }]) => account)).toEqual([null, "alice", null]),
+    );
+    expect(part("badge")).toHaveTextContent("Refundable until");
   });
 });
 

@@ -76,6 +76,51 @@ it("starts from all that is left once a part has gone back", async () => {
   expect(await field()).toHaveValue("90");
 });
 
+it("starts from all that is left once a retry has paid", async () => {
+  const { demo } = await withTenChosen();
+  demo.configure({ outcome: "dropped" });
+  await press("Confirm return");
+  await button("Try again");
+  demo.configure({ outcome: "completed" });
+  await press("Try again");
+  await shows("strip", "You were refunded 0.05 ETH");
+  await press("Request return");
+  expect(await field()).toHaveValue("90");
+});
+
+it("lets the host's new quantity win over a choice that was declined", async () => {
+  let quantity = 50_000_000n;
+  const ui = ({ divisible }) => <ConfirmModal lines={[{ item: divisible, quantity }]}>Return</ConfirmModal>;
+  const { source, rerender } = page(ui, { demo: { outcome: "declined" } });
+  await press("Return");
+  await press("Max");
+  await shows("modal", "You receive0.5 ETH");
+  await press("Confirm return");
+  await waitFor(() => expect(source.send).toHaveResolved());
+  quantity = 5_000_000n;
+  rerender();
+  await press("Return");
+  expect(await field()).toHaveValue("5");
+});
+
+it("keeps the part and the true maximum of the one item of two that was declined", async () => {
+  const { demo, source } = page((chain) => (
+    <ConfirmModal items={[chain.refundable, chain.divisible]}>Return</ConfirmModal>
+  ));
+  const withoutGifts = (line) => ({ ...line, quantity: line.quantity ?? (line.item.quantity && 60_000_000n) });
+  source.prepare.mockImplementation((lines, context) => demo.prepare(lines.map(withoutGifts), context));
+  source.send.mockImplementationOnce(demo.send).mockResolvedValueOnce("declined");
+  await press("Return");
+  await shows("modal", "You receive0.38 ETH");
+  await type("10");
+  await shows("modal", "You receive0.13 ETH");
+  await press("Confirm return");
+  await waitFor(() => expect(source.send).toHaveResolvedTimes(2));
+  await press("Return");
+  expect(await field()).toHaveValue("10");
+  expect(await field()).toHaveAccessibleDescription(/up to 60 /);
+});
+
 it("reads a number by the browser's region, where that is named by digits", async () => {
   vi.spyOn(navigator, "language", "get").mockReturnValue("es-419");
   page(({ divisible }) => <ConfirmModal item={divisible} open />, { copy: es });

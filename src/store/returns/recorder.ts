@@ -100,16 +100,16 @@ export class Recorder {
     const before = this.#ledger.sync(id);
     if (!before) return;
     const { step, reason } = change;
-    if (before.step === step) return this.#ledger.update(id, change);
+    // After a reorg, what was dismissed is news again, and a batch may have taken other items.
+    const lines = before.lines.map((line, place) => {
+      const isSkipped = skipped?.includes(place) || undefined;
+      const isNews = before.step !== step || isSkipped !== line.skipped;
+      return isNews ? { ...line, dismissed: undefined, skipped: isSkipped } : line;
+    });
+    if (before.step === step) return this.#ledger.update(id, { ...change, lines });
 
     // A prompt that was given up on and then approved is the item's return again, unless another has begun.
     const isRevived = before.step === "signing" && step === "submitted" && !this.siblingsOf(before).some(isInFlight);
-    // After a reorg, what was dismissed is news again.
-    const lines = before.lines.map((line, place) => ({
-      ...line,
-      dismissed: undefined,
-      skipped: skipped?.includes(place),
-    }));
     const submittedAt = step === "submitted" ? Date.now() : before.submittedAt;
     this.#ledger.update(id, { ...change, lines, submittedAt, ...(isRevived && { abandoned: undefined }) });
     this.#session.emit({ type: "step", step, id, lines: linesOf({ ...before, lines }), reason, cause });

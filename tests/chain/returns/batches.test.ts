@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { mount } from "../../support/demo";
 import { chainForFile, PRICE, sellNft } from "../../support/evm-shop";
-import { COMPLETED, meanwhile, soon, visit } from "./visit";
+import { COMPLETED, meanwhile, reorg, soon, visit } from "./visit";
 
 const evm = chainForFile();
 
@@ -44,4 +44,22 @@ it("does not call an item returned that its batch passed over, before a reload o
   await soon(() => expect(shop.returned).toMatchObject([{ lines: [{ item }] }]));
   shop.reload();
   await shop.shows({ ...notPaid, isHolder: true });
+});
+
+it("finds that a batch passed over an item when it was mined again while the page was closed", async () => {
+  const { sale, item } = await sellNft(evm, "EndTimeNft");
+  const barred = await evm.buy(sale);
+  const shop = await visit(evm, barred);
+  const { endings, prompt } = await askForAll(shop, [item, barred]);
+  const hash = await prompt.approve();
+  await evm.mine();
+  expect(await endings).toMatchObject([{ step: "completed" }, { step: "completed" }]);
+  shop.store.destroy();
+  const serializedTransaction = await evm.client.request({ method: "eth_getRawTransactionByHash", params: [hash] });
+  await reorg(evm);
+  await meanwhile(evm, () => sale.write("bar", [2n]));
+  await evm.client.sendRawTransaction({ serializedTransaction });
+  await evm.mine();
+  shop.reload();
+  await shop.shows({ status: "rejected", reason: "not-paid" });
 });
