@@ -173,10 +173,17 @@ describe("a return whose hash never came back", () => {
   });
 });
 
-it("plans no more than the escrow holds for all the lines together", async () => {
+it("plans no more than the escrow holds, and gives that to the first lines", async () => {
   const contract = await shop.chain.deploy("prints");
-  const first = await shop.buyPrint({ contract });
-  const second = await shop.buyPrint({ contract, buyer: first.buyer, escrow: 0n });
-  const plan = await shop.open(first.buyer).preview([{ item: first.item }, { item: second.item }]);
-  expect(plan).toMatchObject({ calls: [{ payout: { value: PRICE } }], refused: [{ reason: "seller-cannot-pay" }] });
+  const { item, buyer } = await shop.buyPrint({ contract });
+  const items = [item];
+  while (items.length < 4) items.push((await shop.buyPrint({ contract, buyer, escrow: 0n })).item);
+  const store = shop.open(buyer);
+  for (const order of [items, items.toReversed()]) {
+    const [first, ...others] = order.map((item) => ({ item }));
+    expect(await store.preview([first, ...others])).toMatchObject({
+      calls: [{ lines: [first], payout: { value: PRICE } }],
+      refused: others.map((line) => ({ line, reason: "seller-cannot-pay" })),
+    });
+  }
 });

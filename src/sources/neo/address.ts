@@ -10,8 +10,7 @@ const remembered = new Map<string, string>();
 
 /** The digits of the script hash that an N3 address stands for, if its checksum holds. */
 export function decodeAddress(address: string): string | undefined {
-  if (remembered.has(address)) return remembered.get(address);
-  if (!/^N[1-9A-HJ-NP-Za-km-z]{33}$/.test(address)) return undefined;
+  if (remembered.has(address) || !/^N[1-9A-HJ-NP-Za-km-z]{33}$/.test(address)) return remembered.get(address);
   const bytes = [...address].reduce((sum, char) => sum * 58n + BigInt(BASE58.indexOf(char)), 0n).toString(16);
   const payload = bytes.slice(0, 42);
   if (!payload.startsWith(N3_VERSION) || !sha256(sha256(payload)).startsWith(bytes.slice(42))) return undefined;

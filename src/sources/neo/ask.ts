@@ -70,8 +70,8 @@ export async function ask(chain: Chain, questions: Question[]): Promise<{ head: 
     // After a failure the node is asked no more, and what it has answered is kept.
     if (!failure) await settle(questions.slice(start, start + size)).catch((cause) => (failure = toRefundError(cause)));
   });
-  const fault = head || failure ? undefined : await run([]);
-  if (!head) throw failure ?? toRefundError(fault);
+  const fault = head || failure || (await run([]));
+  if (!head) throw toRefundError(fault);
 
   return {
     head,

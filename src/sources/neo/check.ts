@@ -33,8 +33,8 @@ export async function check(chain: Chain, stored: Ticket, taken: readonly string
   // A log with no block comes from a node that is further on, or is older than scripts can look back.
   const final = minedAt > 0;
   const ending = { ...known, height: final ? minedAt : height + 1, final };
-  const { vmstate, exception } = execution;
-  if (vmstate !== "HALT") return { ...ending, step: "rejected", reason: reasonOf(exception), cause: exception };
+  if (execution.vmstate !== "HALT")
+    return { ...ending, step: "rejected", reason: reasonOf(execution.exception), cause: execution.exception };
   const payment = paymentOf(execution, ticket.account, ticket.contract, ticket.paymentToken);
   if (!payment) return { ...ending, step: "rejected", reason: "not-paid" };
   await learnUnits(chain, [payment.token]);

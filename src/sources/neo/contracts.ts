@@ -52,12 +52,14 @@ export async function survey(chain: Chain, hashes: Hash[]): Promise<Map<Hash, Co
 function questionOf(contract: Hash): Question {
   const has = (name: string, arity: number): Script =>
     view(MANAGEMENT, "hasMethod", pushHash(contract), pushText(name), pushInteger(arity));
-  const calls = [
-    when(has("paymentToken", 0), view(contract, "paymentToken")),
-    view(MANAGEMENT, "getContract", pushHash(contract)) + ISNULL,
-    ...METHODS.map(([name, arity]) => has(name, arity)),
-  ];
-  return { contract, calls };
+  return {
+    contract,
+    calls: [
+      when(has("paymentToken", 0), view(contract, "paymentToken")),
+      view(MANAGEMENT, "getContract", pushHash(contract)) + ISNULL,
+      ...METHODS.map(([name, arity]) => has(name, arity)),
+    ],
+  };
 }
 
 function contractOf(chain: Chain, hash: Hash, answer: Answer): Contract | RefundError {

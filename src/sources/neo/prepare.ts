@@ -1,17 +1,15 @@
 import { payoutWarnings, scaleQuote } from "../../state/payout.js";
-import type { RefundCall, RefundLine, RefundPlan, RefundWarning } from "../../state/types.js";
+import type { RefundLine, RefundPlan } from "../../state/types.js";
 import { mapAtMost } from "../pool.js";
 import { askOne, orThrow } from "./ask.js";
 import { AT_ONCE, type Chain } from "./chain.js";
 import type { Hash } from "./identity.js";
 import { scriptOf } from "./order.js";
-import { examine } from "./read.js";
+import { examine, type Finding } from "./read.js";
 import { rehearse } from "./rehearse.js";
 import { balanceOf, GAS, POLICY, type Script, view } from "./script.js";
 import { asInteger } from "./stack.js";
 import { amountOf, learnUnits } from "./units.js";
-
-type Outcome = RefundCall | RefundPlan["refused"][number];
 
 // For an account with one key: a transaction's bytes apart from its script, and the price of checking its signature.
 const ENVELOPE_BYTES = 158;
@@ -31,20 +29,32 @@ export async function prepare(chain: Chain, lines: readonly RefundLine[], accoun
     askOne(chain, view(POLICY, "getFeePerByte"), view(POLICY, "getExecFeeFactor")),
   ]);
 
-  const owed: Record<Script, bigint> = {};
-  const warnings: RefundWarning[] = [];
-  const outcomes = await mapAtMost(AT_ONCE, lines, async (line, index): Promise<Outcome> => {
-    const finding = orThrow(findings[index]!);
-    const outcome = await rehearse(chain, finding, account, line.quantity);
-    if ("reason" in outcome) return { line, ...outcome };
+  const outcomes = await mapAtMost(AT_ONCE, lines, (line, index) =>
+    rehearse(chain, orThrow(findings[index]!), account, line.quantity),
+  );
+
+  const calls: RefundPlan["calls"] = [];
+  const refused: RefundPlan["refused"] = [];
+  const warnings: RefundPlan["warnings"] = [];
+  // By escrow, what the lines so far leave in it. Below zero, the contract pays from elsewhere.
+  const spare: Record<Script, bigint> = {};
+  for (const [index, line] of lines.entries()) {
+    const finding = findings[index] as Finding;
+    const outcome = outcomes[index]!;
+    if ("reason" in outcome) {
+      refused.push({ line, ...outcome });
+      continue;
+    }
 
     const { order, payment, systemFee, whole } = outcome;
-    // Each line passed against a full escrow, which may not cover them all. One that holds too little pays from elsewhere.
+    // Each line passed against a full escrow, which may not cover them all.
     const escrow = balanceOf(payment.token, finding.contract);
-    const held = (lines[1] && asInteger((await askOne(chain, escrow))[1])) || 0n;
-    const total = (owed[escrow] ?? 0n) + payment.value;
-    if (held < total && held >= payment.value) return { line, reason: "seller-cannot-pay" };
-    owed[escrow] = total;
+    const left = spare[escrow];
+    if (left !== undefined && left >= 0n && left < payment.value) {
+      refused.push({ line, reason: "seller-cannot-pay" });
+      continue;
+    }
+    if (lines[index + 1]) spare[escrow] = (left ?? asInteger((await askOne(chain, escrow))[1]) ?? 0n) - payment.value;
 
     await learnUnits(chain, [GAS, payment.token]);
     const quantity = line.quantity ?? whole;
@@ -59,13 +69,9 @@ export async function prepare(chain: Chain, lines: readonly RefundLine[], accoun
       fee: amountOf(chain, GAS, systemFee + size * asInteger(perByte)! + SIGNATURE_PRICE * asInteger(feeFactor)!),
       payload: order,
     };
+    calls.push(call);
     warnings.push(...payoutWarnings(call));
     if (quote && call.payout && quotedIn !== payment.token) warnings.push("pays-less");
-    return call;
-  });
-  return {
-    calls: outcomes.filter((outcome) => "payload" in outcome),
-    refused: outcomes.filter((outcome) => "reason" in outcome),
-    warnings: [...new Set(warnings)],
-  };
+  }
+  return { calls, refused, warnings: [...new Set(warnings)] };
 }

@@ -12,7 +12,7 @@ const NATIVE_SYMBOLS: Record<string, Hash> = { GAS, NEO };
 
 /** Fills `chain.units`. NEP-17 lets neither symbol nor decimals change, so each token is asked once. */
 export async function learnUnits(chain: Chain, tokens: (Hash | undefined)[]): Promise<void> {
-  const unknown = [...new Set(tokens)].filter((token): token is Hash => !!token && !chain.units.has(token));
+  const unknown = [...new Set(tokens)].filter((token) => token && !chain.units.has(token)) as Hash[];
   if (!unknown.length) return;
   const { answers } = await ask(
     chain,
