@@ -1,8 +1,14 @@
-import type { RefundItem, RefundLine, RefundPlan } from "./types.js";
+import type { RefundItem, RefundLine, RefundPlan, RefundReason } from "./types.js";
 
 /** Every line of a plan: in the order asked, or for one that the store did not make, those that pass first. */
 export function linesOfPlan({ lines, calls, refused }: RefundPlan): RefundLine[] {
   return lines ?? [...calls.flatMap((call) => call.lines), ...refused.map(({ line }) => line)];
+}
+
+/** The reason for which every line was refused, if there is one: one item's would be untrue of the rest of its batch. */
+export function sharedReasonOf({ calls, refused }: RefundPlan): RefundReason | undefined {
+  const reason = refused[0]?.reason;
+  return !calls.length && refused.every((each) => each.reason === reason) ? reason : undefined;
 }
 
 /** One line for each item, however often and in whatever spelling it is named. Quantities add up, and "all" covers any. */

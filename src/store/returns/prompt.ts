@@ -1,5 +1,6 @@
 import { RefundError } from "../../state/error.js";
 import { totalByCurrency } from "../../state/payout.js";
+import { sharedReasonOf } from "../../state/plan.js";
 import type { RefundSending } from "../../state/source.js";
 import type { RefundCall, RefundPlan, RefundReason, RefundWarning } from "../../state/types.js";
 import type { Cache } from "../cache.js";
@@ -47,9 +48,7 @@ export async function prompt(parts: PromptParts, { id, call: planned, accepted, 
   try {
     const fresh = await preview(cache, planned.lines);
     const [refusal] = fresh.refused;
-    // Where only part of a batch is refused, its reason would be untrue of the rest.
-    const isOfAll = !fresh.calls.length && fresh.refused.every(({ reason }) => reason === refusal?.reason);
-    if (refusal) return await refuse(isOfAll ? refusal.reason : "amount-changed", refusal.cause);
+    if (refusal) return await refuse(sharedReasonOf(fresh) ?? "amount-changed", refusal.cause);
     if (fresh.calls.length !== 1 || hasFallen(planned, fresh)) return await refuse("amount-changed");
     requireAcknowledged(fresh, accepted);
     call = { ...fresh.calls[0]!, ticket: await session.source.intend(fresh.calls[0]!) };

@@ -1,4 +1,5 @@
 import { toHex } from "viem";
+import { sharedReasonOf } from "../../../state/plan.js";
 import type { RefundReason } from "../../../state/types.js";
 import { call, type CallResult } from "../attempt.js";
 import type { Chain } from "../chain.js";
@@ -18,10 +19,8 @@ export async function reasonOf(chain: Chain, payload: Payload, revert?: Revert):
     item: { ...item, chainId: chain.id },
     quantity: quantity === undefined ? undefined : BigInt(quantity),
   }));
-  const { refused } = await prepare(() => chain, lines, { account: payload.account });
-  const reason = refused[0]?.reason;
-  // One item's reason would be untrue of the others in its batch.
-  if (reason) return refused.filter((each) => each.reason === reason).length === lines.length ? reason : "unknown";
+  const plan = await prepare(() => chain, lines, { account: payload.account });
+  if (plan.refused.length) return sharedReasonOf(plan) ?? "unknown";
 
   // The obstacle has gone since, or the node has not yet seen it.
   if (!revert || isSilent(revert) || lines.length > 1) return "unknown";
