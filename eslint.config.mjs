@@ -3,6 +3,7 @@ import a11y from "eslint-plugin-jsx-a11y";
 import hooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import ts from "typescript-eslint";
+import { noImportCycle } from "./scripts/eslint/no-import-cycle.mjs";
 
 const rooms = ["state", "copy", "sources", "store", "hooks", "components", "wagmi"];
 const libraries = {
@@ -13,7 +14,7 @@ const libraries = {
 };
 
 /** Imports run one way: a room may import only the rooms and libraries named here. */
-function room(path, allowed) {
+function room(path, allowed, ...morePatterns) {
   const name = path.split("/")[0];
   const closedRooms = rooms.filter((other) => other !== name && !allowed.includes(other));
   const closedLibraries = Object.keys(libraries).filter((library) => !allowed.includes(library));
@@ -21,8 +22,18 @@ function room(path, allowed) {
   const patterns = [
     { regex: `^(\\.\\./)+(${closedRooms.join("|")})(/|$)`, message },
     { group: ["refundkit", "refundkit/*", ...closedLibraries.flatMap((library) => libraries[library])], message },
+    ...morePatterns,
   ];
   return { files: [`src/${path}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
+const evmLayers = ["rpc", "time", "lens", "dialects", "read", "dry-run", "transactions", "history"];
+
+/** Within the EVM source, a folder may import only those before it. */
+function evmLayer(name, place) {
+  const later = [...evmLayers.slice(place + 1), "source.js"];
+  const message = `src/sources/evm/${name} may not import: ${later.join(", ")}.`;
+  return room(`sources/evm/${name}`, ["state", "viem"], { regex: `^\\.\\./(${later.join("|")})(/|$)`, message });
 }
 
 const words = "/[A-Za-z]/";
@@ -60,11 +71,17 @@ export default ts.config(
     rules: { "react-hooks/rules-of-hooks": "error", "react-hooks/exhaustive-deps": "error" },
   },
   { files: ["src/**"], rules: { "@typescript-eslint/explicit-module-boundary-types": "error" } },
+  {
+    files: ["src/sources/evm/**"],
+    plugins: { local: { rules: { "no-import-cycle": noImportCycle } } },
+    rules: { "local/no-import-cycle": "error" },
+  },
   room("state", []),
   room("copy", ["state"]),
   room("store", ["state"]),
   room("sources", ["state"]),
   room("sources/evm", ["state", "viem"]),
+  ...evmLayers.map(evmLayer),
   room("hooks", ["state", "copy", "store", "react"]),
   room("components", ["state", "copy", "hooks", "react", "radix"]),
   room("wagmi", ["state", "hooks", "sources", "react", "viem", "wagmi"]),

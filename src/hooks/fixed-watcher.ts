@@ -1,7 +1,7 @@
 import { ageRefundState } from "../state/derive.js";
 import type { RefundDisplayState } from "../state/types.js";
 import { nextTurn } from "../state/window.js";
-import { setAlarm } from "../store/alarm.js";
+import { schedule } from "../store/scheduler.js";
 import { onWake } from "../store/page.js";
 import type { RefundResult, RefundWatcher } from "../store/types.js";
 
@@ -41,7 +41,7 @@ function makeWatcher(state: RefundDisplayState, frozen: number | undefined): Ref
       let cancel: (() => void) | undefined;
       const wait = (): void => {
         cancel?.();
-        cancel = setAlarm(turnsAt() - now(), turn);
+        cancel = schedule(turnsAt() - now(), turn);
       };
       const turn = (): void => {
         // Always a new result, which starts a countdown that rested while the page was hidden.

@@ -1,6 +1,6 @@
 import { useEffect, useReducer } from "react";
 import { nextTick } from "../copy/countdown.js";
-import { setAlarm } from "../store/alarm.js";
+import { schedule } from "../store/scheduler.js";
 import { isHidden } from "../store/page.js";
 import type { RefundView } from "./use-view.js";
 
@@ -19,12 +19,12 @@ export function atNextTick(
   // A page that is shown again gets a new result from the watcher.
   if (now === undefined || watcher.isFrozen || isHidden()) return undefined;
   const due = nextTick(state, now);
-  return due < Infinity ? setAlarm(due - now, ring) : undefined;
+  return due < Infinity ? schedule(due - now, ring) : undefined;
 }
 
 /** Rings together with all that wait for the same minute. */
 export function atNextMinute(ring: () => void): () => void {
-  return setAlarm(60_000 - (performance.now() % 60_000), ring);
+  return schedule(60_000 - (performance.now() % 60_000), ring);
 }
 
 /** Renders again at the view's next tick. */

@@ -1,7 +1,7 @@
 import { useEffect, useMemo } from "react";
 import type { RefundState } from "../state/types.js";
 import type { Entry } from "../store/entry.js";
-import { visitorOf } from "../store/visitor.js";
+import { anonymousStoreOf } from "../store/anonymous-store.js";
 import { Watcher } from "../store/watcher.js";
 import { type RefundView, useWatched } from "./use-view.js";
 
@@ -12,7 +12,9 @@ import { type RefundView, useWatched } from "./use-view.js";
 export function useBuyersView(own: RefundView): RefundView {
   const { watcher, result } = own;
   const visitor =
-    watcher instanceof Watcher && isAboutEarlierLot(watcher.entry, result.state) ? visitorOf(watcher.cache) : undefined;
+    watcher instanceof Watcher && isAboutEarlierLot(watcher.entry, result.state)
+      ? anonymousStoreOf(watcher.cache)
+      : undefined;
   useEffect(() => visitor?.hold(), [visitor]);
   const store = visitor?.store;
   const settings = useMemo(() => (store ? { ...own.settings, store } : own.settings), [own.settings, store]);

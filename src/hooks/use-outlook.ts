@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import type { RefundOutlook } from "../state/source.js";
 import type { RefundItem } from "../state/types.js";
-import { joinRota } from "./rota.js";
+import { joinRefreshQueue } from "./refresh-queue.js";
 import { lineName } from "./use-quantities.js";
 import { type RefundView, useView } from "./use-view.js";
 
@@ -26,7 +26,7 @@ export function useOutlook({ store, item, result }: RefundView, isWanted: boolea
     // An escrow can empty or fill with no change in the facts. An answer that cannot tell overrules nothing.
     const renew = (next: RefundOutlook): unknown =>
       (next.pays !== undefined || next.resale !== "unknown") && keep(next);
-    const leave = joinRota(() => void store.inspect(item).then(renew));
+    const leave = joinRefreshQueue(() => void store.inspect(item).then(renew));
     return () => {
       isCurrent = false;
       leave();

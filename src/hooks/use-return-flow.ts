@@ -2,7 +2,7 @@ import { useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { RefundError, toRefundError } from "../state/error.js";
 import { blockerOf } from "../state/select.js";
 import type { RefundLine, RefundPlan, RefundReason, RefundState } from "../state/types.js";
-import { setAlarm } from "../store/alarm.js";
+import { schedule } from "../store/scheduler.js";
 import type { RefundResult, RefundStore } from "../store/types.js";
 import { requireStore, useSettings } from "./context.js";
 import { lineName, type QuantityField, useQuantities } from "./use-quantities.js";
@@ -89,7 +89,7 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
         (plan) => isCurrent && (learn(plan), setAnswer({ question, plan })),
         (cause: unknown) => isCurrent && setAnswer({ question, error: toRefundError(cause) }),
       );
-    const cancel = latest.current.isEdited ? setAlarm(TYPING_PAUSE, ask) : void ask();
+    const cancel = latest.current.isEdited ? schedule(TYPING_PAUSE, ask) : void ask();
     return () => {
       isCurrent = false;
       cancel?.();

@@ -7,7 +7,7 @@ import { Entry } from "./entry.js";
 import type { Seed } from "./hydration.js";
 import { isSame } from "./plain-data.js";
 import { isMilliseconds } from "./reading.js";
-import type { Ledger } from "./returns/ledger.js";
+import type { ReturnRecords } from "./returns/records.js";
 import { attemptOf } from "./returns/record.js";
 import type { Session } from "./session.js";
 import type { RefundData, RefundStore, RefundWatcher } from "./types.js";
@@ -23,7 +23,7 @@ export class Cache {
   readonly session: Session;
   readonly entries = new Map<string, Entry>();
   readonly chains = new Map<number, ChainReader>();
-  readonly ledger: Ledger;
+  readonly records: ReturnRecords;
   seeds = new Map<string, Seed>();
   initialData?: RefundData;
   dryRuns?: DryRuns;
@@ -35,9 +35,9 @@ export class Cache {
   #room = KEPT_UNWATCHED;
   #lastWatcher?: Watcher;
 
-  constructor(session: Session, ledger: Ledger) {
+  constructor(session: Session, records: ReturnRecords) {
     this.session = session;
-    this.ledger = ledger;
+    this.records = records;
   }
 
   /** Throws for a bad item. */
@@ -179,7 +179,7 @@ export class Cache {
   inputsOf(entry: Entry, terms: RefundTermsOffer | undefined): RefundInputs {
     const { clock } = this.chain(entry.item.chainId);
     const { account } = this.session;
-    const record = this.ledger.latest(entry.key);
+    const record = this.records.latest(entry.key);
     return {
       now: clock.now(),
       latest: clock.latest(),

@@ -1,6 +1,6 @@
 import { RefundError, toRefundError } from "../state/error.js";
 import type { RefundFacts, RefundPace, RefundReading } from "../state/source.js";
-import { setAlarm } from "./alarm.js";
+import { schedule } from "./scheduler.js";
 import { ChainClock } from "./chain-clock.js";
 import type { Entry } from "./entry.js";
 import { isHidden } from "./page.js";
@@ -83,13 +83,13 @@ export class ChainReader {
     if (chainTime >= this.#wakesAt || !this.#host.session.running) return;
     this.#cancelWake?.();
     this.#wakesAt = chainTime;
-    this.#cancelWake = setAlarm(chainTime - this.clock.latest(), () => this.#turn());
+    this.#cancelWake = schedule(chainTime - this.clock.latest(), () => this.#turn());
   }
 
   keepPolling(): void {
     if (this.#cancelPoll || !this.watched.size || !this.#host.session.running) return;
     const delay = this.#failures ? Math.min(500 * 2 ** this.#failures, POLL_EVERY) : POLL_EVERY;
-    this.#cancelPoll = setAlarm(delay, () => this.#poll());
+    this.#cancelPoll = schedule(delay, () => this.#poll());
   }
 
   rest(): void {

@@ -1,4 +1,4 @@
-import { setAlarm } from "./alarm.js";
+import { schedule } from "./scheduler.js";
 import type { Session } from "./session.js";
 
 // A locked wallet may never say who it is, and `load` must not wait on it for ever.
@@ -30,7 +30,7 @@ export class Connection {
 
     this.ready = new Promise((resolve) => {
       let isCurrent = true;
-      const cancel = setAlarm(PATIENCE, () => hear(null));
+      const cancel = schedule(PATIENCE, () => hear(null));
       const hear = (heard: string | null): void => {
         if (!isCurrent) return;
         cancel();

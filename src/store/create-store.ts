@@ -1,10 +1,10 @@
-import { openDesk } from "./returns/desk.js";
+import { createReturnService } from "./returns/service.js";
 import { assembleStore } from "./store.js";
 import type { RefundStore, RefundStoreOptions } from "./types.js";
 
 /** A store without React. It starts at once, and resumes the returns that it finds in its storage. */
 export function createRefundStore<Wallet>(options: RefundStoreOptions<Wallet>): RefundStore {
-  const controls = assembleStore(options, openDesk);
+  const controls = assembleStore(options, createReturnService);
   if (options.initialData) controls.hydrate(options.initialData);
   controls.handle(options);
   controls.connect(options.wallet, options.account);

@@ -109,7 +109,7 @@ export class DryRuns {
     return (
       this.#isHeldAndOpen(entry) &&
       entry.facts?.window?.opens === undefined &&
-      !isInFlight(this.#host.ledger.latest(entry.key))
+      !isInFlight(this.#host.records.latest(entry.key))
     );
   }
 

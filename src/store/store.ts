@@ -1,12 +1,12 @@
 import { RefundError, toRefundError } from "../state/error.js";
 import type { RefundOutlook } from "../state/source.js";
-import { setAlarm } from "./alarm.js";
+import { schedule } from "./scheduler.js";
 import { Cache } from "./cache.js";
 import { Connection } from "./connection.js";
 import { dehydrate, hydrate } from "./hydration.js";
 import { onWake } from "./page.js";
-import type { Desk, openDesk } from "./returns/desk.js";
-import { Ledger } from "./returns/ledger.js";
+import type { ReturnService, createReturnService } from "./returns/service.js";
+import { ReturnRecords } from "./returns/records.js";
 import { isInFlight } from "./returns/record.js";
 import { type Handlers, Session } from "./session.js";
 import type { RefundData, RefundStore, RefundStoreOptions } from "./types.js";
@@ -27,7 +27,7 @@ export interface StoreControls {
 /** Without `open`, the code that makes returns is imported once there is an account. */
 export function assembleStore<Wallet>(
   { source, storage }: RefundStoreOptions<Wallet>,
-  open?: typeof openDesk,
+  open?: typeof createReturnService,
 ): StoreControls {
   if (typeof source?.read !== "function") {
     throw new RefundError(
@@ -36,27 +36,29 @@ export function assembleStore<Wallet>(
     );
   }
   const session = new Session(source);
-  const ledger = new Ledger(session, storage);
-  const cache = new Cache(session, ledger);
+  const records = new ReturnRecords(session, storage);
+  const cache = new Cache(session, records);
   const listeners = new Set<() => void>();
   const notify = (): void => listeners.forEach((listener) => listener());
-  let desk = open?.(cache, ledger);
+  let returnService = open?.(cache, records);
   let cancelImport: (() => void) | undefined;
   let teardown: ((() => void) | undefined)[] = [];
 
-  async function importDesk(): Promise<Desk> {
-    const { openDesk } = await import("./returns/desk.js").catch((cause) => Promise.reject(toRefundError(cause)));
-    if (!desk) (desk = openDesk(cache, ledger)).resume();
-    return desk;
+  async function importReturnService(): Promise<ReturnService> {
+    const { createReturnService } = await import("./returns/service.js").catch((cause) =>
+      Promise.reject(toRefundError(cause)),
+    );
+    if (!returnService) (returnService = createReturnService(cache, records)).resume();
+    return returnService;
   }
 
   function resumeReturns(): void {
     cancelImport?.();
-    if (desk) return desk.resume();
+    if (returnService) return returnService.resume();
     if (!session.running || !session.account) return;
-    importDesk().catch(() => {
+    importReturnService().catch(() => {
       cancelImport?.();
-      if (session.running) cancelImport = setAlarm(IMPORT_AGAIN_AFTER, resumeReturns);
+      if (session.running) cancelImport = schedule(IMPORT_AGAIN_AFTER, resumeReturns);
     });
   }
 
@@ -66,7 +68,7 @@ export function assembleStore<Wallet>(
     notify();
   });
 
-  ledger.subscribe((record, before) => {
+  records.subscribe((record, before) => {
     for (const { key } of record.account === session.account ? record.lines : []) {
       const entry = cache.entries.get(key);
       if (!entry) continue;
@@ -98,7 +100,7 @@ export function assembleStore<Wallet>(
     async preview(lines) {
       await connection.ready;
       try {
-        return await (desk ?? (await importDesk())).preview(lines);
+        return await (returnService ?? (await importReturnService())).preview(lines);
       } catch (cause) {
         session.report(cause);
         throw cause;
@@ -106,13 +108,13 @@ export function assembleStore<Wallet>(
     },
     async requestReturn(plan, options) {
       assertRunning();
-      return (desk ?? (await importDesk())).requestReturn(plan, options);
+      return (returnService ?? (await importReturnService())).requestReturn(plan, options);
     },
-    retry: async (item) => (desk ?? (await importDesk())).retry(item),
+    retry: async (item) => (returnService ?? (await importReturnService())).retry(item),
     startAgain(item) {
-      const record = ledger.latest(cache.keyOf(item));
+      const record = records.latest(cache.keyOf(item));
       if (!record?.slow || !isInFlight(record)) return;
-      ledger.update(record.id, { abandoned: true });
+      records.update(record.id, { abandoned: true });
       for (const line of record.lines) void store.refresh(line.item);
     },
     async inspect(item) {
@@ -128,8 +130,8 @@ export function assembleStore<Wallet>(
       await Promise.all([cache.load(entries), cache.twin?.refresh(item)]);
       for (const entry of entries) cache.dryRuns?.renew(entry);
     },
-    dismiss: (item) => ledger.dismiss(cache.keyOf(item), session.account),
-    returns: () => ledger.list(),
+    dismiss: (item) => records.dismiss(cache.keyOf(item), session.account),
+    returns: () => records.list(),
     account: () => session.account,
     subscribe(listener) {
       listeners.add(listener);
@@ -141,7 +143,7 @@ export function assembleStore<Wallet>(
       for (const stop of [...teardown.splice(0), cancelImport]) stop?.();
       for (const chain of cache.chains.values()) chain.rest();
       connection.stop();
-      desk?.stop();
+      returnService?.stop();
     },
   };
 
@@ -152,13 +154,13 @@ export function assembleStore<Wallet>(
     hydrate: (data) => hydrate(cache, data),
     start() {
       if (session.running) return;
-      ledger.syncAll();
+      records.syncAll();
       session.running = true;
       teardown = [
-        ledger.archive.listen((id) => ledger.sync(id)),
+        records.storage.listen((id) => records.sync(id)),
         onWake(() => {
           for (const chain of cache.chains.values()) chain.wake();
-          ledger.syncAll();
+          records.syncAll();
           resumeReturns();
         }),
         source.subscribe?.(() => {

@@ -13,6 +13,8 @@ it.each([
   ["src/store/returns/x.ts", 'import "../../sources/evm/index.js";', "no-restricted-imports"],
   ["src/store/x.ts", 'import "react";', "no-restricted-imports"],
   ["src/sources/demo/x.ts", 'import "viem";', "no-restricted-imports"],
+  ["src/sources/evm/read/x.ts", 'import "../dry-run/prepare.js";', "no-restricted-imports"],
+  ["src/sources/evm/rpc/request.ts", 'export type { CallResult } from "./call.js";', "local/no-import-cycle"],
 ])("lint refuses, in %s, %s", async (filePath, code, rule) => {
   const [{ messages }] = await eslint.lintText(code, { filePath });
   expect(messages.map(({ ruleId }) => ruleId)).toEqual([rule]);

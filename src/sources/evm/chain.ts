@@ -2,28 +2,22 @@ import type { Address } from "viem";
 import { quoted, RefundError } from "../../state/error.js";
 import { builtInDialects } from "./dialects/built-in.js";
 import type { Dialect } from "./dialects/define.js";
-import { anchorsOf, questionsOf } from "./dialects/detect.js";
+import { identifyingViewsOf, viewCallsOf } from "./dialects/detect.js";
 import { BALANCE_OF_ID, ESCROW_CALL, IS_ERC1155, IS_ERC721, OWNER, REFUND_CALLS } from "./dialects/token-views.js";
-import { createTable, MOST_QUESTIONS, type QuestionTable } from "./lens/codec.js";
-import { FULL_CAPACITY } from "./lens/interview.js";
+import { createTable, MOST_VIEWS, type ViewTable } from "./lens/codec.js";
+import { FULL_CAPACITY, type LensChain } from "./lens/call-views.js";
 import { checkOptions, type EvmSourceOptions, parseSettings, type Settings } from "./options.js";
-import type { EvmClient } from "./rpc.js";
 import { NodeClock } from "./time/clock.js";
-import { Pacer } from "./time/pace.js";
+import { BlockDates } from "./time/block-time.js";
 
 /** One chain: how to reach it, and what has been learnt about it. */
-export interface Chain {
-  id: number;
-  client: EvmClient;
+export interface Chain extends LensChain {
   dialects: readonly Dialect[];
-  table: QuestionTable;
   settings: ReadonlyMap<Address, Settings>;
   /** Finds only. A contract with no dialect is examined again on each read, since a proxy can gain one. */
   detected: Map<Address, Dialect>;
-  /** How much the node takes in one request. */
-  capacity: number;
   clock: NodeClock;
-  pacer: Pacer;
+  blockDates: BlockDates;
   /** Optional methods that the node has said it does not have. */
   lacks: Set<string>;
 }
@@ -54,7 +48,7 @@ export function createChains(options: EvmSourceOptions): ChainFinder {
       detected: new Map(),
       capacity: FULL_CAPACITY,
       clock: new NodeClock(client),
-      pacer: new Pacer(client),
+      blockDates: new BlockDates(client),
       lacks: new Set(),
     });
   }
@@ -70,13 +64,13 @@ export function createChains(options: EvmSourceOptions): ChainFinder {
   };
 }
 
-function tableFor(dialects: readonly Dialect[]): QuestionTable {
+function tableFor(dialects: readonly Dialect[]): ViewTable {
   // The owner comes first: if it reverts with no reason, only the cost of its cold read shows that it exists.
   const general = [OWNER, IS_ERC721, IS_ERC1155, ESCROW_CALL, ...REFUND_CALLS];
-  const table = createTable([...general, ...dialects.flatMap(questionsOf)], dialects.flatMap(anchorsOf), [
+  const table = createTable([...general, ...dialects.flatMap(viewCallsOf)], dialects.flatMap(identifyingViewsOf), [
     OWNER,
     BALANCE_OF_ID,
   ]);
-  if (table.questions.length <= MOST_QUESTIONS) return table;
-  throw new RefundError("limit-exceeded", `Dialects may use ${MOST_QUESTIONS} views in all. Pass fewer \`dialects\`.`);
+  if (table.viewCalls.length <= MOST_VIEWS) return table;
+  throw new RefundError("limit-exceeded", `Dialects may use ${MOST_VIEWS} views in all. Pass fewer \`dialects\`.`);
 }

@@ -2,6 +2,6 @@ export * from "./abis.js";
 export { defineDialect } from "./dialects/define.js";
 export type { Dialect, DialectDefinition, DialectView, DialectViews, TokenKind } from "./dialects/define.js";
 export type { EvmContractSettings, EvmPaymaster, EvmSourceOptions, RevertReason } from "./options.js";
-export type { EvmClient } from "./rpc.js";
+export type { EvmClient } from "./rpc/request.js";
 export { evmSource } from "./source.js";
 export type { DeadlineUnit } from "./time/units.js";

@@ -1,9 +1,9 @@
 import type { Address } from "viem";
 import { quoted, RefundError } from "../../state/error.js";
 import type { RefundReason, RefundResale } from "../../state/types.js";
-import { parseAddress } from "./address.js";
+import { parseAddress } from "./rpc/address.js";
 import type { Dialect } from "./dialects/define.js";
-import type { EvmClient } from "./rpc.js";
+import type { EvmClient } from "./rpc/request.js";
 import { DEADLINE_UNITS, type DeadlineUnit } from "./time/units.js";
 
 export type RevertReason = Extract<RefundReason, (typeof REVERT_REASONS)[number]>;

@@ -2,7 +2,7 @@ import type { WalletClient } from "viem";
 import { RefundError } from "../../state/error.js";
 import type { RefundSource } from "../../state/source.js";
 import { parseTokenId } from "../../state/token-id.js";
-import { accountKey, parseAddress } from "./address.js";
+import { accountKey, parseAddress } from "./rpc/address.js";
 import { createChains } from "./chain.js";
 import type { EvmSourceOptions } from "./options.js";
 import { read } from "./read/read.js";

@@ -6,7 +6,7 @@ import type { Hash } from "./identity.js";
 import { scriptOf } from "./order.js";
 import { paymentOf } from "./payout.js";
 import { examine } from "./read.js";
-import { rehearse } from "./rehearse.js";
+import { dryRun } from "./dry-run.js";
 import { attempt, call, pushBytes, pushHash, pushInteger, PUSHNULL } from "./script.js";
 import { isTrue } from "./stack.js";
 
@@ -17,7 +17,7 @@ export async function inspect(chain: Chain, item: RefundItem, account: Hash | nu
   const finding = orThrow((await examine(chain, [item], account)).findings[0]!);
   const { contract, id, holder } = finding;
   if (!holder) return { resale: "unknown" };
-  const own = await rehearse(chain, finding, holder);
+  const own = await dryRun(chain, finding, holder);
   if ("reason" in own) return { resale: "unknown", ...(own.reason === "seller-cannot-pay" && { pays: false }) };
 
   const to = pushHash(STRANGER);

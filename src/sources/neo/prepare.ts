@@ -6,7 +6,7 @@ import { AT_ONCE, type Chain } from "./chain.js";
 import type { Hash } from "./identity.js";
 import { scriptOf } from "./order.js";
 import { examine, type Finding } from "./read.js";
-import { rehearse } from "./rehearse.js";
+import { dryRun } from "./dry-run.js";
 import { balanceOf, GAS, POLICY, type Script, view } from "./script.js";
 import { asInteger } from "./stack.js";
 import { amountOf, learnUnits } from "./units.js";
@@ -30,7 +30,7 @@ export async function prepare(chain: Chain, lines: readonly RefundLine[], accoun
   ]);
 
   const outcomes = await mapAtMost(AT_ONCE, lines, (line, index) =>
-    rehearse(chain, orThrow(findings[index]!), account, line.quantity),
+    dryRun(chain, orThrow(findings[index]!), account, line.quantity),
   );
 
   const calls: RefundPlan["calls"] = [];

@@ -5,7 +5,7 @@ import type { RefundSending } from "../../state/source.js";
 import type { RefundCall, RefundPlan, RefundReason, RefundWarning } from "../../state/types.js";
 import type { Cache } from "../cache.js";
 import type { Session } from "../session.js";
-import type { Ledger } from "./ledger.js";
+import type { ReturnRecords } from "./records.js";
 import { preview } from "./preview.js";
 import { isInFlight, linesOf, type ReturnRecord } from "./record.js";
 import type { Recorder } from "./recorder.js";
@@ -15,7 +15,7 @@ import type { Tracker } from "./tracker.js";
 export interface PromptParts {
   session: Session;
   cache: Cache;
-  ledger: Ledger;
+  records: ReturnRecords;
   recorder: Recorder;
   tracker: Tracker;
 }
@@ -30,12 +30,12 @@ interface Turn {
 
 /** One signature: the last dry run, the stored intent, and the wallet, in that order. */
 export async function prompt(parts: PromptParts, { id, call: planned, accepted, yields }: Turn): Promise<void> {
-  const { session, cache, ledger, recorder } = parts;
-  const { account } = ledger.get(id)!;
+  const { session, cache, records, recorder } = parts;
+  const { account } = records.get(id)!;
   const withdraws = (): boolean => {
-    ledger.syncAll();
-    const isMoot = !session.running || !isInFlight(ledger.get(id)) || yields();
-    if (isMoot) ledger.remove(id);
+    records.syncAll();
+    const isMoot = !session.running || !isInFlight(records.get(id)) || yields();
+    if (isMoot) records.remove(id);
     return isMoot;
   };
   const refuse = async (reason: RefundReason, cause?: unknown): Promise<void> => {
@@ -60,13 +60,13 @@ export async function prompt(parts: PromptParts, { id, call: planned, accepted, 
 
   const wallet = await exclusively("returns", () => {
     if (withdraws() || session.account !== account || !session.wallet) return undefined;
-    ledger.asking.add(id);
-    ledger.update(id, { ticket: call.ticket, startedAt: Math.max(Date.now(), ledger.get(id)!.startedAt) });
+    records.asking.add(id);
+    records.update(id, { ticket: call.ticket, startedAt: Math.max(Date.now(), records.get(id)!.startedAt) });
     return session.wallet;
   });
   if (!wallet) return refuse("wrong-account");
 
-  const asked = ledger.get(id)!;
+  const asked = records.get(id)!;
   let answer: RefundSending | undefined;
   try {
     answer = await session.source.send(call, wallet);
@@ -78,22 +78,22 @@ export async function prompt(parts: PromptParts, { id, call: planned, accepted, 
 
 /** No answer: the wallet failed in a way that proves nothing. */
 async function hear(parts: PromptParts, asked: ReturnRecord, answer: RefundSending | undefined): Promise<void> {
-  const { session, ledger, recorder, tracker } = parts;
+  const { session, records, recorder, tracker } = parts;
   const { id } = asked;
-  const record = ledger.sync(id);
-  ledger.asking.delete(id);
+  const record = records.sync(id);
+  records.asking.delete(id);
   if (!answer) return tracker.orphan(id);
 
   if (typeof answer === "object" && "ticket" in answer) {
     // It was merged with a second try, and has now gone out by itself after all.
-    if (!record) ledger.add({ ...asked, abandoned: true });
+    if (!record) records.add({ ...asked, abandoned: true });
     if (record?.step !== "completed") await recorder.note(id, { ...answer, step: "submitted" });
     return tracker.follow(id, 0);
   }
   // The chain has shown the return under way, whatever this prompt was told.
   if (record?.step !== "signing") return;
   if (answer !== "declined" && !record.abandoned) return recorder.refuse(id, answer.unsent, answer.cause);
-  ledger.remove(id);
+  records.remove(id);
   session.emit({ type: "step", step: "declined", id, lines: linesOf(record) });
 }
 

@@ -4,8 +4,8 @@ import type { Cache } from "../cache.js";
 import { dryRunsOf } from "../dry-runs.js";
 import type { Entry } from "../entry.js";
 import { callHost, type Session } from "../session.js";
-import type { Ledger } from "./ledger.js";
-import { hasStoodLong } from "./pace.js";
+import type { ReturnRecords } from "./records.js";
+import { hasStoodLong } from "./check-interval.js";
 import { hasEnded, isInFlight, linesOf, type ReturnRecord, toReturn } from "./record.js";
 import { exclusively } from "./tab-lock.js";
 
@@ -17,17 +17,17 @@ const UNENDED = { paid: undefined, reason: undefined, height: undefined, endedAt
 /** Writes what the source has proved into the ledger, and tells the host. */
 export class Recorder {
   readonly #session: Session;
-  readonly #ledger: Ledger;
+  readonly #records: ReturnRecords;
   readonly #cache: Cache;
 
-  constructor(session: Session, ledger: Ledger, cache: Cache) {
+  constructor(session: Session, records: ReturnRecords, cache: Cache) {
     this.#session = session;
-    this.#ledger = ledger;
+    this.#records = records;
     this.#cache = cache;
   }
 
   async note(id: string, progress: RefundProgress): Promise<void> {
-    const record = this.#ledger.get(id)!;
+    const record = this.#records.get(id)!;
     if (progress.step === "completed" || progress.step === "rejected") return this.#end(record, progress);
 
     // Nothing goes back to the prompt.
@@ -43,26 +43,26 @@ export class Recorder {
 
   /** Ends a return that certainly never went out. */
   async refuse(id: string, reason: RefundReason, cause?: unknown): Promise<void> {
-    const record = this.#ledger.get(id);
+    const record = this.#records.get(id);
     if (record && reason !== "no-connection") await this.#catchUp(record, true);
-    if (this.#ledger.sync(id)?.step !== "signing") return;
+    if (this.#records.sync(id)?.step !== "signing") return;
     this.#advance(id, { step: "rejected", reason, slow: undefined, final: true, endedAt: Date.now() }, { cause });
   }
 
   /** Calls `onReturned` if no tab has yet. */
   async announce(id: string): Promise<void> {
     const isDue = (record?: ReturnRecord): boolean => record?.step === "completed" && !record.announced;
-    if (!isDue(this.#ledger.get(id))) return;
+    if (!isDue(this.#records.get(id))) return;
     await exclusively("returns", () => {
-      if (!this.#session.running || !isDue(this.#ledger.sync(id))) return;
-      this.#ledger.update(id, { announced: true });
-      callHost(this.#session.handlers.onReturned, toReturn(this.#ledger.get(id)!));
+      if (!this.#session.running || !isDue(this.#records.sync(id))) return;
+      this.#records.update(id, { announced: true });
+      callHost(this.#session.handlers.onReturned, toReturn(this.#records.get(id)!));
     });
   }
 
   /** The account's other returns of the same items. */
   siblingsOf({ id, account, lines }: ReturnRecord): ReturnRecord[] {
-    const related = new Set(lines.flatMap(({ key }) => this.#ledger.of(key, account)));
+    const related = new Set(lines.flatMap(({ key }) => this.#records.of(key, account)));
     return [...related].filter((other) => other.id !== id);
   }
 
@@ -77,7 +77,7 @@ export class Recorder {
       if (step === "completed" && record.step === "signing") this.#advance(id, { ...notes, step: "submitted" });
       if (step === "completed" && !hasEnded(record)) this.#advance(id, { ...notes, step: "confirmed" });
       await this.#catchUp(record, step === "rejected");
-      const current = this.#ledger.sync(id);
+      const current = this.#records.sync(id);
       const isOvertaken = !current || current.step === step || ![record.ticket, notes.ticket].includes(current.ticket);
       if (!this.#session.running || isOvertaken || this.#yieldsToTwin(current, transaction)) return;
     }
@@ -91,13 +91,13 @@ export class Recorder {
     this.#advance(id, { ...notes, ...UNENDED, ...ending, step, paid }, progress);
     // The first try has landed after all, so the second need no longer be approved.
     for (const other of isNews && record.abandoned ? this.siblingsOf(record) : []) {
-      if (other.step === "signing") this.#ledger.update(other.id, { abandoned: true });
+      if (other.step === "signing") this.#records.update(other.id, { abandoned: true });
     }
   }
 
   /** Records a step, and tells the host if it is a new one. */
   #advance(id: string, change: Change, { cause, skipped }: { cause?: unknown; skipped?: number[] } = {}): void {
-    const before = this.#ledger.sync(id);
+    const before = this.#records.sync(id);
     if (!before) return;
     const { step, reason } = change;
     // After a reorg, what was dismissed is news again, and a batch may have taken other items.
@@ -106,12 +106,12 @@ export class Recorder {
       const isNews = before.step !== step || isSkipped !== line.skipped;
       return isNews ? { ...line, dismissed: undefined, skipped: isSkipped } : line;
     });
-    if (before.step === step) return this.#ledger.update(id, { ...change, lines });
+    if (before.step === step) return this.#records.update(id, { ...change, lines });
 
     // A prompt that was given up on and then approved is the item's return again, unless another has begun.
     const isRevived = before.step === "signing" && step === "submitted" && !this.siblingsOf(before).some(isInFlight);
     const submittedAt = step === "submitted" ? Date.now() : before.submittedAt;
-    this.#ledger.update(id, { ...change, lines, submittedAt, ...(isRevived && { abandoned: undefined }) });
+    this.#records.update(id, { ...change, lines, submittedAt, ...(isRevived && { abandoned: undefined }) });
     this.#session.emit({ type: "step", step, id, lines: linesOf({ ...before, lines }), reason, cause });
   }
 
@@ -121,8 +121,8 @@ export class Recorder {
     if (!twin) return false;
     const [earlier, later] = twin.startedAt < record.startedAt ? [twin, record] : [record, twin];
     if (earlier === twin && !twin.abandoned && !record.abandoned) return false;
-    if (earlier.announced) this.#ledger.update(later.id, { announced: true });
-    this.#ledger.remove(earlier.id);
+    if (earlier.announced) this.#records.update(later.id, { announced: true });
+    this.#records.remove(earlier.id);
     return earlier === record;
   }
 

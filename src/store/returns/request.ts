@@ -15,7 +15,7 @@ import type {
 } from "../../state/types.js";
 import { callHost } from "../session.js";
 import type { RequestReturnOptions } from "../types.js";
-import { dateOf } from "./ledger.js";
+import { dateOf } from "./records.js";
 import { prompt, type PromptParts, requireAcknowledged } from "./prompt.js";
 import { attemptOf, isInFlight, linesOf, type RecordLine } from "./record.js";
 
@@ -33,14 +33,14 @@ export async function requestReturn(
   plan: RefundPlan,
   { acknowledged, onProgress }: RequestReturnOptions,
 ): Promise<RefundState[]> {
-  const { session, cache, ledger } = parts;
+  const { session, cache, records } = parts;
   const accepted = acknowledged === true ? plan.warnings : acknowledged || [];
   requireAcknowledged(plan, accepted);
   if (!session.wallet) throw new RefundError("no-wallet", "A return needs a wallet to sign it. Pass `wallet`.");
   const account = plan.account ?? session.account;
   if (!account) throw new RefundError("no-account", "The wallet has no account. Connect it first.");
 
-  ledger.syncAll();
+  records.syncAll();
   const request = new ReturnRequest(parts, account, accepted);
   const lines = linesOfPlan(plan);
   const refusals = new Map(plan.refused.map(({ line, reason }) => [cache.keyOf(line.item), reason]));
@@ -63,39 +63,39 @@ class ReturnRequest {
     this.#parts = parts;
     this.#account = account;
     this.#accepted = accepted;
-    this.#knownAtStart = new Set(parts.ledger.all().map(({ id }) => id));
+    this.#knownAtStart = new Set(parts.records.all().map(({ id }) => id));
   }
 
   async run(calls: RefundCall[], onTurn: (current: number, total: number) => void): Promise<void> {
-    const { ledger, settled } = this.#parts;
+    const { records, settled } = this.#parts;
     // Claimed before the first await, so that a second click finds them taken.
     const turns = calls.map((call) => ({ call, id: this.#claim(call) }));
     try {
       for (const [index, { call, id }] of turns.entries()) {
-        if (!id || !isInFlight(ledger.get(id))) continue;
+        if (!id || !isInFlight(records.get(id))) continue;
         onTurn(index + 1, turns.length);
         const ended = settled(id);
         // A wallet may never answer, and the return may land all the same.
         await Promise.race([this.#prompt(id, call).then(() => ended), ended]);
-        const record = ledger.get(id);
+        const record = records.get(id);
         if (!record || record.abandoned || !this.#parts.session.running) break;
       }
     } finally {
       for (const { id } of turns) {
-        const record = id && ledger.get(id);
-        if (record && record.ticket === undefined && isInFlight(record)) ledger.remove(id);
+        const record = id && records.get(id);
+        if (record && record.ticket === undefined && isInFlight(record)) records.remove(id);
       }
     }
     await Promise.all([...new Set(this.#idByKey.values())].map(settled));
   }
 
   endingOf({ item }: RefundLine, refusal: RefundReason | undefined): RefundState {
-    const { cache, ledger } = this.#parts;
+    const { cache, records } = this.#parts;
     const entry = cache.entryOf(item);
     const inputs = cache.inputsOf(entry, item.terms);
     const window = entry.facts?.window ?? UNREAD;
-    const claimed = ledger.get(this.#idByKey.get(entry.key) ?? "");
-    const record = (claimed?.abandoned && ledger.latest(entry.key)) || claimed;
+    const claimed = records.get(this.#idByKey.get(entry.key) ?? "");
+    const record = (claimed?.abandoned && records.latest(entry.key)) || claimed;
     const own = record && { ...attemptOf(record, entry.key, entry.height), dismissed: false };
     const attempt = own ?? (refusal && { step: "rejected" as const, reason: refusal, window });
     // After a partial return the item is open again, but the line has completed.
@@ -107,25 +107,25 @@ class ReturnRequest {
   }
 
   #prompt(id: string, call: RefundCall): Promise<void> {
-    const { lines } = this.#parts.ledger.get(id)!;
+    const { lines } = this.#parts.records.get(id)!;
     return prompt(this.#parts, { id, call, accepted: this.#accepted, yields: () => this.#joinRivals(lines, id) });
   }
 
   /** Shows the call as pending, unless one of its items already is. */
   #claim(call: RefundCall): string | undefined {
-    const { ledger, session } = this.#parts;
+    const { records, session } = this.#parts;
     const lines = call.lines.map((line) => this.#recordLine(line, call.payout));
     if (this.#joinRivals(lines)) return undefined;
-    const earlier = lines.flatMap(({ key }) => ledger.of(key, this.#account));
+    const earlier = lines.flatMap(({ key }) => records.of(key, this.#account));
     const startedAt = earlier.reduce((last, record) => Math.max(last, dateOf(record) + 1), Date.now());
     const id = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
     const record = { id, revision: 0, account: this.#account, lines, payout: call.payout, startedAt };
-    ledger.add({ ...record, step: "signing" });
+    records.add({ ...record, step: "signing" });
     for (const { key } of lines) {
       this.#idByKey.set(key, id);
-      ledger.dismiss(key, this.#account);
+      records.dismiss(key, this.#account);
     }
-    session.emit({ type: "step", step: "signing", id, lines: linesOf(ledger.get(id)!) });
+    session.emit({ type: "step", step: "signing", id, lines: linesOf(records.get(id)!) });
     return id;
   }
 
@@ -133,7 +133,7 @@ class ReturnRequest {
   #joinRivals(lines: RecordLine[], ownId?: string): boolean {
     let isTaken = false;
     for (const { key } of lines) {
-      const rival = this.#parts.ledger.of(key, this.#account).find((record) => {
+      const rival = this.#parts.records.of(key, this.#account).find((record) => {
         if (record.id === ownId) return false;
         return isInFlight(record) || (record.ticket !== undefined && !this.#knownAtStart.has(record.id));
       });

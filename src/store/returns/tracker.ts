@@ -1,16 +1,16 @@
 import type { RefundProgress } from "../../state/source.js";
-import { setAlarm } from "../alarm.js";
+import { schedule } from "../scheduler.js";
 import { isHidden } from "../page.js";
 import type { Session } from "../session.js";
-import type { Ledger } from "./ledger.js";
-import { isOverdue, isWorthChecking, pauseOf } from "./pace.js";
+import type { ReturnRecords } from "./records.js";
+import { isOverdue, isWorthChecking, pauseOf } from "./check-interval.js";
 import { isInFlight, type ReturnRecord } from "./record.js";
 import type { Recorder } from "./recorder.js";
 
 /** Keeps asking the source about each return until it has ended for good. */
 export class Tracker {
   readonly #session: Session;
-  readonly #ledger: Ledger;
+  readonly #records: ReturnRecords;
   readonly #recorder: Recorder;
   /** By id: how to cancel the next check, or nothing while one is under way. */
   readonly #following = new Map<string, (() => void) | undefined>();
@@ -19,15 +19,15 @@ export class Tracker {
   /** By id: how many checks in a row have failed. */
   readonly #failures = new Map<string, number>();
 
-  constructor(session: Session, ledger: Ledger, recorder: Recorder) {
+  constructor(session: Session, records: ReturnRecords, recorder: Recorder) {
     this.#session = session;
-    this.#ledger = ledger;
+    this.#records = records;
     this.#recorder = recorder;
   }
 
   /** Checks now on all that the present account has unsettled. */
   resume(): void {
-    for (const { id, account, step, ticket } of this.#ledger.all()) {
+    for (const { id, account, step, ticket } of this.#records.all()) {
       if (account !== this.#session.account || ticket === undefined) continue;
       if (step === "signing" && !this.#following.has(id)) this.#orphans.add(id);
       this.follow(id, 0);
@@ -35,7 +35,7 @@ export class Tracker {
   }
 
   follow(id: string, delay?: number): void {
-    const record = this.#ledger.get(id);
+    const record = this.#records.get(id);
     const isBeingChecked = this.#following.has(id) && !this.#following.get(id);
     if (isBeingChecked) return;
     this.#following.get(id)?.();
@@ -44,13 +44,13 @@ export class Tracker {
     const pause = delay ?? pauseOf(record, this.#failures.get(id) ?? 0);
     this.#following.set(
       id,
-      setAlarm(pause, () => void this.#visit(id)),
+      schedule(pause, () => void this.#visit(id)),
     );
   }
 
   orphan(id: string): void {
     this.#orphans.add(id);
-    if (this.#ledger.get(id)?.step === "signing") this.#ledger.update(id, { slow: true });
+    if (this.#records.get(id)?.step === "signing") this.#records.update(id, { slow: true });
     this.follow(id, 0);
   }
 
@@ -64,7 +64,7 @@ export class Tracker {
   async #visit(id: string): Promise<void> {
     this.#following.set(id, undefined);
     try {
-      const record = this.#ledger.sync(id);
+      const record = this.#records.sync(id);
       if (record && isWorthChecking(record) && (isInFlight(record) || !isHidden())) await this.#check(record);
     } finally {
       this.#following.delete(id);
@@ -76,13 +76,13 @@ export class Tracker {
     const { id } = record;
     const progress = await this.#ask(record);
     // The wallet or another tab may have said more while the source was being asked.
-    const current = this.#ledger.sync(id);
+    const current = this.#records.sync(id);
     if (!this.#session.running || !current || current.ticket !== record.ticket || current.step !== record.step) return;
 
     if (progress && !this.#isAnothers(current, progress)) await this.#recorder.note(id, progress);
-    const noted = this.#ledger.get(id);
-    const isOrphan = noted?.step === "signing" && this.#orphans.has(id) && !this.#ledger.asking.has(id);
-    if (isOrphan || (noted && isOverdue(noted))) this.#ledger.update(id, { slow: true });
+    const noted = this.#records.get(id);
+    const isOrphan = noted?.step === "signing" && this.#orphans.has(id) && !this.#records.asking.has(id);
+    if (isOrphan || (noted && isOverdue(noted))) this.#records.update(id, { slow: true });
     await this.#recorder.announce(id);
   }
 
@@ -90,9 +90,9 @@ export class Tracker {
   #isAnothers(record: ReturnRecord, { step }: RefundProgress): boolean {
     if (record.step !== "signing" || step === "signing") return false;
     // The prompt that is open here can still be approved.
-    if (step === "rejected" && this.#ledger.asking.has(record.id)) return true;
+    if (step === "rejected" && this.#records.asking.has(record.id)) return true;
     if (!record.abandoned) return false;
-    this.#ledger.syncAll();
+    this.#records.syncAll();
     const goods = ({ lines }: ReturnRecord): string => lines.map(({ key, quantity }) => [key, quantity]).join();
     return this.#recorder.siblingsOf(record).some((other) => isInFlight(other) && goods(other) === goods(record));
   }

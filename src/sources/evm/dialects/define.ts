@@ -1,5 +1,6 @@
 import { quoted, RefundError } from "../../../state/error.js";
-import { parameterTypes, question, type Question } from "../lens/question.js";
+import { parameterTypes } from "../rpc/signature.js";
+import { viewCall, type ViewCall } from "../lens/view-call.js";
 import { DEADLINE_UNITS, type DeadlineUnit } from "../time/units.js";
 
 /** `escrow`: the views are an escrow's, and the call goes to the payment token. */
@@ -63,7 +64,7 @@ export interface DialectDefinition extends DialectViews {
 }
 
 export interface View {
-  question: Question;
+  viewCall: ViewCall;
   equals?: string;
 }
 
@@ -126,7 +127,7 @@ export function compileDialect(definition: DialectDefinition): Dialect {
       ...(role === "currency" && { namesCurrency: true }),
       ...(role === "quote" && preferred && { unless: longFormOf(preferred).view }),
     };
-    return { question: question(view, details), equals };
+    return { viewCall: viewCall(view, details), equals };
   }
 
   const views = ROLES.map((role) => [

@@ -1,7 +1,7 @@
 import type { Address } from "viem";
 import { RefundError } from "../../../state/error.js";
-import type { Sheet } from "../lens/codec.js";
-import { BLANK_ID, isPerId, question, type Question } from "../lens/question.js";
+import type { ContractResults } from "../lens/codec.js";
+import { BLANK_ID, isPerId, viewCall, type ViewCall } from "../lens/view-call.js";
 import type { Dialect, TokenKind } from "./define.js";
 import * as views from "./token-views.js";
 
@@ -12,54 +12,64 @@ export interface Detection {
 }
 
 /** The views whose presence gives a dialect away. */
-export function anchorsOf({ views: { deadline, requires } }: Dialect): Question[] {
-  return [...deadline, ...requires].map((view) => view.question);
+export function identifyingViewsOf({ views: { deadline, requires } }: Dialect): ViewCall[] {
+  return [...deadline, ...requires].map((view) => view.viewCall);
 }
 
 /** All that reading a contract of this dialect asks. */
-export function questionsOf(dialect: Dialect): Question[] {
-  const declared = Object.values(dialect.views).flatMap((list) => list.map((view) => view.question));
-  const blanks = dialect.views.deadline.map((view) => forBlankId(view.question));
+export function viewCallsOf(dialect: Dialect): ViewCall[] {
+  const declared = Object.values(dialect.views).flatMap((list) => list.map((view) => view.viewCall));
+  const blanks = dialect.views.deadline.map((view) => forBlankId(view.viewCall));
   return [...declared, ...blanks, ...views.TOKEN_VIEWS[dialect.token], ...views.LOCKS];
 }
 
 /** The same question about an id that nobody has minted, which shows what "no purchase" looks like. */
-export function forBlankId(asked: Question): Question {
+export function forBlankId(asked: ViewCall): ViewCall {
   if (!isPerId(asked)) return asked;
-  return question(asked.signature, { ...asked, args: asked.args.map((arg) => (arg === "id" ? BLANK_ID : arg)) });
+  return viewCall(asked.signature, { ...asked, args: asked.args.map((arg) => (arg === "id" ? BLANK_ID : arg)) });
 }
 
-export function speaks({ present }: Sheet, { views: { deadline, requires } }: Dialect): boolean {
-  const has = (view: { question: Question }): boolean => present.has(view.question);
+export function matchesDialect({ present }: ContractResults, { views: { deadline, requires } }: Dialect): boolean {
+  const has = (view: { viewCall: ViewCall }): boolean => present.has(view.viewCall);
   return requires.every(has) && (!deadline.length || deadline.some(has));
 }
 
 /** Why nothing that the contract says can be used, if so. */
-export function faultOf({ habit }: Sheet, address: Address, chainId: number): RefundError | undefined {
-  if (habit === "no-code") {
+export function unusableContractError(
+  { fallback }: ContractResults,
+  address: Address,
+  chainId: number,
+): RefundError | undefined {
+  if (fallback === "no-code") {
     const message = `There is no contract at ${address} on chain ${chainId}. Check the address and the chainId.`;
     return new RefundError("no-contract", message);
   }
-  return habit === "answers" ? unreadable(address, "answers any call, so no answer can be trusted") : undefined;
+  return fallback === "answers" ? unreadable(address, "answers any call, so no answer can be trusted") : undefined;
 }
 
 /** Needs a sheet on which every question was asked. */
-export function detect(sheet: Sheet, address: Address, dialects: readonly Dialect[]): Detection | RefundError {
-  const kind = kindOf(sheet);
+export function detect(
+  results: ContractResults,
+  address: Address,
+  dialects: readonly Dialect[],
+): Detection | RefundError {
+  const kind = kindOf(results);
   if (!kind) return unreadable(address, "is not an ERC-721, ERC-1155 or ERC-20 token");
-  const dialect = dialects.find((each) => each.token === kind && anchorsOf(each).length && speaks(sheet, each));
+  const dialect = dialects.find(
+    (each) => each.token === kind && identifyingViewsOf(each).length && matchesDialect(results, each),
+  );
   if (dialect) return { kind, dialect };
 
   // Views can look absent for ids that do not exist, so these prove nothing either way.
-  if (kind === "erc721" && !sheet.rows.some((row) => row.get(views.OWNER))) return { kind };
-  if (sheet.habit === "burns-gas") return unreadable(address, "runs out of gas where its refund views would be");
-  if (sheet.present.has(views.ESCROW_CALL)) {
+  if (kind === "erc721" && !results.rows.some((row) => row.get(views.OWNER))) return { kind };
+  if (results.fallback === "burns-gas") return unreadable(address, "runs out of gas where its refund views would be");
+  if (results.present.has(views.ESCROW_CALL)) {
     return new RefundError(
       "needs-setting",
       `${address} refunds through an escrow. Set its \`escrow\` in \`contracts\`.`,
     );
   }
-  if (views.REFUND_CALLS.some((call) => sheet.present.has(call))) {
+  if (views.REFUND_CALLS.some((call) => results.present.has(call))) {
     return new RefundError(
       "needs-setting",
       `${address} has a refund call but no known views. Set its \`dialect\` in \`contracts\`: ` +
@@ -70,7 +80,7 @@ export function detect(sheet: Sheet, address: Address, dialects: readonly Dialec
 }
 
 /** The standards share selectors, so the kind comes first. ERC-165 is believed unless it claims both. */
-export function kindOf({ rows: [shared], present }: Sheet): TokenKind | undefined {
+export function kindOf({ rows: [shared], present }: ContractResults): TokenKind | undefined {
   const is721 = shared!.get(views.IS_ERC721) === 1n;
   const is1155 = shared!.get(views.IS_ERC1155) === 1n;
   if (is721 !== is1155) return is721 ? "erc721" : "erc1155";

@@ -4,7 +4,7 @@ pragma solidity ^0.8.24;
 /// Never deployed: a state override puts it at a spare address to observe, or at the buyer's to act in their name.
 contract Probe {
     /// A view that gives one number. With no data, the target's own balance.
-    struct Gauge {
+    struct BalanceQuery {
         address target;
         bytes data;
     }
@@ -13,10 +13,10 @@ contract Probe {
     receive() external payable {}
 
     /// A view that fails reads as 0, as `ownerOf` does for a burned token.
-    function observe(Gauge[] calldata gauges) public view returns (uint256[] memory values) {
-        values = new uint256[](gauges.length);
-        for (uint256 i; i < gauges.length; i++) {
-            (address target, bytes memory data) = (gauges[i].target, gauges[i].data);
+    function observe(BalanceQuery[] calldata queries) public view returns (uint256[] memory values) {
+        values = new uint256[](queries.length);
+        for (uint256 i; i < queries.length; i++) {
+            (address target, bytes memory data) = (queries[i].target, queries[i].data);
             uint256 value = data.length == 0 ? target.balance : 0;
             assembly ("memory-safe") {
                 if mload(data) {
@@ -28,13 +28,13 @@ contract Probe {
         }
     }
 
-    function measure(address target, bytes calldata data, Gauge[] calldata gauges)
+    function measure(address target, bytes calldata data, BalanceQuery[] calldata queries)
         external
         returns (uint256[] memory before, uint256[] memory afterwards)
     {
-        before = observe(gauges);
+        before = observe(queries);
         require(succeeds(target, data));
-        afterwards = observe(gauges);
+        afterwards = observe(queries);
     }
 
     /// The greatest quantity up to `high` that the call accepts as its last argument, by bisection.

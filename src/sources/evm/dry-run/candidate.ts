@@ -1,11 +1,10 @@
-import type { Address, Hex } from "viem";
+import type { Address } from "viem";
 import type { RefundFacts } from "../../../state/source.js";
 import type { RefundLine, RefundReason } from "../../../state/types.js";
-import { encodeCall } from "../calldata.js";
+import { encodeCall } from "../rpc/calldata.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
-import { parameterTypes } from "../lens/question.js";
-import type { Stake } from "../payload.js";
-import type { Contract, Evidence } from "../read/evidence.js";
+import type { HoldingCheck } from "./payload.js";
+import type { ItemResults } from "../read/item-results.js";
 import { factsOf, type Quote, quoteOf } from "../read/facts.js";
 import { type Holding, holdingOf } from "../read/holding.js";
 import type { Timeline } from "../time/timeline.js";
@@ -13,7 +12,7 @@ import type { Timeline } from "../time/timeline.js";
 /** One line, with all that the chain says of it. */
 export interface Candidate {
   line: RefundLine;
-  evidence: Evidence;
+  itemResults: ItemResults;
   facts: RefundFacts;
   holding: Holding;
   quote: Quote;
@@ -22,12 +21,12 @@ export interface Candidate {
   whole?: bigint;
 }
 
-export function candidateOf(line: RefundLine, evidence: Evidence, timeline: Timeline): Candidate {
-  const facts = factsOf(evidence, timeline);
-  const holding = holdingOf(evidence);
-  const quote = evidence.contract.dialect ? quoteOf(evidence, holding, timeline) : { isNamed: false };
+export function candidateOf(line: RefundLine, itemResults: ItemResults, timeline: Timeline): Candidate {
+  const facts = factsOf(itemResults, timeline);
+  const holding = holdingOf(itemResults);
+  const quote = itemResults.contract.dialect ? quoteOf(itemResults, holding, timeline) : { isNamed: false };
   const whole = holding.divisible?.quantity;
-  return { line, evidence, facts, holding, quote, whole, quantity: holding.divisible && (line.quantity ?? whole) };
+  return { line, itemResults, facts, holding, quote, whole, quantity: holding.divisible && (line.quantity ?? whole) };
 }
 
 /** Facts come before any dry run, because the texts of reverts mislead. */
@@ -44,49 +43,20 @@ export function refusalByFacts({ line, facts, holding, whole }: Candidate): Refu
 /** The sum of the lines' quotes, each scaled to its quantity, if they all have one. */
 export function quotedFor(candidates: readonly Candidate[]): bigint | undefined {
   let total = 0n;
-  for (const { quote, quantity, whole, evidence } of candidates) {
-    const value = evidence.contract.kind === "escrow" && whole === undefined ? quantity : quote.value;
+  for (const { quote, quantity, whole, itemResults } of candidates) {
+    const value = itemResults.contract.kind === "escrow" && whole === undefined ? quantity : quote.value;
     if (value === undefined) return undefined;
     total += quantity && whole ? (value * quantity) / whole : value;
   }
   return total;
 }
 
-export function takesMany(signature: string): boolean {
-  return signature.includes("[]");
-}
-
-/** The transaction for these lines of one contract. Nothing, if a number is too large for its parameter. */
-export function refundMessage(
-  signature: string,
-  candidates: readonly Candidate[],
-  from: Address,
-): { from: Address; to: Address; data: Hex } | undefined {
-  const { contract } = candidates[0]!.evidence;
-  const ids = candidates.map(({ evidence }) => evidence.id!);
-  const quantities = candidates.map(({ quantity }) => quantity!);
-  const numbers = contract.kind === "erc721" || contract.kind === "erc1155" ? [ids, quantities] : [quantities];
-
-  let fits = true;
-  const args = parameterTypes(signature).map((type) => {
-    if (type === "address") return contract.settings.escrow ?? from;
-    const values = numbers.shift()!;
-    fits &&= values.every((value) => value >> BigInt(parseInt(type.slice("uint".length))) === 0n);
-    return takesMany(type) ? values : values[0];
-  });
-  return fits ? { from, to: targetOf(contract), data: encodeCall(signature, args) } : undefined;
-}
-
-export function stakeOf({ evidence, quantity }: Candidate, account: Address): Stake | undefined {
-  const { kind, address } = evidence.contract;
+export function holdingCheckOf({ itemResults, quantity }: Candidate, account: Address): HoldingCheck | undefined {
+  const { kind, address } = itemResults.contract;
   const view = kind === "erc721" ? OWNER : kind === "erc1155" ? BALANCE_OF_ID : BALANCE;
-  const before = evidence.answer(view);
+  const before = itemResults.answer(view);
   if (before === undefined) return undefined;
-  const args = view.args.map((arg) => (arg === "id" ? evidence.id : account));
+  const args = view.args.map((arg) => (arg === "id" ? itemResults.id : account));
   const stake = { to: address, data: encodeCall(view.signature, args), before: String(before) };
   return quantity === undefined ? stake : { ...stake, quantity: String(quantity) };
-}
-
-function targetOf({ kind, address, settings }: Contract): Address {
-  return kind === "escrow" ? settings.paymentToken! : address;
 }

@@ -1,8 +1,8 @@
 import { type ChainContract, type Hex, serializeTransaction, size } from "viem";
-import { call } from "../attempt.js";
-import { encodeCall } from "../calldata.js";
+import { call } from "../rpc/call.js";
+import { encodeCall } from "../rpc/calldata.js";
 import type { Chain } from "../chain.js";
-import type { Message } from "../rpc.js";
+import type { Message } from "../rpc/request.js";
 
 /** What an OP Stack chain charges beside gas, for posting the transaction to Ethereum. Nothing, if it will not say. */
 export async function dataFeeOf({ id, client }: Chain, { to, data }: Message): Promise<bigint | undefined> {

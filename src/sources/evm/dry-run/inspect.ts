@@ -1,17 +1,17 @@
 import type { Address } from "viem";
 import type { RefundContext, RefundOutlook } from "../../../state/source.js";
 import type { RefundItem, RefundResale } from "../../../state/types.js";
-import { accountKey, contractOf, NOBODY, toAddress } from "../address.js";
-import { encodeCall } from "../calldata.js";
+import { accountKey, contractOf, NOBODY, toAddress } from "../rpc/address.js";
+import { encodeCall } from "../rpc/calldata.js";
 import type { Chain, ChainFinder } from "../chain.js";
 import { ownerOf } from "../read/holding.js";
-import type { Message } from "../rpc.js";
+import type { Message } from "../rpc/request.js";
 import { type Candidate, candidateOf, refusalByFacts } from "./candidate.js";
-import { examineThoroughly } from "./examine.js";
-import { rehearseLine } from "./line.js";
+import { readFresh } from "./read-fresh.js";
+import { dryRunLine } from "./dry-run-line.js";
 import { measureBySimulation } from "./measure.js";
-import { type Pass, type Refusal, trialOf } from "./rehearse.js";
-import { Stage } from "./stage.js";
+import { type Pass, type Refusal, dryRunCallOf } from "./dry-run.js";
+import { DryRunContext } from "./context.js";
 
 /** Dry-runs a return by the item's holder, and then a transfer to a stranger and a return by them. */
 export async function inspect(
@@ -24,10 +24,10 @@ export async function inspect(
   const held = await asHolder(chain, item, account ? accountKey(account) : null);
   if (!held || refusalByFacts(held.candidate)) return { resale: setting ?? "unknown" };
 
-  const { stage, candidate } = held;
-  const outcome = await rehearseLine(stage, candidate);
+  const { run, candidate } = held;
+  const outcome = await dryRunLine(run, candidate);
   const pays = paysHolder(outcome);
-  return { resale: setting ?? (await resaleOf(stage, candidate, outcome)), ...(pays !== undefined && { pays }) };
+  return { resale: setting ?? (await resaleOf(run, candidate, outcome)), ...(pays !== undefined && { pays }) };
 }
 
 /** Only an ERC-721 token names its holder. For any other, the account must be one. */
@@ -36,13 +36,13 @@ async function asHolder(
   item: RefundItem,
   account: Address | null,
   isLastTry = false,
-): Promise<{ stage: Stage; candidate: Candidate } | undefined> {
-  const { timeline, findings } = await examineThoroughly(chain, [item], account);
-  const evidence = findings[0]!;
-  if (evidence instanceof Error) throw evidence;
-  const candidate = candidateOf({ item }, evidence, timeline);
-  if (account && candidate.facts.isHolder) return { stage: new Stage(chain, account, timeline), candidate };
-  const owner = evidence.id === undefined || isLastTry ? undefined : ownerOf(evidence);
+): Promise<{ run: DryRunContext; candidate: Candidate } | undefined> {
+  const { timeline, findings } = await readFresh(chain, [item], account);
+  const itemResults = findings[0]!;
+  if (itemResults instanceof Error) throw itemResults;
+  const candidate = candidateOf({ item }, itemResults, timeline);
+  if (account && candidate.facts.isHolder) return { run: new DryRunContext(chain, account, timeline), candidate };
+  const owner = itemResults.id === undefined || isLastTry ? undefined : ownerOf(itemResults);
   return owner ? asHolder(chain, item, toAddress(owner), true) : undefined;
 }
 
@@ -51,13 +51,13 @@ function paysHolder(outcome: Pass | Refusal): boolean | undefined {
   return outcome.call.payout ? outcome.call.payout.value > 0n : undefined;
 }
 
-async function resaleOf(stage: Stage, asked: Candidate, own: Pass | Refusal): Promise<RefundResale> {
+async function resaleOf(run: DryRunContext, asked: Candidate, own: Pass | Refusal): Promise<RefundResale> {
   const pass = "call" in own ? own : undefined;
   const candidate = pass?.candidates[0] ?? asked;
-  const transfer = transferOf(candidate, stage.account);
-  const trial =
-    transfer && trialOf(pass?.signature ?? asked.evidence.contract.dialect!.refund[0]!, [candidate], NOBODY);
-  const measurement = trial && (await measureBySimulation(stage, trial, [transfer]));
+  const transfer = transferOf(candidate, run.account);
+  const dryRunCall =
+    transfer && dryRunCallOf(pass?.signature ?? asked.itemResults.contract.dialect!.refund[0]!, [candidate], NOBODY);
+  const measurement = dryRunCall && (await measureBySimulation(run, dryRunCall, [transfer]));
   if (!measurement) return "unknown";
 
   const flow = measurement === "reverted" ? undefined : measurement.flows.find(({ received }) => received > 0n);
@@ -67,7 +67,7 @@ async function resaleOf(stage: Stage, asked: Candidate, own: Pass | Refusal): Pr
   return isForBuyerOnly ? "ends" : "unknown";
 }
 
-function transferOf({ evidence: { contract, id }, quantity }: Candidate, from: Address): Message | undefined {
+function transferOf({ itemResults: { contract, id }, quantity }: Candidate, from: Address): Message | undefined {
   const calls = {
     erc721: () => encodeCall("transferFrom(address,address,uint256)", [from, NOBODY, id]),
     erc1155: () =>

@@ -2,15 +2,16 @@ import type { Address } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { totalByCurrency } from "../../../state/payout.js";
 import type { RefundLine, RefundPlan } from "../../../state/types.js";
-import { accountKey } from "../address.js";
+import { accountKey } from "../rpc/address.js";
 import type { ChainFinder } from "../chain.js";
 import { mapAtMost } from "../../pool.js";
 import { orRefundError } from "../read/read.js";
-import { type Candidate, candidateOf, refusalByFacts, takesMany } from "./candidate.js";
-import { examineThoroughly } from "./examine.js";
-import { rehearseLine } from "./line.js";
-import { type Pass, type Refusal, rehearse } from "./rehearse.js";
-import { Stage } from "./stage.js";
+import { takesMany } from "../read/refund-call.js";
+import { type Candidate, candidateOf, refusalByFacts } from "./candidate.js";
+import { readFresh } from "./read-fresh.js";
+import { dryRunLine } from "./dry-run-line.js";
+import { type Pass, type Refusal, dryRun } from "./dry-run.js";
+import { DryRunContext } from "./context.js";
 
 type Refuse = (line: RefundLine, refusal: Refusal) => void;
 
@@ -26,9 +27,9 @@ export async function prepare(
   const chain = chainOf(lines[0]!.item.chainId);
   const account = accountKey(context.account);
   const items = lines.map(({ item }) => item);
-  const { timeline, findings } = await examineThoroughly(chain, items, account);
+  const { timeline, findings } = await readFresh(chain, items, account);
   const candidates = findings.map((finding, place) =>
-    orRefundError(finding, (evidence) => candidateOf(lines[place]!, evidence, timeline)),
+    orRefundError(finding, (itemResults) => candidateOf(lines[place]!, itemResults, timeline)),
   );
 
   // An unreadable contract does not hold up the other lines, but an outage says nothing of any.
@@ -43,12 +44,12 @@ export async function prepare(
     if (candidate instanceof RefundError) return refuse(lines[place]!, { reason: "unknown", cause: candidate });
     const reason = refusalByFacts(candidate);
     if (reason) return refuse(candidate.line, { reason });
-    const { contract } = candidate.evidence.contract.settings;
+    const { contract } = candidate.itemResults.contract.settings;
     byContract.set(contract, [...(byContract.get(contract) ?? []), candidate]);
   });
 
-  const stage = new Stage(chain, account, timeline);
-  const passes = (await mapAtMost(AT_ONCE, [...byContract.values()], (group) => planFor(stage, group, refuse))).flat();
+  const run = new DryRunContext(chain, account, timeline);
+  const passes = (await mapAtMost(AT_ONCE, [...byContract.values()], (group) => planFor(run, group, refuse))).flat();
   return {
     calls: passes.map(({ call }) => call),
     refused: refused.sort((a, b) => lines.indexOf(a.line) - lines.indexOf(b.line)),
@@ -57,14 +58,14 @@ export async function prepare(
 }
 
 /** The calls for one contract's lines. */
-async function planFor(stage: Stage, group: Candidate[], refuse: Refuse): Promise<Pass[]> {
-  const { batch, refund } = group[0]!.evidence.contract.dialect!;
+async function planFor(run: DryRunContext, group: Candidate[], refuse: Refuse): Promise<Pass[]> {
+  const { batch, refund } = group[0]!.itemResults.contract.dialect!;
   const isQuoted = group.every(({ quote }) => quote.value);
-  const whole = isQuoted ? await rehearseBatch(stage, batch ?? refund[0]!, group) : undefined;
+  const whole = isQuoted ? await dryRunBatch(run, batch ?? refund[0]!, group) : undefined;
   // Short of the whole quote a batch may hide a line that pays nothing, so each is then tried alone.
   if (whole?.flow && isEachGivenUp(whole, group.length) && !whole.warnings.includes("pays-less")) return [whole];
 
-  const outcomes = await mapAtMost(AT_ONCE, group, (candidate) => rehearseLine(stage, candidate));
+  const outcomes = await mapAtMost(AT_ONCE, group, (candidate) => dryRunLine(run, candidate));
   const spent = new Map<Address, bigint>();
   const singles = outcomes.filter((outcome, index): outcome is Pass => {
     const refusal = "reason" in outcome ? outcome : spendEscrow(outcome, spent);
@@ -73,14 +74,14 @@ async function planFor(stage: Stage, group: Candidate[], refuse: Refuse): Promis
   });
 
   const passed = singles.flatMap(({ candidates }) => candidates);
-  const joined = await rehearseBatch(stage, batch ?? singles[0]?.signature ?? "", passed);
+  const joined = await dryRunBatch(run, batch ?? singles[0]?.signature ?? "", passed);
   return joined && doesAsMuch(joined, singles) ? [joined] : singles;
 }
 
-async function rehearseBatch(stage: Stage, signature: string, group: Candidate[]): Promise<Pass | undefined> {
+async function dryRunBatch(run: DryRunContext, signature: string, group: Candidate[]): Promise<Pass | undefined> {
   const isOneCurrency = group.every(({ quote }) => quote.currency === group[0]!.quote.currency);
   if (group.length < 2 || !takesMany(signature) || !isOneCurrency) return undefined;
-  const outcome = await rehearse(stage, signature, group);
+  const outcome = await dryRun(run, signature, group);
   return "call" in outcome ? outcome : undefined;
 }
 

@@ -1,11 +1,11 @@
 import { type Address, decodeFunctionResult, encodeFunctionData, type Hex, parseAbi } from "viem";
-import { call, ifOffered } from "../attempt.js";
-import type { Message } from "../rpc.js";
+import { call, ifOffered } from "../rpc/call.js";
+import type { Message } from "../rpc/request.js";
 import { PROBE_CODE } from "./bytecode.js";
-import type { Stage } from "./stage.js";
+import type { DryRunContext } from "./context.js";
 
 /** A view that gives one number. With no data, the target's own balance. */
-export interface Gauge {
+export interface BalanceQuery {
   target: Address;
   data: Hex;
 }
@@ -16,9 +16,9 @@ export interface Readings {
 }
 
 export const probeAbi = parseAbi([
-  "struct Gauge { address target; bytes data; }",
-  "function observe(Gauge[] gauges) view returns (uint256[])",
-  "function measure(address target, bytes data, Gauge[] gauges) returns (uint256[], uint256[])",
+  "struct BalanceQuery { address target; bytes data; }",
+  "function observe(BalanceQuery[] queries) view returns (uint256[])",
+  "function measure(address target, bytes data, BalanceQuery[] queries) returns (uint256[], uint256[])",
   "function largest(address target, bytes data, uint256 high) returns (uint256)",
 ]);
 
@@ -29,13 +29,13 @@ export function probeAt(address: Address): Record<Address, { code: Hex }> {
 
 /** Makes the call in the account's name, between two readings. `undefined`: the node has no state overrides. */
 export async function probeCall(
-  stage: Stage,
+  run: DryRunContext,
   { to, data }: Required<Message>,
-  gauges: readonly Gauge[],
-  origin = stage.account,
+  queries: readonly BalanceQuery[],
+  origin = run.account,
 ): Promise<Readings | "reverted" | undefined> {
-  const input = encodeFunctionData({ abi: probeAbi, functionName: "measure", args: [to, data, gauges] });
-  const output = await runProbe(stage, input, origin);
+  const input = encodeFunctionData({ abi: probeAbi, functionName: "measure", args: [to, data, queries] });
+  const output = await runProbe(run, input, origin);
   if (!output || output === "reverted") return output;
   const [before, after] = decodeFunctionResult({ abi: probeAbi, functionName: "measure", data: output });
   return { before, after };
@@ -43,17 +43,17 @@ export async function probeCall(
 
 /** The greatest quantity up to `high` that the call accepts as its last argument, if the node lets us search. */
 export async function probeLargest(
-  stage: Stage,
+  run: DryRunContext,
   { to, data }: Required<Message>,
   high: bigint,
 ): Promise<bigint | undefined> {
   const input = encodeFunctionData({ abi: probeAbi, functionName: "largest", args: [to, data, high] });
-  const output = await runProbe(stage, input, stage.account);
+  const output = await runProbe(run, input, run.account);
   return output && output !== "reverted" ? BigInt(output) : undefined;
 }
 
-async function runProbe(stage: Stage, data: Hex, from: Address): Promise<Hex | "reverted" | undefined> {
-  const { chain, account, block } = stage;
+async function runProbe(run: DryRunContext, data: Hex, from: Address): Promise<Hex | "reverted" | undefined> {
+  const { chain, account, block } = run;
   const result = await ifOffered(call(chain.client, { from, to: account, data }, block, probeAt(account)));
   if (result && !result.ok) return "reverted";
   // A node that drops the override in silence has called a plain account.

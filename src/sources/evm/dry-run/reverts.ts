@@ -1,5 +1,5 @@
 import { decodeAbiParameters, type Hex } from "viem";
-import { selectorOf } from "../calldata.js";
+import { selectorOf } from "../rpc/calldata.js";
 import type { EvmContractSettings, RevertReason } from "../options.js";
 
 export interface Revert {

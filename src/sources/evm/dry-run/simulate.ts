@@ -1,8 +1,8 @@
 import { type Address, decodeFunctionResult, encodeFunctionData, type Hex } from "viem";
-import { NATIVE, toAddress } from "../address.js";
-import { isDeclined, type Message, request } from "../rpc.js";
-import { type Gauge, probeAbi, probeAt, type Readings } from "./probe.js";
-import type { Stage } from "./stage.js";
+import { NATIVE, toAddress } from "../rpc/address.js";
+import { isDeclined, type Message, request } from "../rpc/request.js";
+import { type BalanceQuery, probeAbi, probeAt, type Readings } from "./probe.js";
+import type { DryRunContext } from "./context.js";
 
 export interface Transfer {
   token: Address;
@@ -25,15 +25,15 @@ const TRACED_NATIVE = `0x${"e".repeat(40)}`;
 
 /** Runs the call between two readings, after `prelude`. `undefined`: the node cannot, or the prelude failed. */
 export async function simulate(
-  { chain, block }: Stage,
+  { chain, block }: DryRunContext,
   message: Message,
-  gauges: readonly Gauge[],
+  queries: readonly BalanceQuery[],
   prelude: readonly Message[] = [],
 ): Promise<Simulation> {
   if (chain.lacks.has(METHOD)) return undefined;
   const observe = {
     to: OBSERVER,
-    data: encodeFunctionData({ abi: probeAbi, functionName: "observe", args: [gauges] }),
+    data: encodeFunctionData({ abi: probeAbi, functionName: "observe", args: [queries] }),
   };
   const blockStateCalls = [{ stateOverrides: probeAt(OBSERVER), calls: [...prelude, observe, message, observe] }];
 

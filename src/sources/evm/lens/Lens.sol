@@ -5,7 +5,7 @@ pragma solidity ^0.8.24;
 /// It knows no dialect. Both directions are streams of numbers, each a length byte and then that many bytes;
 /// codec.ts is the other end.
 contract Lens {
-    struct Question {
+    struct ViewCall {
         bytes data;
         uint256 flags;
         /// Which argument is the token's id, counted from 1.
@@ -22,7 +22,7 @@ contract Lens {
         uint256 length;
         bytes reply;
         uint256 gasCap;
-        Question[] questions;
+        ViewCall[] viewCalls;
         uint256 lastCurrency;
         uint256 lastCost;
         // The rest describes the contract at hand.
@@ -77,8 +77,8 @@ contract Lens {
             uint256 anchors = next(run);
             uint256 holders = next(run);
             uint256 perId = next(run);
-            run.questions = new Question[](next(run));
-            for (uint256 i; i < run.questions.length; i++) run.questions[i] = nextQuestion(run);
+            run.viewCalls = new ViewCall[](next(run));
+            for (uint256 i; i < run.viewCalls.length; i++) run.viewCalls[i] = nextViewCall(run);
             while (run.cursor < end) visit(run, anchors, holders, perId);
             finish(run);
         }
@@ -91,16 +91,16 @@ contract Lens {
             run.present = 0;
             uint256 wanted = next(run);
             uint256 count = next(run);
-            uint256 habit = learnMiss(run);
-            write(run, CONTRACT, habit);
+            uint256 behavior = learnMiss(run);
+            write(run, CONTRACT, behavior);
 
-            bool going = habit < ANSWERS && askAll(run, wanted & ~perId, 0);
+            bool going = behavior < ANSWERS && askAll(run, wanted & ~perId, 0);
             // A view may look absent for some ids only, so it is dropped once a few real tokens have gone without it.
-            uint256 patience = habit == BURNS_GAS ? 1 : 4;
+            uint256 patience = behavior == BURNS_GAS ? 1 : 4;
             for (; count > 0; count--) {
                 uint256 id = next(run);
                 going = going && askAll(run, wanted & perId, id);
-                bool counts = habit == BURNS_GAS || (run.present & anchors != 0 && run.answeredInRow & holders != 0);
+                bool counts = behavior == BURNS_GAS || (run.present & anchors != 0 && run.answeredInRow & holders != 0);
                 if (counts && --patience == 0) wanted &= run.present;
             }
         }
@@ -127,13 +127,13 @@ contract Lens {
             run.answeredInRow = 0;
             for (uint256 i; wanted >> i != 0; i++) {
                 if ((wanted >> i) & 1 == 0) continue;
-                Question memory question = run.questions[i];
-                if (run.answeredInRow & question.unless != 0) continue;
-                if (question.idAt != 0) setArgument(question.data, question.idAt, id);
+                ViewCall memory viewCall = run.viewCalls[i];
+                if (run.answeredInRow & viewCall.unless != 0) continue;
+                if (viewCall.idAt != 0) setArgument(viewCall.data, viewCall.idAt, id);
                 // A function that writes burns all the gas of a static call, so it is given less.
-                bool writes = question.flags & WRITES != 0;
+                bool writes = viewCall.flags & WRITES != 0;
                 (bool ok, uint256 size, uint256 ending) =
-                    ask(run, run.target, question.data, writes ? run.gasCap / 4 : run.gasCap);
+                    ask(run, run.target, viewCall.data, writes ? run.gasCap / 4 : run.gasCap);
                 // One that reverts with no reason is told from a miss by having read some state first.
                 if (ending == run.miss && run.lastCost <= run.missCost + COLD_READ) continue;
                 if (ending == OUT_OF_GAS && !writes) {
@@ -150,13 +150,13 @@ contract Lens {
 
     function record(Run memory run, uint256 index, bool ok, uint256 size) private view {
         unchecked {
-            Question memory question = run.questions[index];
-            bool isText = question.flags & TEXT != 0;
-            if (!ok || !(isText ? holdsText(size) : size == question.words * 32)) return write(run, FAILED, index);
-            uint256 value = isText ? text(run, size) : word(run, question.field);
+            ViewCall memory viewCall = run.viewCalls[index];
+            bool isText = viewCall.flags & TEXT != 0;
+            if (!ok || !(isText ? holdsText(size) : size == viewCall.words * 32)) return write(run, FAILED, index);
+            uint256 value = isText ? text(run, size) : word(run, viewCall.field);
             write(run, index, value);
             run.answeredInRow |= 1 << index;
-            if (question.flags & NAMES_CURRENCY != 0 && value != 0 && value != run.lastCurrency) describe(run, value);
+            if (viewCall.flags & NAMES_CURRENCY != 0 && value != 0 && value != run.lastCurrency) describe(run, value);
         }
     }
 
@@ -215,7 +215,7 @@ contract Lens {
         }
     }
 
-    function nextQuestion(Run memory run) private pure returns (Question memory question) {
+    function nextViewCall(Run memory run) private pure returns (ViewCall memory viewCall) {
         unchecked {
             // A byte each for `unless` (from 1), the flags, the id's place, the words, the field and the argument count.
             uint256 shape = next(run);
@@ -229,7 +229,7 @@ contract Lens {
             }
             for (uint256 i = 1; i <= uint8(shape); i++) setArgument(data, i, next(run));
             uint256 unless = (1 << (shape >> 40)) >> 1;
-            return Question(data, uint8(shape >> 32), uint8(shape >> 24), uint8(shape >> 16), uint8(shape >> 8), unless);
+            return ViewCall(data, uint8(shape >> 32), uint8(shape >> 24), uint8(shape >> 16), uint8(shape >> 8), unless);
         }
     }
 

@@ -1,13 +1,13 @@
 import type { Address, Hex } from "viem";
-import { toAddress } from "../address.js";
-import type { Moment } from "../time/clock.js";
+import { toAddress } from "../rpc/address.js";
+import { type Moment, momentOf } from "../time/clock.js";
 import { LENS_CODE } from "./bytecode.js";
-import { type Answers, isPerId, type Question } from "./question.js";
+import { type Answers, isPerId, type ViewCall } from "./view-call.js";
 
 /** Every question that a source may ask. A set of them travels as a bit mask. */
-export interface QuestionTable {
-  questions: readonly Question[];
-  maskOf(questions: readonly Question[]): bigint;
+export interface ViewTable {
+  viewCalls: readonly ViewCall[];
+  maskOf(viewCalls: readonly ViewCall[]): bigint;
   encode(account: Address): string;
 }
 
@@ -19,16 +19,16 @@ export interface Visit {
 }
 
 /** How a contract treats a function that it does not have. */
-export type Habit = (typeof HABITS)[number];
+export type FallbackBehavior = (typeof FALLBACK_BEHAVIORS)[number];
 
-export interface Sheet {
-  habit: Habit;
+export interface ContractResults {
+  fallback: FallbackBehavior;
   /** The answers that take no id, then a row for each id reached. */
   rows: Answers[];
   /** Every question that the contract has a function for. */
-  present: Set<Question>;
+  present: Set<ViewCall>;
   /** The view that ran out of gas in the row after the last. */
-  starvedBy?: Question;
+  starvedBy?: ViewCall;
 }
 
 export interface TokenDetails {
@@ -40,13 +40,13 @@ export interface LensOutput {
   chainId: number;
   head: Moment;
   /** Fewer than were asked for, if gas or room ran out. */
-  sheets: Sheet[];
+  contracts: ContractResults[];
   tokens: Map<Address, TokenDetails>;
 }
 
 // These follow Lens.sol.
-const HABITS = ["refuses", "burns-gas", "answers", "no-code"] as const;
-export const MOST_QUESTIONS = 240;
+const FALLBACK_BEHAVIORS = ["refuses", "burns-gas", "answers", "no-code"] as const;
+export const MOST_VIEWS = 240;
 const FAILED = 240;
 const CONTRACT = 241;
 const ROW = 242;
@@ -57,23 +57,23 @@ const SYMBOL = 246;
 const HEAD = 247;
 
 /** `anchors` give a dialect away, and `holders` answer for an id that exists. */
-export function createTable(all: Question[], anchors: Question[], holders: Question[]): QuestionTable {
+export function createTable(all: ViewCall[], anchors: ViewCall[], holders: ViewCall[]): ViewTable {
   // Those asked for each id go first, which keeps the lens's inner loop short.
-  const questions = [...new Set(all)].sort((a, b) => Number(isPerId(b)) - Number(isPerId(a)));
-  const bits = new Map(questions.map((each, index) => [each, 1n << BigInt(index)]));
-  const maskOf = (chosen: readonly Question[]): bigint => chosen.reduce((mask, each) => mask | bits.get(each)!, 0n);
-  const outlines = questions.map((each) => outlineOf(each, questions));
+  const viewCalls = [...new Set(all)].sort((a, b) => Number(isPerId(b)) - Number(isPerId(a)));
+  const bits = new Map(viewCalls.map((each, index) => [each, 1n << BigInt(index)]));
+  const maskOf = (chosen: readonly ViewCall[]): bigint => chosen.reduce((mask, each) => mask | bits.get(each)!, 0n);
+  const outlines = viewCalls.map((each) => outlineOf(each, viewCalls));
 
   return {
-    questions,
+    viewCalls,
     maskOf,
     encode(account) {
       const values = { id: 0n, account: BigInt(account) };
-      const described = questions.map(
+      const described = viewCalls.map(
         ({ args }, index) => outlines[index] + pack(args.map((arg) => (typeof arg === "bigint" ? arg : values[arg]))),
       );
       return (
-        pack([...[anchors, holders, questions.filter(isPerId)].map(maskOf), questions.length]) + described.join("")
+        pack([...[anchors, holders, viewCalls.filter(isPerId)].map(maskOf), viewCalls.length]) + described.join("")
       );
     },
   };
@@ -86,10 +86,10 @@ export function encodeRequest(gasCap: number, table: string, visits: readonly Vi
   return `${LENS_CODE}${offsetAndLength.join("")}${input}`;
 }
 
-export function decodeOutput(hex: Hex, { questions }: QuestionTable): LensOutput {
+export function decodeOutput(hex: Hex, { viewCalls }: ViewTable): LensOutput {
   if (parseInt(hex.slice(2, 4), 16) !== HEAD) throw new TypeError("The node's answer did not come from the lens.");
-  const output: LensOutput = { chainId: 0, head: momentOf(0n), sheets: [], tokens: new Map() };
-  let sheet!: Sheet;
+  const output: LensOutput = { chainId: 0, head: momentOf(0n), contracts: [], tokens: new Map() };
+  let results!: ContractResults;
   let token!: TokenDetails;
   let row: Answers = new Map();
 
@@ -102,16 +102,16 @@ export function decodeOutput(hex: Hex, { questions }: QuestionTable): LensOutput
     at = end;
 
     if (code <= FAILED) {
-      const asked = questions[code === FAILED ? Number(value) : code]!;
+      const asked = viewCalls[code === FAILED ? Number(value) : code]!;
       row.set(asked, code === FAILED ? null : value);
-      sheet.present.add(asked);
+      results.present.add(asked);
     } else if (code === ROW) {
-      sheet.rows.push(row);
+      results.rows.push(row);
       row = new Map();
     } else if (code === CONTRACT) {
-      output.sheets.push((sheet = { habit: HABITS[Number(value)]!, rows: [], present: new Set() }));
+      output.contracts.push((results = { fallback: FALLBACK_BEHAVIORS[Number(value)]!, rows: [], present: new Set() }));
       row = new Map();
-    } else if (code === STARVED) sheet.starvedBy = questions[Number(value)];
+    } else if (code === STARVED) results.starvedBy = viewCalls[Number(value)];
     else if (code === CURRENCY) {
       const address = toAddress(value);
       output.tokens.set(address, (token = output.tokens.get(address) ?? {}));
@@ -122,13 +122,8 @@ export function decodeOutput(hex: Hex, { questions }: QuestionTable): LensOutput
   return output;
 }
 
-/** A block's number and timestamp, from the two lowest 64-bit parts of a word. */
-export function momentOf(word: bigint): Moment {
-  return { number: Number(BigInt.asUintN(64, word >> 64n)), timestamp: Number(BigInt.asUintN(64, word)) };
-}
-
 /** All of a question but its arguments. */
-function outlineOf(asked: Question, all: readonly Question[]): string {
+function outlineOf(asked: ViewCall, all: readonly ViewCall[]): string {
   const { signature, args, words, field, text, namesCurrency, writes, unless } = asked;
   const preferred = all.findIndex((each) => each.signature === unless) + 1;
   const flags = (text ? 1 : 0) | (namesCurrency ? 2 : 0) | (writes ? 4 : 0);

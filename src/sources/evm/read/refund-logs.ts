@@ -1,7 +1,7 @@
 import { type Address, type Hex, keccak256, stringToBytes } from "viem";
 import type { Chain } from "../chain.js";
-import { request } from "../rpc.js";
-import type { Contract } from "./evidence.js";
+import { request } from "../rpc/request.js";
+import type { Contract } from "./item-results.js";
 
 /** The events that tell of an NFT's return, each with the topic that holds its id. */
 const ID_TOPICS = new Map(

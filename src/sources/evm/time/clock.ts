@@ -1,5 +1,4 @@
-import { momentOf } from "../lens/codec.js";
-import { type Block, checkHex, type EvmClient, isDeclined, request } from "../rpc.js";
+import { type Block, checkHex, type EvmClient, isDeclined, request } from "../rpc/request.js";
 import { CLOCK_CODE } from "./bytecode.js";
 
 /** A block as contracts see it. The timestamp is in seconds. */
@@ -73,4 +72,9 @@ export class NodeClock {
       return undefined;
     });
   }
+}
+
+/** A block's number and timestamp, from the two lowest 64-bit parts of a word. */
+export function momentOf(word: bigint): Moment {
+  return { number: Number(BigInt.asUintN(64, word >> 64n)), timestamp: Number(BigInt.asUintN(64, word)) };
 }

@@ -1,8 +1,8 @@
 import type { RefundPace } from "../../../state/source.js";
 import type { RefundDeadline } from "../../../state/types.js";
-import type { Block } from "../rpc.js";
+import type { Block } from "../rpc/request.js";
 import type { Present } from "./clock.js";
-import { dateOf } from "./pace.js";
+import { dateOf } from "./block-time.js";
 import type { DeadlineUnit } from "./units.js";
 
 export interface Edge {

@@ -1,13 +1,13 @@
 import { type Hash, type Hex, toHex, type WalletClient } from "viem";
 import type { RefundProgress } from "../../../state/source.js";
 import type { Chain, ChainFinder } from "../chain.js";
-import { type EvmClient, request } from "../rpc.js";
-import { ifKept, insisting, readReceipt } from "./history.js";
+import { type EvmClient, request } from "../rpc/request.js";
+import { ifKept, insisting, readReceipt } from "./past-blocks.js";
 import { type Find, identify } from "./identify.js";
-import { leadsFor } from "./leads.js";
+import { candidateTransactions } from "./candidates.js";
 import { type Findings, progressOf } from "./progress.js";
 import { type Mined, readTicket, type Ticket, writeTicket } from "./ticket.js";
-import { type Hearing, judge } from "./verdict.js";
+import { type OutcomeInput, resolveOutcome } from "./resolve-outcome.js";
 
 interface CheckContext {
   wallet?: WalletClient;
@@ -50,7 +50,7 @@ async function investigate(chain: Chain, ticket: Ticket, context: CheckContext):
 }
 
 async function find(chain: Chain, ticket: Ticket, { wallet, taken = [] }: CheckContext): Promise<Find | undefined> {
-  for await (const lead of leadsFor(chain, ticket, wallet)) {
+  for await (const lead of candidateTransactions(chain, ticket, wallet)) {
     const found = await identify(chain.client, ticket, lead, taken);
     if (found) return found;
   }
@@ -68,14 +68,14 @@ async function standingOf(client: EvmClient, { block, blockHash }: Mined): Promi
 }
 
 /** Gives the transaction its verdict, and returns the raw cause of a failure. */
-async function settle(hearing: Omit<Hearing, "ifShown">): Promise<unknown> {
-  const { chain, mined } = hearing;
+async function settle(input: Omit<OutcomeInput, "ifShown">): Promise<unknown> {
+  const { chain, mined } = input;
   const { since, tries } = mined.trouble ?? { since: Date.now(), tries: 0 };
   const isOver = !mined.verdict && tries >= PATIENCE.tries && Math.abs(Date.now() - since) > PATIENCE.milliseconds;
   if (!mined.verdict) mined.trouble = { since, tries: tries + 1 };
 
-  const ifShown: Hearing["ifShown"] = isOver ? (answer) => answer.catch(() => undefined) : ifKept;
-  const { cause, ...verdict } = await judge({ ...hearing, ifShown });
+  const ifShown: OutcomeInput["ifShown"] = isOver ? (answer) => answer.catch(() => undefined) : ifKept;
+  const { cause, ...verdict } = await resolveOutcome({ ...input, ifShown });
   // Balances are read by block number, and a block that took this one's place would show no payment.
   if (verdict.reason === "not-paid" && (await standingOf(chain.client, mined)) === "replaced") return undefined;
   mined.verdict = verdict;

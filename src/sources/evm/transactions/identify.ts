@@ -1,14 +1,14 @@
 import { type RpcTransaction, type RpcTransactionReceipt, toHex } from "viem";
-import { wentBack } from "../payload.js";
-import type { EvmClient } from "../rpc.js";
-import { ifKept, readReceipt } from "./history.js";
+import { wentBack } from "../dry-run/payload.js";
+import type { EvmClient } from "../rpc/request.js";
+import { ifKept, readReceipt } from "./past-blocks.js";
 import { lower, showsReturn } from "./movements.js";
 import { isNamedBy, operationOf } from "./operations.js";
 import { replay } from "./reason.js";
 import type { Mined, Ticket } from "./ticket.js";
 
 /** A mined transaction that may settle the return. */
-export interface Lead {
+export interface CandidateTransaction {
   transaction: RpcTransaction;
   /** The wallet named it: by its hash alone, or with an EIP-5792 status. */
   word?: "sent" | "succeeded" | "failed";
@@ -23,7 +23,7 @@ export interface Find {
 export async function identify(
   client: EvmClient,
   ticket: Ticket,
-  { transaction, word }: Lead,
+  { transaction, word }: CandidateTransaction,
   taken: readonly string[],
 ): Promise<Find | undefined> {
   const { hash, from, to, nonce } = transaction;
@@ -55,7 +55,7 @@ async function outcomeWithin(
   client: EvmClient,
   ticket: Ticket,
   receipt: RpcTransactionReceipt,
-  { word, isCarried, taken }: Pick<Lead, "word"> & { isCarried: boolean; taken: readonly string[] },
+  { word, isCarried, taken }: Pick<CandidateTransaction, "word"> & { isCarried: boolean; taken: readonly string[] },
 ): Promise<Mined["outcome"] | undefined> {
   const operation = operationOf(ticket, receipt.logs);
   const { id, logs, succeeded } = operation;

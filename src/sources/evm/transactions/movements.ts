@@ -1,5 +1,5 @@
 import { type Address, pad, parseAbi, parseEventLogs, type RpcLog, zeroAddress } from "viem";
-import type { Payload } from "../payload.js";
+import type { Payload } from "../dry-run/payload.js";
 
 /** One transfer of a token of any standard. Addresses are in lower case. */
 export interface Movement {

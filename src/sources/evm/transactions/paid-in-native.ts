@@ -1,7 +1,7 @@
 import type { Address, Hex, RpcTransactionReceipt } from "viem";
-import { NATIVE } from "../address.js";
-import { complaintOf, type EvmClient, isDeclined } from "../rpc.js";
-import { readNonce, readTransactions, requestKnown } from "./history.js";
+import { NATIVE } from "../rpc/address.js";
+import { parseRpcError, type EvmClient, isDeclined } from "../rpc/request.js";
+import { readNonce, readTransactions, requestKnown } from "./past-blocks.js";
 import { lower } from "./movements.js";
 import { gainOver } from "./paid-in-token.js";
 import type { Mined, Ticket } from "./ticket.js";
@@ -69,7 +69,7 @@ async function byTrace(client: EvmClient, { account, to, data }: Ticket, { hash 
     root = await requestKnown(client, "debug_traceTransaction", hash, { tracer: "callTracer" });
   } catch (error) {
     const isLagging = /transaction (\w+ )?not found|unknown transaction/i.test(
-      complaintOf(error).text.replace(/debug_\w+/, ""),
+      parseRpcError(error).text.replace(/debug_\w+/, ""),
     );
     if (isDeclined(error) && !isLagging) return undefined;
     throw error;

@@ -1,6 +1,6 @@
 import { type Address, type RpcLog, toHex } from "viem";
-import { readBalance } from "../calldata.js";
-import { type EvmClient, request } from "../rpc.js";
+import { readBalance } from "../rpc/calldata.js";
+import { type EvmClient, request } from "../rpc/request.js";
 import { movementsIn, totalOf } from "./movements.js";
 import type { Mined, Ticket } from "./ticket.js";
 

@@ -1,12 +1,12 @@
 import { toHex } from "viem";
 import { sharedReasonOf } from "../../../state/plan.js";
 import type { RefundReason } from "../../../state/types.js";
-import { call, type CallResult } from "../attempt.js";
+import { call, type CallResult } from "../rpc/call.js";
 import type { Chain } from "../chain.js";
 import { prepare } from "../dry-run/prepare.js";
 import { isSilent, meaningOf, type Revert } from "../dry-run/reverts.js";
-import type { Payload } from "../payload.js";
-import type { EvmClient } from "../rpc.js";
+import type { Payload } from "../dry-run/payload.js";
+import type { EvmClient } from "../rpc/request.js";
 
 /** The same call, on the state that its block left. */
 export function replay(client: EvmClient, { account, to, data }: Payload, block: number): Promise<CallResult> {

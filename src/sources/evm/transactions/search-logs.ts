@@ -1,9 +1,9 @@
 import { type Hash, pad, type RpcLog, type RpcTransaction, toHex } from "viem";
-import { ifOffered } from "../attempt.js";
-import { wentBack } from "../payload.js";
-import { complaintOf, type EvmClient, isDeclined, isTooMuch, request } from "../rpc.js";
+import { ifOffered } from "../rpc/call.js";
+import { wentBack } from "../dry-run/payload.js";
+import { parseRpcError, type EvmClient, isDeclined, isTooMuch, request } from "../rpc/request.js";
 import { contractsOf } from "./movements.js";
-import { bisect, ifKept, requestKnown, UNSETTLED_BLOCKS } from "./history.js";
+import { bisect, ifKept, requestKnown, UNSETTLED_BLOCKS } from "./past-blocks.js";
 import { SAFE_TOPICS } from "./operations.js";
 import type { Ticket } from "./ticket.js";
 
@@ -77,7 +77,7 @@ async function readLogs(client: EvmClient, ticket: Ticket, from: number, to: num
     );
     return lists.flat().sort((a, b) => Number(a.blockNumber) - Number(b.blockNumber));
   } catch (error) {
-    const { text } = complaintOf(error);
+    const { text } = parseRpcError(error);
     const isLagging = /head|unknown block|block not found/i.test(text);
     // Some nodes give a range limit the code of a rate limit.
     if (!isLagging && (isDeclined(error) || isTooMuch(error) || /range|results/i.test(text))) return undefined;

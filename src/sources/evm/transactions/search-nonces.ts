@@ -1,7 +1,7 @@
 import { isAddressEqual, type RpcTransaction } from "viem";
 import { mapAtMost } from "../../pool.js";
-import type { EvmClient } from "../rpc.js";
-import { bisect, readNonce, readTransactions, UNSETTLED_BLOCKS } from "./history.js";
+import type { EvmClient } from "../rpc/request.js";
+import { bisect, readNonce, readTransactions, UNSETTLED_BLOCKS } from "./past-blocks.js";
 import type { Ticket } from "./ticket.js";
 
 const MOST_BLOCKS_READ = 32;

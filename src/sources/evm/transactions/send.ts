@@ -1,19 +1,19 @@
 import type { WalletClient } from "viem";
 import type { RefundSending } from "../../../state/source.js";
 import type { RefundCall, RefundReason } from "../../../state/types.js";
-import { ifOffered } from "../attempt.js";
+import { ifOffered } from "../rpc/call.js";
 import type { Chain, ChainFinder } from "../chain.js";
 import type { EvmSourceOptions } from "../options.js";
-import type { Payload } from "../payload.js";
+import type { Payload } from "../dry-run/payload.js";
 import { briefly, callsRequest } from "./calls.js";
-import { readHead, readNonce } from "./history.js";
-import { lookUp } from "./leads.js";
+import { readHead, readNonce } from "./past-blocks.js";
+import { lookUp } from "./candidates.js";
 import { explorerUrlOf } from "./progress.js";
 import { reasonOf } from "./reason.js";
 import { submit, UnsignedError } from "./submit.js";
 import { isOnChain, switchChain } from "./switch-chain.js";
 import { readTicket, type Ticket, writeTicket } from "./ticket.js";
-import { faultOf } from "./wallet-errors.js";
+import { classifyWalletError } from "./wallet-errors.js";
 import { readAccount } from "./wallet.js";
 
 const LOOK_UP_FOR = 1_000;
@@ -55,7 +55,7 @@ export async function send(
     const [isThere, account] = await Promise.all([isOnChain(wallet, definition), readAccount(wallet, ticket.account)]);
     if (!isThere || account !== ticket.account) return { unsent: isThere ? "wrong-account" : "wrong-chain" };
   } catch (cause) {
-    return faultOf(cause) === "declined" ? "declined" : { unsent: obstacle, cause };
+    return classifyWalletError(cause) === "declined" ? "declined" : { unsent: obstacle, cause };
   }
 
   try {
@@ -70,7 +70,7 @@ export async function send(
 
 /** Throws the error again unless it proves that nothing went out. */
 async function refusalOf(chain: Chain, ticket: Ticket, cause: unknown): Promise<RefundSending> {
-  const fault = faultOf(cause);
+  const fault = classifyWalletError(cause);
   if (fault === "declined") return fault;
   if (fault === "reverted") return { unsent: await reasonOf(chain, ticket).catch(() => "unknown" as const), cause };
   if (fault) return { unsent: fault === "unsupported" || fault === "busy" ? "unknown" : fault, cause };

@@ -1,6 +1,6 @@
 import { type Chain, type Hash, isHash, keccak256, type LocalAccount, toHex, type WalletClient } from "viem";
 import type { Ticket } from "./ticket.js";
-import { faultOf } from "./wallet-errors.js";
+import { classifyWalletError } from "./wallet-errors.js";
 import { askWallet } from "./wallet.js";
 
 export type Submission = Pick<Ticket, "hash" | "callsId" | "nonce">;
@@ -22,7 +22,7 @@ export async function submit(wallet: WalletClient, chain: Chain, ticket: Ticket,
       const answer = await askWallet<string | { id: string }>(wallet, "wallet_sendCalls", calls);
       return { callsId: typeof answer === "string" ? answer : answer.id };
     } catch (error) {
-      if (faultOf(error) !== "unsupported") throw error;
+      if (classifyWalletError(error) !== "unsupported") throw error;
     }
   }
   // Not viem's `sendTransaction`, which after some errors asks a second time under another method's name.
@@ -47,7 +47,7 @@ async function signAndBroadcast(
     return { ...signed, hash: checked(hash) };
   } catch (cause) {
     if (!signed) throw new UnsignedError("The transaction could not be prepared.", { cause });
-    if (faultOf(cause)) throw cause;
+    if (classifyWalletError(cause)) throw cause;
     return signed;
   }
 }

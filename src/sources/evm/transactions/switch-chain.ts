@@ -1,6 +1,6 @@
 import { type Chain, toHex, type WalletClient } from "viem";
 import { addChain } from "viem/actions";
-import { faultOf } from "./wallet-errors.js";
+import { classifyWalletError } from "./wallet-errors.js";
 import { askWallet } from "./wallet.js";
 
 export async function isOnChain(wallet: WalletClient, { id }: Chain): Promise<boolean> {
@@ -13,7 +13,7 @@ export async function switchChain(wallet: WalletClient, chain: Chain): Promise<v
   try {
     await move();
   } catch (error) {
-    if (faultOf(error) !== "wrong-chain") throw error;
+    if (classifyWalletError(error) !== "wrong-chain") throw error;
     await addChain(wallet, { chain });
     // Some wallets switch as they add.
     if (!(await isOnChain(wallet, chain))) await move();

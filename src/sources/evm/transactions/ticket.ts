@@ -1,7 +1,7 @@
 import type { Hash } from "viem";
 import type { RefundReason } from "../../../state/types.js";
-import type { Currency } from "../currency.js";
-import type { Payload } from "../payload.js";
+import type { Currency } from "../read/currency.js";
+import type { Payload } from "../dry-run/payload.js";
 
 /** All that is known of one return. It is stored, so a change of meaning needs a new version. */
 export interface Ticket extends Payload {

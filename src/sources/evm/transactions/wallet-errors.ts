@@ -1,7 +1,8 @@
 import { DECLINED_WORDS } from "../../declined.js";
 
 /** What a wallet's error proves. With none of these, the call may have gone out. */
-export type WalletFault = "declined" | "reverted" | "no-gas" | "wrong-account" | "wrong-chain" | "unsupported" | "busy";
+export type WalletErrorKind =
+  "declined" | "reverted" | "no-gas" | "wrong-account" | "wrong-chain" | "unsupported" | "busy";
 
 // EIP-1193, WalletConnect, EIP-5792 and ethers.
 const DECLINED_CODES = [4001, 5000, 5750, "ACTION_REJECTED"];
@@ -9,7 +10,7 @@ const TERSE_DECLINE =
   /^((the )?(request|signature) (was )?|transaction was )?(rejected|denied|declined|cancell?ed)\W*$/i;
 
 // The first row that fits wins: a contract may revert with any words at all.
-const FAULTS: [WalletFault, unknown[], RegExp?][] = [
+const FAULTS: [WalletErrorKind, unknown[], RegExp?][] = [
   ["declined", DECLINED_CODES],
   ["reverted", [3], /execution reverted|reverted with|VM Exception/i],
   ["declined", [], DECLINED_WORDS],
@@ -21,7 +22,7 @@ const FAULTS: [WalletFault, unknown[], RegExp?][] = [
   ["busy", [], /already pending/i],
 ];
 
-export function faultOf(error: unknown): WalletFault | undefined {
+export function classifyWalletError(error: unknown): WalletErrorKind | undefined {
   const layers = layersOf(error);
   const says = (codes: unknown[], words?: RegExp): boolean =>
     layers.some(({ code, message }) => codes.includes(code) || (typeof message === "string" && words?.test(message)));

@@ -1,5 +1,5 @@
 import type { WalletClient } from "viem";
-import { request } from "../rpc.js";
+import { request } from "../rpc/request.js";
 
 export function watchAccount(wallet: WalletClient, onChange: (account: string | null) => void): () => void {
   const watch = new AbortController();

@@ -1,7 +1,7 @@
 // Requests whose failure is an answer. A page of badges makes none.
 
 import type { Hex } from "viem";
-import { type Block, checkHex, complaintOf, type EvmClient, isDeclined, type Message, request } from "./rpc.js";
+import { type Block, checkHex, parseRpcError, type EvmClient, isDeclined, type Message, request } from "./request.js";
 
 export type CallResult = { ok: true; data: Hex } | { ok: false; data: Hex; text: string; cause: unknown };
 
@@ -13,7 +13,7 @@ export async function call(client: EvmClient, message: Message, block: Block, ov
     const data = await request<Hex>(client, "eth_call", message, block, ...(overrides ? [overrides] : []));
     return { ok: true, data: checkHex(data) };
   } catch (cause) {
-    const { code, data = "0x", text } = complaintOf(cause);
+    const { code, data = "0x", text } = parseRpcError(cause);
     if (code === 3 || EXECUTION_FAILED.test(text)) return { ok: false, data, text, cause };
     throw cause;
   }

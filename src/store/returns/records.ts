@@ -1,14 +1,14 @@
 import { isSame } from "../plain-data.js";
 import type { Session } from "../session.js";
 import type { RefundReturn, RefundStorage } from "../types.js";
-import { Archive } from "./archive.js";
+import { ReturnStorage } from "./storage.js";
 import { hasEnded, isInFlight, type ReturnRecord, toReturn } from "./record.js";
 
 type Listener = (record: ReturnRecord, before: ReturnRecord | undefined) => void;
 
 /** This device's returns: in memory, and kept in step with storage, which other tabs write to as well. */
-export class Ledger {
-  readonly archive: Archive;
+export class ReturnRecords {
+  readonly storage: ReturnStorage;
   /** Returns whose wallet prompt is open in this very store. */
   readonly asking = new Set<string>();
   readonly #session: Session;
@@ -20,7 +20,7 @@ export class Ledger {
 
   constructor(session: Session, storage: RefundStorage | null | undefined) {
     this.#session = session;
-    this.archive = new Archive(storage, (error) => session.report(error));
+    this.storage = new ReturnStorage(storage, (error) => session.report(error));
   }
 
   get(id: string): ReturnRecord | undefined {
@@ -63,7 +63,7 @@ export class Ledger {
   }
 
   add(record: ReturnRecord): void {
-    if (record.ticket !== undefined && this.archive.set(record)) this.#stored.add(record.id);
+    if (record.ticket !== undefined && this.storage.set(record)) this.#stored.add(record.id);
     this.#keep(record.id, record);
   }
 
@@ -83,22 +83,22 @@ export class Ledger {
   }
 
   remove(id: string): void {
-    if (this.#stored.delete(id)) this.archive.delete(id);
+    if (this.#stored.delete(id)) this.storage.delete(id);
     this.#keep(id, undefined);
   }
 
   syncAll(): void {
     // What is final changes no more in any way that could let a second transaction out.
-    for (const id of new Set([...this.archive.ids(), ...this.#stored])) if (!this.get(id)?.final) this.sync(id);
+    for (const id of new Set([...this.storage.ids(), ...this.#stored])) if (!this.get(id)?.final) this.sync(id);
   }
 
   sync(id: string): ReturnRecord | undefined {
     const own = this.#records.get(id);
-    const stored = this.archive.get(id);
+    const stored = this.storage.get(id);
     if (stored?.step === "signing" && own && own.step !== "signing") {
       // Another tab wrote at the same moment as the wallet answered. Nothing goes back to the prompt.
       own.revision = Math.max(own.revision, stored.revision + 1);
-      this.archive.set(own);
+      this.storage.set(own);
     } else if (stored && stored.revision >= (own?.revision ?? 0) && !isSame(stored, own) && this.#isOurs(stored)) {
       this.#stored.add(id);
       this.#keep(id, stored);

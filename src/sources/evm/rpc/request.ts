@@ -12,7 +12,7 @@ export interface Message {
 }
 
 /** What a node or a wallet said, from under the errors that viem wraps around it. */
-export interface Complaint {
+export interface RpcError {
   code?: number;
   status?: number;
   data?: Hex;
@@ -34,7 +34,7 @@ export async function request<Result>(client: EvmClient, method: string, ...para
     const options = isAlone ? { signal: new AbortController().signal } : undefined;
     return (await client.request({ method, params } as never, options as never)) as Result;
   } catch (error) {
-    if (isAlone || !BATCH_REFUSED.test(complaintOf(error).text)) throw error;
+    if (isAlone || !BATCH_REFUSED.test(parseRpcError(error).text)) throw error;
     unbatched.add(client);
     return request(client, method, ...params);
   }
@@ -45,30 +45,30 @@ export function checkHex(answer: unknown): Hex {
   throw new TypeError("The node's answer is not hex.");
 }
 
-export function complaintOf(error: unknown): Complaint {
-  const complaint: Complaint = { text: "" };
+export function parseRpcError(error: unknown): RpcError {
+  const rpcError: RpcError = { text: "" };
   let layer = error as Record<string, unknown> | undefined;
   // Bounded, because a chain of causes can loop.
   for (let depth = 0; layer && depth < 8; depth++) {
     const { code, status, data, details, message, cause } = layer;
-    if (typeof code === "number") complaint.code = code;
-    if (typeof status === "number") complaint.status = status;
-    if (typeof data === "string") complaint.data = /0x[\da-f]*$/i.exec(data)?.[0] as Hex | undefined;
-    complaint.text = String(details ?? message ?? complaint.text);
+    if (typeof code === "number") rpcError.code = code;
+    if (typeof status === "number") rpcError.status = status;
+    if (typeof data === "string") rpcError.data = /0x[\da-f]*$/i.exec(data)?.[0] as Hex | undefined;
+    rpcError.text = String(details ?? message ?? rpcError.text);
     layer = (cause ?? (typeof data === "object" ? data : undefined)) as typeof layer;
   }
-  return complaint;
+  return rpcError;
 }
 
 /** The node turned the request down for its size or its gas, so a smaller one may pass. */
 export function isTooMuch(error: unknown): boolean {
-  const { status, text } = complaintOf(error);
+  const { status, text } = parseRpcError(error);
   return status === 413 || (status !== 429 && TOO_MUCH.test(text) && !RATE_LIMITED.test(text));
 }
 
 /** The node understood the request and declined it, as against being down or busy; if given, in these words. */
 export function isDeclined(error: unknown, words = /^/): boolean {
-  const { code = -1, status, text } = complaintOf(error);
+  const { code = -1, status, text } = parseRpcError(error);
   const isBusy = [-1, 429, -32005, -32007].includes(code) || RATE_LIMITED.test(text);
   return words.test(text) && (status === 400 || status === 403 || status === 405 || !isBusy);
 }

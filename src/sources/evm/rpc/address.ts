@@ -1,6 +1,6 @@
 import type { Address } from "viem";
-import { quoted, RefundError, type RefundErrorCode } from "../../state/error.js";
-import type { RefundItem } from "../../state/types.js";
+import { quoted, RefundError, type RefundErrorCode } from "../../../state/error.js";
+import type { RefundItem } from "../../../state/types.js";
 
 const ADDRESS = /^0x[\da-f]{40}$/;
 

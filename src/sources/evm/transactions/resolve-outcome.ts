@@ -1,10 +1,10 @@
 import { type RpcLog, type RpcTransactionReceipt, toHex } from "viem";
-import { NATIVE } from "../address.js";
+import { NATIVE } from "../rpc/address.js";
 import type { Chain } from "../chain.js";
-import { nativeCurrency } from "../currency.js";
-import { wentBack } from "../payload.js";
+import { nativeCurrency } from "../read/currency.js";
+import { wentBack } from "../dry-run/payload.js";
 import { readMoment } from "../time/clock.js";
-import { frozenAt } from "./history.js";
+import { frozenAt } from "./past-blocks.js";
 import { movementsIn, showsReturn, skippedIn } from "./movements.js";
 import { operationOf } from "./operations.js";
 import { paidInNative } from "./paid-in-native.js";
@@ -12,7 +12,7 @@ import { paidInToken } from "./paid-in-token.js";
 import { reasonOf, replay } from "./reason.js";
 import type { Mined, Ticket, Verdict } from "./ticket.js";
 
-export interface Hearing {
+export interface OutcomeInput {
   chain: Chain;
   ticket: Ticket;
   mined: Mined;
@@ -22,27 +22,27 @@ export interface Hearing {
 }
 
 /** A mined transaction is not yet a refund. */
-export async function judge(hearing: Hearing): Promise<Verdict & { cause?: unknown }> {
-  const { outcome } = hearing.mined;
+export async function resolveOutcome(input: OutcomeInput): Promise<Verdict & { cause?: unknown }> {
+  const { outcome } = input.mined;
   const [height, finding] = await Promise.all([
-    heightOf(hearing),
+    heightOf(input),
     outcome === "ran"
-      ? judgePayment(hearing)
+      ? judgePayment(input)
       : outcome === "failed"
-        ? judgeFailure(hearing)
+        ? judgeFailure(input)
         : { reason: "cancelled" as const },
   ]);
-  const skipped = finding.reason ? [] : skippedIn(hearing.ticket, logsOf(hearing));
+  const skipped = finding.reason ? [] : skippedIn(input.ticket, logsOf(input));
   return { height, ...finding, ...(skipped.length > 0 && { skipped }) };
 }
 
 /** A smart account's call shares its transaction with others. */
-function logsOf({ ticket, mined, receipt }: Hearing): RpcLog[] {
+function logsOf({ ticket, mined, receipt }: OutcomeInput): RpcLog[] {
   return (mined.isDirect ? receipt : operationOf(ticket, receipt.logs)).logs;
 }
 
 /** A reading's height is the EVM's block number, which on Arbitrum is far below a receipt's. */
-async function heightOf({ chain: { client }, mined: { block }, ifShown }: Hearing): Promise<number> {
+async function heightOf({ chain: { client }, mined: { block }, ifShown }: OutcomeInput): Promise<number> {
   const moment = (await ifShown(readMoment(client, toHex(block)))) ?? (await readMoment(client, "latest"));
   return Math.min(block, moment.number);
 }
@@ -52,7 +52,7 @@ async function judgeFailure({
   ticket,
   mined,
   ifShown,
-}: Hearing): Promise<Pick<Verdict, "reason"> & { cause?: unknown }> {
+}: OutcomeInput): Promise<Pick<Verdict, "reason"> & { cause?: unknown }> {
   const result = await ifShown(replay(chain.client, ticket, mined.block));
   // The contract would have taken it, so it ran out of gas, and whatever stands in its way today is not the reason.
   if (result?.ok) return { reason: "unknown" };
@@ -60,11 +60,11 @@ async function judgeFailure({
   return { reason: (await ifShown(reasonOf(then, ticket, result))) ?? "unknown", cause: result?.cause };
 }
 
-async function judgePayment(hearing: Hearing): Promise<Omit<Verdict, "height">> {
-  const { chain, ticket, mined, receipt, ifShown } = hearing;
+async function judgePayment(input: OutcomeInput): Promise<Omit<Verdict, "height">> {
+  const { chain, ticket, mined, receipt, ifShown } = input;
   const { client } = chain;
   const { account, payout, currency } = ticket;
-  const logs = logsOf(hearing);
+  const logs = logsOf(input);
 
   // Where the dry run measured nothing, the currency was only a guess.
   const native = { ...nativeCurrency(chain), token: NATIVE };

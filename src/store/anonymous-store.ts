@@ -3,20 +3,20 @@ import { assembleStore } from "./store.js";
 import type { RefundStore } from "./types.js";
 
 /** A store's twin with no account and no returns. */
-export interface Visitor {
+export interface AnonymousStore {
   store: RefundStore;
   /** It runs while anything holds it. Returns the way to let go. */
   hold(): () => void;
 }
 
-const visitors = new WeakMap<Cache, Visitor>();
+const anonymousStores = new WeakMap<Cache, AnonymousStore>();
 
-export function visitorOf(cache: Cache): Visitor {
-  if (!visitors.has(cache)) visitors.set(cache, createVisitor(cache));
-  return visitors.get(cache)!;
+export function anonymousStoreOf(cache: Cache): AnonymousStore {
+  if (!anonymousStores.has(cache)) anonymousStores.set(cache, createAnonymousStore(cache));
+  return anonymousStores.get(cache)!;
 }
 
-function createVisitor(cache: Cache): Visitor {
+function createAnonymousStore(cache: Cache): AnonymousStore {
   const { session, initialData } = cache;
   const { store, handle, hydrate, start } = assembleStore({ source: session.source, storage: null });
   handle({ onEvent: (event) => session.emit(event) });

@@ -7,8 +7,8 @@ import {
   toHex,
   withRetry,
 } from "viem";
-import { ifOffered } from "../attempt.js";
-import { complaintOf, type EvmClient, isDeclined, request } from "../rpc.js";
+import { ifOffered } from "../rpc/call.js";
+import { parseRpcError, type EvmClient, isDeclined, request } from "../rpc/request.js";
 
 /** The last blocks may be replaced, or missing from a lagging node, so no search leaves them behind for good. */
 export const UNSETTLED_BLOCKS = 64;
@@ -45,7 +45,7 @@ export async function requestKnown<Result>(client: EvmClient, method: string, ..
 }
 
 export function isPruned(error: unknown): boolean {
-  return PRUNED.test(complaintOf(error).text);
+  return PRUNED.test(parseRpcError(error).text);
 }
 
 export function readTransaction(client: EvmClient, hash: Hash): Promise<RpcTransaction | null> {

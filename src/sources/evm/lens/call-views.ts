@@ -1,11 +1,18 @@
 import type { Address } from "viem";
 import { RefundError, toRefundError } from "../../../state/error.js";
-import type { Chain } from "../chain.js";
 import { mapAtMost } from "../../pool.js";
-import { type Block, checkHex, isTooMuch, request } from "../rpc.js";
+import { type Block, type EvmClient, checkHex, isTooMuch, request } from "../rpc/request.js";
 import type { Moment } from "../time/clock.js";
-import { decodeOutput, encodeRequest, type Sheet, type TokenDetails } from "./codec.js";
-import type { Answers } from "./question.js";
+import { decodeOutput, encodeRequest, type ContractResults, type TokenDetails, type ViewTable } from "./codec.js";
+import type { Answers } from "./view-call.js";
+
+export interface LensChain {
+  id: number;
+  client: EvmClient;
+  table: ViewTable;
+  /** How much the node takes in one request. */
+  capacity: number;
+}
 
 export interface Subject {
   address: Address;
@@ -14,9 +21,9 @@ export interface Subject {
 }
 
 /** `sheet` is shared by the subjects of one contract that went in one request. */
-export type Reply = { sheet: Sheet; answers: Answers } | RefundError;
+export type Reply = { results: ContractResults; answers: Answers } | RefundError;
 
-export interface Interview {
+export interface ViewResults {
   /** The oldest block that answered. */
   head: Moment;
   replies: Reply[];
@@ -41,12 +48,12 @@ const AT_ONCE = 6;
 const MOST_FAILURES_IN_A_ROW = 6;
 
 /** Asks about any number of subjects, in as few requests as the node allows. Throws if the node answers none. */
-export async function interview(
-  chain: Chain,
+export async function callViews(
+  chain: LensChain,
   subjects: readonly Subject[],
   account: Address,
   block: Block,
-): Promise<Interview> {
+): Promise<ViewResults> {
   const table = chain.table.encode(account);
   const replies = new Array<Reply>(subjects.length);
   const tokens = new Map<Address, TokenDetails>();
@@ -59,22 +66,22 @@ export async function interview(
   const answerAll = ({ places }: Task, reply: Reply): void => places.forEach((place) => (replies[place] = reply));
 
   /** Keeps what the sheet answers, and queues the rest. Returns whether anything was gained. */
-  function settle(task: Task, sheet: Sheet | undefined): boolean {
-    if (sheet?.habit === "no-code" || sheet?.habit === "answers") {
-      answerAll(task, { sheet, answers: new Map() });
+  function settle(task: Task, results: ContractResults | undefined): boolean {
+    if (results?.fallback === "no-code" || results?.fallback === "answers") {
+      answerAll(task, { results, answers: new Map() });
       return true;
     }
-    const rows = sheet?.rows.slice(1) ?? [];
-    rows.forEach((answers, index) => (replies[task.places[index]!] = { sheet: sheet!, answers }));
+    const rows = results?.rows.slice(1) ?? [];
+    rows.forEach((answers, index) => (replies[task.places[index]!] = { results: results!, answers }));
     const rest = { ...task, places: task.places.slice(rows.length) };
-    if (sheet?.starvedBy && rest.strikes++ > 0) {
-      const spoilsAll = !sheet.rows.length || rest.strikes === MOST_STRIKES;
-      const message = `${sheet.starvedBy.signature} of ${task.address} runs out of gas. Check the address.`;
+    if (results?.starvedBy && rest.strikes++ > 0) {
+      const spoilsAll = !results.rows.length || rest.strikes === MOST_STRIKES;
+      const message = `${results.starvedBy.signature} of ${task.address} runs out of gas. Check the address.`;
       const places = rest.places.splice(0, spoilsAll ? Infinity : 1);
       answerAll({ ...task, places }, new RefundError("unreadable-contract", message));
     }
     if (rest.places.length) waiting.push(rest);
-    return rows.length > 0 || !!sheet?.starvedBy;
+    return rows.length > 0 || !!results?.starvedBy;
   }
 
   async function ask(batch: Task[]): Promise<void> {
@@ -89,7 +96,7 @@ export async function interview(
     for (const [address, details] of output.tokens) tokens.set(address, { ...tokens.get(address), ...details });
 
     const queued = waiting.length;
-    if (batch.map((task, index) => settle(task, output.sheets[index])).includes(true)) return;
+    if (batch.map((task, index) => settle(task, output.contracts[index])).includes(true)) return;
     // With a whole request to itself the first contract got nowhere, and it would do no better next time.
     const message = `The node allows too little gas to read ${batch[0]!.address}. Use one with a higher limit.`;
     answerAll(waiting.splice(queued, 1)[0]!, new RefundError("unreachable", message));

@@ -1,13 +1,13 @@
 import type { Hex } from "viem";
-import { ifOffered } from "../attempt.js";
-import { type EvmClient, request } from "../rpc.js";
+import { ifOffered } from "../rpc/call.js";
+import { type EvmClient, request } from "../rpc/request.js";
 import { type Moment, readMoment } from "./clock.js";
-import { rateSince } from "./pace.js";
+import { rateSince } from "./block-rate.js";
 
 const DISTANCES = [2_048, 100];
 
 /** The time between blocks, where the finalized block does not show it. */
-export async function lookBack(client: EvmClient, head: Moment): Promise<number | undefined> {
+export async function sampleBlockTime(client: EvmClient, head: Moment): Promise<number | undefined> {
   const height = Number(await request<Hex>(client, "eth_blockNumber"));
   for (const distance of DISTANCES) {
     const past = await sample(client, Math.max(0, height - distance));

@@ -1,11 +1,11 @@
 import { type Hex, type RpcTransaction, toHex, type WalletClient } from "viem";
-import { ifOffered } from "../attempt.js";
+import { ifOffered } from "../rpc/call.js";
 import type { Chain } from "../chain.js";
-import { wentBack } from "../payload.js";
-import { type EvmClient, request } from "../rpc.js";
+import { wentBack } from "../dry-run/payload.js";
+import { type EvmClient, request } from "../rpc/request.js";
 import { readCallsStatus } from "./calls.js";
-import { readHead, readNonce, readTransaction, UNSETTLED_BLOCKS } from "./history.js";
-import type { Lead } from "./identify.js";
+import { readHead, readNonce, readTransaction, UNSETTLED_BLOCKS } from "./past-blocks.js";
+import type { CandidateTransaction } from "./identify.js";
 import { lower } from "./movements.js";
 import { reasonOf } from "./reason.js";
 import { searchLogs } from "./search-logs.js";
@@ -13,7 +13,11 @@ import { searchNonces } from "./search-nonces.js";
 import type { Ticket } from "./ticket.js";
 
 /** Mined transactions that may settle the return, cheapest first. What is learnt on the way goes into the ticket. */
-export async function* leadsFor(chain: Chain, ticket: Ticket, wallet?: WalletClient): AsyncGenerator<Lead> {
+export async function* candidateTransactions(
+  chain: Chain,
+  ticket: Ticket,
+  wallet?: WalletClient,
+): AsyncGenerator<CandidateTransaction> {
   const { client } = chain;
   const own = await lookUp(client, ticket);
   if (own?.blockNumber) yield { transaction: own, word: "sent" };

@@ -1,16 +1,15 @@
 import type { RefundPace } from "../../../state/source.js";
-import type { EvmClient } from "../rpc.js";
+import type { EvmClient } from "../rpc/request.js";
+import { LEAST_SPAN, rateSince } from "./block-rate.js";
 import { type Moment, type Present, readMoment } from "./clock.js";
 
 type Sample = Promise<Moment | undefined>;
 
 const NOMINAL_BLOCK_TIME = 12_000;
-// With fewer blocks or seconds than this between two samples, their ratio is noise.
-const LEAST_SPAN = 8;
 const MOST_DRIFT = 60_000;
 
 /** Dates blocks by their measured rate, and keeps to the same dates for as long as they are true enough. */
-export class Pacer {
+export class BlockDates {
   readonly #client: EvmClient;
   #pace?: RefundPace;
   #measuredAt = -1;
@@ -49,7 +48,7 @@ export class Pacer {
     let blockTime = finalized && rateSince(finalized, head);
     // On a young chain that is the first block, and there is nothing further back.
     if (!blockTime && finalized?.number !== 0) {
-      blockTime = await (await import("../second-trip.js")).lookBack(this.#client, head);
+      blockTime = await (await import("./sample-blocks.js")).sampleBlockTime(this.#client, head);
     }
     this.#measuredAt = head.number;
     return blockTime ?? this.#pace?.blockTime ?? this.#client.chain?.blockTime ?? NOMINAL_BLOCK_TIME;
@@ -63,12 +62,4 @@ export class Pacer {
 
 export function dateOf(block: number, { origin, blockTime }: RefundPace): number {
   return origin + block * blockTime;
-}
-
-export function rateSince(past: Moment, head: Moment): number | undefined {
-  const blocks = head.number - past.number;
-  const seconds = head.timestamp - past.timestamp;
-  // Many chains give their first block the timestamp 0.
-  if (!past.timestamp || blocks < LEAST_SPAN || seconds < LEAST_SPAN) return undefined;
-  return Math.ceil((seconds * 1000) / blocks);
 }

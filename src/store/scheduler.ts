@@ -15,7 +15,7 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 let timerDue = Infinity;
 
 /** Rings once, no sooner than `delay` from now. Returns the way to cancel. */
-export function setAlarm(delay: number, ring: () => void): () => void {
+export function schedule(delay: number, ring: () => void): () => void {
   const alarm = { due: performance.now() + delay, ring };
   alarms.add(alarm);
   if (alarm.due < timerDue) arm(alarm.due);

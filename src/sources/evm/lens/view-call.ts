@@ -1,5 +1,7 @@
+import { parameterTypes } from "../rpc/signature.js";
+
 /** A view with its arguments settled. Equal questions are one object, so they can key a map. */
-export interface Question {
+export interface ViewCall {
   signature: string;
   args: readonly (bigint | "id" | "account")[];
   /** How many words the view returns. Any other length is no answer. */
@@ -16,26 +18,22 @@ export interface Question {
 }
 
 /** `null`: the function exists, but reverted or returned something else. An absent one has no entry. */
-export type Answers = Map<Question, bigint | null>;
+export type Answers = Map<ViewCall, bigint | null>;
 
 /** An id that nobody has minted. */
 export const BLANK_ID = 0x9d3c71e5_4b8f02a6n;
 
-const known = new Map<string, Question>();
-
-export function parameterTypes(signature: string): string[] {
-  return signature.slice(signature.indexOf("(") + 1, -1).match(/[^,]+/g) ?? [];
-}
+const known = new Map<string, ViewCall>();
 
 /** By default an `address` is the account and a number is the token's id. */
-export function question(signature: string, details: Partial<Question> = {}): Question {
+export function viewCall(signature: string, details: Partial<ViewCall> = {}): ViewCall {
   const args = parameterTypes(signature).map((type) => (type === "address" ? "account" : "id"));
-  const made: Question = { signature, args, words: 1, field: 0, ...details };
+  const made: ViewCall = { signature, args, words: 1, field: 0, ...details };
   const key = Object.entries(made).join();
   if (!known.has(key)) known.set(key, made);
   return known.get(key)!;
 }
 
-export function isPerId({ args }: Question): boolean {
+export function isPerId({ args }: ViewCall): boolean {
   return args.includes("id");
 }

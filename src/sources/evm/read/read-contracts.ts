@@ -2,35 +2,46 @@ import type { Address } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { parseTokenId } from "../../../state/token-id.js";
 import type { RefundItem } from "../../../state/types.js";
-import { contractOf, NATIVE, NOBODY } from "../address.js";
+import { contractOf, NATIVE, NOBODY } from "../rpc/address.js";
 import type { Chain } from "../chain.js";
-import { type Currency, currencyOf, currencyOn, currencySubject } from "../currency.js";
+import { type Currency, currencyOf, currencyOn, currencySubject } from "./currency.js";
 import type { Dialect } from "../dialects/define.js";
-import { detect, type Detection, faultOf, questionsOf, speaks, unreadable } from "../dialects/detect.js";
-import type { Sheet } from "../lens/codec.js";
-import { interview, type Subject } from "../lens/interview.js";
+import {
+  detect,
+  type Detection,
+  unusableContractError,
+  viewCallsOf,
+  matchesDialect,
+  unreadable,
+} from "../dialects/detect.js";
+import type { ContractResults } from "../lens/codec.js";
+import { callViews, type Subject } from "../lens/call-views.js";
 import type { Settings } from "../options.js";
-import type { Block } from "../rpc.js";
+import type { Block } from "../rpc/request.js";
 import type { Moment } from "../time/clock.js";
-import { type Contract, createContract, Evidence } from "./evidence.js";
+import { type Contract, createContract, ItemResults } from "./item-results.js";
 
-export interface SurveyOptions {
+export interface ReadOptions {
   account: Address | null;
   block?: Block;
   /** Before money moves: detect each dialect afresh. */
   thorough?: boolean;
 }
 
-export interface Survey {
+export interface ContractReading {
   head: Moment;
-  findings: (Evidence | RefundError)[];
+  findings: (ItemResults | RefundError)[];
 }
 
 // With no id of its own, an item borrows one for the sake of detection.
 const SAMPLE_ID = 1n;
 
 /** Gathers what each item's contract says, detecting dialects in the same requests. */
-export async function survey(chain: Chain, items: readonly RefundItem[], options: SurveyOptions): Promise<Survey> {
+export async function readContracts(
+  chain: Chain,
+  items: readonly RefundItem[],
+  options: ReadOptions,
+): Promise<ContractReading> {
   const { account, block = "latest", thorough } = options;
   const contracts = items.map(contractOf);
   const ids = items.map(({ tokenId }) =>
@@ -46,7 +57,7 @@ export async function survey(chain: Chain, items: readonly RefundItem[], options
     return { address, mask, id: ids[place] ?? SAMPLE_ID };
   });
   subjects.push(...paymentTokens.map((token) => currencySubject(chain, token)));
-  const { head, replies, tokens } = await interview(chain, subjects, account ?? NOBODY, block);
+  const { head, replies, tokens } = await callViews(chain, subjects, account ?? NOBODY, block);
 
   const currencies = new Map<Address, Currency | undefined>([[NATIVE, currencyOf(chain, NATIVE)]]);
   for (const [token, details] of tokens) currencies.set(token, currencyOf(chain, token, details));
@@ -54,7 +65,7 @@ export async function survey(chain: Chain, items: readonly RefundItem[], options
   const outages = new Map<Address | undefined, RefundError>();
   paymentTokens.forEach((token, index) => {
     const reply = replies[items.length + index]!;
-    if (!(reply instanceof RefundError)) currencies.set(token, currencyOn(chain, token, reply.sheet));
+    if (!(reply instanceof RefundError)) currencies.set(token, currencyOn(chain, token, reply.results));
     else if (reply.code === "unreachable") outages.set(token, reply);
   });
 
@@ -63,22 +74,22 @@ export async function survey(chain: Chain, items: readonly RefundItem[], options
     const plan = plans.get(address)!;
     const reply = outages.get(plan.settings.paymentToken) ?? replies[place]!;
     if (reply instanceof RefundError) return reply;
-    const { sheet, answers } = reply;
-    if (!plan.contracts.has(sheet)) {
-      const detection = identify(chain, plan, sheet);
+    const { results, answers } = reply;
+    if (!plan.contracts.has(results)) {
+      const detection = identify(chain, plan, results);
       const isDetected = detection && !(detection instanceof RefundError);
       plan.contracts.set(
-        sheet,
-        isDetected ? createContract({ ...detection, ...plan, chain, sheet, currencies }) : detection,
+        results,
+        isDetected ? createContract({ ...detection, ...plan, chain, results, currencies }) : detection,
       );
     }
-    const contract = plan.contracts.get(sheet);
+    const contract = plan.contracts.get(results);
     if (!contract) outdated.push(place);
-    return contract instanceof RefundError ? contract : new Evidence(contract!, answers, ids[place], account);
+    return contract instanceof RefundError ? contract : new ItemResults(contract!, answers, ids[place], account);
   });
 
   if (!outdated.length) return { head, findings };
-  const again = await survey(
+  const again = await readContracts(
     chain,
     outdated.map((place) => items[place]!),
     { ...options, thorough: true },
@@ -95,7 +106,7 @@ interface Plan {
   settings: Settings;
   expected?: Dialect;
   /** What each of its sheets showed; nothing, if it no longer speaks the dialect remembered. */
-  contracts: Map<Sheet, Contract | RefundError | undefined>;
+  contracts: Map<ContractResults, Contract | RefundError | undefined>;
 }
 
 function planFor(chain: Chain, contract: Address, thorough?: boolean): Plan {
@@ -103,19 +114,19 @@ function planFor(chain: Chain, contract: Address, thorough?: boolean): Plan {
   const settings = chain.settings.get(contract) ?? { contract };
   const remembered = thorough ? undefined : detected.get(contract);
   const expected = typeof settings.dialect === "object" ? settings.dialect : remembered;
-  const mask = table.maskOf(expected ? questionsOf(expected) : table.questions);
+  const mask = table.maskOf(expected ? viewCallsOf(expected) : table.viewCalls);
   return { address: settings.escrow ?? contract, mask, settings, expected, contracts: new Map() };
 }
 
-function identify(chain: Chain, plan: Plan, sheet: Sheet): Detection | RefundError | undefined {
+function identify(chain: Chain, plan: Plan, results: ContractResults): Detection | RefundError | undefined {
   const { address, settings, expected } = plan;
-  const fault = faultOf(sheet, address, chain.id);
+  const fault = unusableContractError(results, address, chain.id);
   if (fault) return fault;
   if (settings.dialect === "none") return { kind: "erc20" };
-  if (expected && speaks(sheet, expected)) return { kind: expected.token, dialect: expected };
+  if (expected && matchesDialect(results, expected)) return { kind: expected.token, dialect: expected };
   if (expected) return settings.dialect && unreadable(address, `lacks the views of its \`dialect\`, ${expected.name}`);
 
-  const detection = detect(sheet, address, chain.dialects);
+  const detection = detect(results, address, chain.dialects);
   if (!(detection instanceof RefundError) && detection.dialect) chain.detected.set(address, detection.dialect);
   else chain.detected.delete(address);
   return detection;

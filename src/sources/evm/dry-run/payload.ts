@@ -1,7 +1,7 @@
 import type { Address, Hex } from "viem";
-import { call } from "./attempt.js";
-import type { Currency } from "./currency.js";
-import type { Block, EvmClient } from "./rpc.js";
+import { readNumber } from "../rpc/calldata.js";
+import type { Currency } from "../read/currency.js";
+import type { Block, EvmClient } from "../rpc/request.js";
 
 /** What the dry run hands on to `intend`, `send` and `check`. JSON-safe, so it can go into a ticket as it is. */
 export interface Payload {
@@ -16,11 +16,11 @@ export interface Payload {
   /** What the dry run saw the account receive, in decimal. `"0"`: the money goes to another address. */
   payout: string | null;
   /** Empty where no view shows that the return happened. */
-  stakes: Stake[];
+  stakes: HoldingCheck[];
 }
 
 /** A view whose answer a return changes: a token's owner, or the account's balance. */
-export interface Stake {
+export interface HoldingCheck {
   to: Address;
   data: Hex;
   /** In decimal. */
@@ -29,7 +29,7 @@ export interface Stake {
   quantity?: string;
 }
 
-export function isGivenUp({ before, quantity }: Stake, value: bigint): boolean {
+export function isGivenUp({ before, quantity }: HoldingCheck, value: bigint): boolean {
   return quantity === undefined ? value !== BigInt(before) : value <= BigInt(before) - BigInt(quantity);
 }
 
@@ -43,10 +43,4 @@ export async function wentBack(client: EvmClient, { stakes }: Payload, block: Bl
     stakes.map(async (stake) => isGivenUp(stake, await readNumber(client, stake, block))),
   );
   return !verdicts.includes(false);
-}
-
-/** A view that reverts reads as 0, as `ownerOf` does for a burned token. */
-export async function readNumber(client: EvmClient, view: { to: Address; data: Hex }, block: Block): Promise<bigint> {
-  const { ok, data } = await call(client, { to: view.to, data: view.data }, block);
-  return ok && data.length >= 66 ? BigInt(data.slice(0, 66)) : 0n;
 }

@@ -1,10 +1,10 @@
 import type { Address, Hex } from "viem";
-import { ifOffered } from "../attempt.js";
+import { ifOffered } from "../rpc/call.js";
 import type { Chain } from "../chain.js";
-import { type Currency, currencyOn, currencySubject } from "../currency.js";
-import { interview } from "../lens/interview.js";
-import type { Contract } from "../read/evidence.js";
-import { type Block, request } from "../rpc.js";
+import { type Currency, currencyOn, currencySubject } from "../read/currency.js";
+import { callViews } from "../lens/call-views.js";
+import type { Contract } from "../read/item-results.js";
+import { type Block, request } from "../rpc/request.js";
 import type { Timeline } from "../time/timeline.js";
 
 /** The buttons of a page each have a plan, and these are the same for one account at one block. */
@@ -19,7 +19,7 @@ const SHARED_FOR = 2_000;
 const latestLookups = new WeakMap<Chain, Lookups>();
 
 /** What all the dry runs of one plan share. Each thing is asked of the node at most once. */
-export class Stage {
+export class DryRunContext {
   readonly chain: Chain;
   readonly account: Address;
   readonly block: Block;
@@ -56,9 +56,9 @@ export class Stage {
 
   async currency(token: Address, { currencies }: Contract): Promise<Currency | undefined> {
     if (currencies.get(token)) return currencies.get(token);
-    const { replies } = await interview(this.chain, [currencySubject(this.chain, token)], this.account, "latest");
+    const { replies } = await callViews(this.chain, [currencySubject(this.chain, token)], this.account, "latest");
     const reply = replies[0]!;
-    currencies.set(token, reply instanceof Error ? undefined : currencyOn(this.chain, token, reply.sheet));
+    currencies.set(token, reply instanceof Error ? undefined : currencyOn(this.chain, token, reply.results));
     return currencies.get(token);
   }
 

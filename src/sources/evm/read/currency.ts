@@ -1,10 +1,10 @@
 import type { Address } from "viem";
-import type { RefundAmount } from "../../state/types.js";
-import { NATIVE } from "./address.js";
-import type { Chain } from "./chain.js";
-import { DECIMALS, SYMBOL } from "./dialects/token-views.js";
-import type { Sheet, TokenDetails } from "./lens/codec.js";
-import type { Subject } from "./lens/interview.js";
+import type { RefundAmount } from "../../../state/types.js";
+import { NATIVE } from "../rpc/address.js";
+import type { Chain } from "../chain.js";
+import { DECIMALS, SYMBOL } from "../dialects/token-views.js";
+import type { ContractResults, TokenDetails } from "../lens/codec.js";
+import type { Subject } from "../lens/call-views.js";
 
 export type Currency = Omit<RefundAmount, "value">;
 
@@ -27,7 +27,7 @@ export function currencySubject({ table }: Chain, address: Address): Subject {
   return { address, mask: table.maskOf([DECIMALS, SYMBOL]), id: 0n };
 }
 
-export function currencyOn(chain: Chain, token: Address, { rows: [shared] }: Sheet): Currency | undefined {
+export function currencyOn(chain: Chain, token: Address, { rows: [shared] }: ContractResults): Currency | undefined {
   return currencyOf(chain, token, { decimals: shared?.get(DECIMALS), symbol: shared?.get(SYMBOL) });
 }
 

@@ -1,4 +1,4 @@
-import { setAlarm } from "../store/alarm.js";
+import { schedule } from "../store/scheduler.js";
 import { isHidden } from "../store/page.js";
 
 const TURN_EVERY = 120_000;
@@ -8,8 +8,8 @@ const chores = new Set<() => void>();
 let cancel: (() => void) | undefined;
 
 /** Repeats a chore in turn with all the others, so that a page costs the same however many it has. Returns the way out. */
-export function joinRota(chore: () => void): () => void {
-  if (chores.add(chore).size === 1) cancel = setAlarm(TURN_EVERY, takeTurn);
+export function joinRefreshQueue(chore: () => void): () => void {
+  if (chores.add(chore).size === 1) cancel = schedule(TURN_EVERY, takeTurn);
   return () => {
     chores.delete(chore);
     if (!chores.size) cancel?.();
@@ -17,7 +17,7 @@ export function joinRota(chore: () => void): () => void {
 }
 
 function takeTurn(): void {
-  cancel = setAlarm(TURN_EVERY, takeTurn);
+  cancel = schedule(TURN_EVERY, takeTurn);
   if (isHidden()) return;
   const [chore] = chores;
   chores.delete(chore!);

@@ -1,8 +1,8 @@
 import { type Address, concat, encodeAbiParameters, type Hex, keccak256, slice, stringToBytes } from "viem";
 import { NATIVE } from "./address.js";
-import { parameterTypes } from "./lens/question.js";
-import { readNumber } from "./payload.js";
-import { type Block, type EvmClient, request } from "./rpc.js";
+import { call } from "./call.js";
+import { parameterTypes } from "./signature.js";
+import { type Block, type EvmClient, request } from "./request.js";
 
 export function selectorOf(signature: string): Hex {
   return slice(keccak256(stringToBytes(signature)), 0, 4);
@@ -21,4 +21,10 @@ export function balanceOfCall(holder: Address): Hex {
 export async function readBalance(client: EvmClient, token: Address, holder: Address, block: Block): Promise<bigint> {
   if (token === NATIVE) return BigInt(await request<Hex>(client, "eth_getBalance", holder, block));
   return readNumber(client, { to: token, data: balanceOfCall(holder) }, block);
+}
+
+/** A view that reverts reads as 0, as `ownerOf` does for a burned token. */
+export async function readNumber(client: EvmClient, view: { to: Address; data: Hex }, block: Block): Promise<bigint> {
+  const { ok, data } = await call(client, { to: view.to, data: view.data }, block);
+  return ok && data.length >= 66 ? BigInt(data.slice(0, 66)) : 0n;
 }

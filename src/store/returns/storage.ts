@@ -9,7 +9,7 @@ const FORMAT = 1;
 const STEPS = ["signing", "submitted", "confirmed", "completed", "rejected"];
 
 /** Returns in Web Storage. Storage that is full, blocked or corrupt costs persistence and nothing else. */
-export class Archive {
+export class ReturnStorage {
   readonly #given: RefundStorage | null | undefined;
   readonly #report: (error: RefundError) => void;
   #hasFailed = false;

@@ -1,11 +1,11 @@
 import type { Address } from "viem";
 import type { Chain } from "../chain.js";
-import { type Currency, textOf } from "../currency.js";
+import { type Currency, textOf } from "./currency.js";
 import type { Role, View } from "../dialects/define.js";
 import { type Detection, forBlankId, unreadable } from "../dialects/detect.js";
 import { LOCKS } from "../dialects/token-views.js";
-import type { Sheet } from "../lens/codec.js";
-import { type Answers, isPerId, type Question } from "../lens/question.js";
+import type { ContractResults } from "../lens/codec.js";
+import { type Answers, isPerId, type ViewCall } from "../lens/view-call.js";
 import type { Settings } from "../options.js";
 
 /** A contract as one request found it. */
@@ -13,7 +13,7 @@ export interface Contract extends Detection {
   chain: Chain;
   address: Address;
   settings: Settings;
-  sheet: Sheet;
+  results: ContractResults;
   currencies: Map<Address, Currency | undefined>;
   /** Its dialect's views, less those that it does not have. */
   views: Partial<Record<Role, View[]>>;
@@ -21,14 +21,14 @@ export interface Contract extends Detection {
 
 export function createContract(found: Omit<Contract, "views">): Contract {
   const views = Object.entries(found.dialect?.views ?? {}).flatMap(([role, declared]) => {
-    const present = declared.filter(({ question }) => found.sheet.present.has(question));
+    const present = declared.filter(({ viewCall }) => found.results.present.has(viewCall));
     return present.length ? [[role, present]] : [];
   });
   return { ...found, views: Object.fromEntries(views) as Contract["views"] };
 }
 
 /** What a contract said about one item. */
-export class Evidence {
+export class ItemResults {
   readonly contract: Contract;
   readonly id: bigint | undefined;
   readonly account: Address | null;
@@ -42,21 +42,21 @@ export class Evidence {
   }
 
   /** `undefined` if there was no usable answer. */
-  answer(question: Question): bigint | undefined {
-    return this.answers.get(question) ?? this.contract.sheet.rows[0]!.get(question) ?? undefined;
+  answer(viewCall: ViewCall): bigint | undefined {
+    return this.answers.get(viewCall) ?? this.contract.results.rows[0]!.get(viewCall) ?? undefined;
   }
 
   /** For an answer that the item's state cannot be told without. */
-  require(question: Question): bigint {
-    const answer = this.answer(question);
+  require(viewCall: ViewCall): bigint {
+    const answer = this.answer(viewCall);
     if (answer !== undefined) return answer;
-    throw unreadable(this.contract.address, `gives no usable answer to ${question.signature}`);
+    throw unreadable(this.contract.address, `gives no usable answer to ${viewCall.signature}`);
   }
 
   /** The first answer among a role's views. A text that is tested reads as 1 or 0. */
-  value(role: Role, among?: (question: Question) => boolean): bigint | undefined {
-    for (const { question, equals } of this.contract.views[role] ?? []) {
-      const answer = !among || among(question) ? this.answer(question) : undefined;
+  value(role: Role, among?: (viewCall: ViewCall) => boolean): bigint | undefined {
+    for (const { viewCall, equals } of this.contract.views[role] ?? []) {
+      const answer = !among || among(viewCall) ? this.answer(viewCall) : undefined;
       if (answer === undefined) continue;
       if (!equals) return answer;
       // A number in its place, such as an enum, has no letters, and says nothing that we can read.
@@ -67,16 +67,16 @@ export class Evidence {
 
   /** What a deadline for each token reads for one that nobody has minted. */
   blankDeadline(): bigint | undefined {
-    const view = this.contract.views.deadline?.find(({ question }) => isPerId(question));
-    return view && this.answer(forBlankId(view.question));
+    const view = this.contract.views.deadline?.find(({ viewCall }) => isPerId(viewCall));
+    return view && this.answer(forBlankId(view.viewCall));
   }
 
   /** Views that said no of this token and yes of no other: they may say so to anyone but a token's owner. */
-  denials(): Question[] {
-    const { views, sheet } = this.contract;
+  denials(): ViewCall[] {
+    const { views, results } = this.contract;
     return [...(views.eligible ?? []), ...(views.quote ?? [])]
-      .map(({ question }) => question)
-      .filter((question) => this.answers.get(question) === 0n && !sheet.rows.some((row) => row.get(question)));
+      .map(({ viewCall }) => viewCall)
+      .filter((viewCall) => this.answers.get(viewCall) === 0n && !results.rows.some((row) => row.get(viewCall)));
   }
 
   isLocked(): boolean {
@@ -84,17 +84,17 @@ export class Evidence {
   }
 
   /** Whether any of a role's views says yes. */
-  says(role: Role, among?: (question: Question) => boolean): boolean {
-    return !!this.contract.views[role]?.some(({ question }) =>
-      this.value(role, (each) => each === question && (!among || among(each))),
+  says(role: Role, among?: (viewCall: ViewCall) => boolean): boolean {
+    return !!this.contract.views[role]?.some(({ viewCall }) =>
+      this.value(role, (each) => each === viewCall && (!among || among(each))),
     );
   }
 }
 
-export function isPersonal({ args }: Question): boolean {
+export function isPersonal({ args }: ViewCall): boolean {
   return args.includes("account");
 }
 
-export function isSaleWide(question: Question): boolean {
-  return !isPerId(question) && !isPersonal(question);
+export function isSaleWide(viewCall: ViewCall): boolean {
+  return !isPerId(viewCall) && !isPersonal(viewCall);
 }

@@ -22,7 +22,7 @@ export interface Refusal {
 }
 
 /** Dry-runs the return of one item, signed by the account. With no quantity, of as much as the contract takes. */
-export async function rehearse(
+export async function dryRun(
   chain: Chain,
   finding: Finding,
   account: Hash,
