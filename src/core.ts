@@ -1,5 +1,6 @@
 export { deriveRefundState } from "./state/derive.js";
-export type { RefundAttempt, RefundInputs, RefundVerdict } from "./state/derive.js";
+export type { RefundAttempt } from "./state/outcome.js";
+export type { RefundInputs, RefundVerdict } from "./state/derive.js";
 export { RefundError } from "./state/error.js";
 export type { RefundErrorCode } from "./state/error.js";
 export { totalByCurrency } from "./state/payout.js";

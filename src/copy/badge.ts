@@ -1,7 +1,7 @@
 import { isRefusedForGood, opensOf } from "../state/select.js";
 import type { RefundDeadline, RefundDisplayState, RefundWindow } from "../state/types.js";
 import { isLastDay } from "../state/window.js";
-import { listingEnglish } from "./english-listing.js";
+import { listingEnglish } from "./english/listing.js";
 import { fill, formatDate, formatUnit } from "./format.js";
 import type { RefundWording } from "./types.js";
 

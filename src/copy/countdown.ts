@@ -1,7 +1,7 @@
 import { isRefundable } from "../state/select.js";
 import type { RefundDeadline, RefundDisplayState } from "../state/types.js";
 import { DAY } from "../state/window.js";
-import { listingEnglish } from "./english-listing.js";
+import { listingEnglish } from "./english/listing.js";
 import { cached, fill, formatUnit, localeOf, type UnitStyle } from "./format.js";
 import type { RefundWording } from "./types.js";
 

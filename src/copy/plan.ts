@@ -26,6 +26,8 @@ export function describePlan({ calls, refused, warnings }: RefundPlan, wording: 
   const warningWords = {
     "pays-less": words.warningPaysLess,
     "pays-elsewhere": words.warningPaysElsewhere,
+    "pays-other-currency": words.warningPaysOtherCurrency,
+    "partly-measured": words.warningPartlyMeasured,
     unmeasured: words.warningUnmeasured,
     "fee-exceeds-refund": words.warningFeeExceedsRefund,
   };

@@ -11,6 +11,7 @@ const KEYS: Record<RefundReason, keyof RefundWords> = {
   locked: "reasonLocked",
   "too-many": "reasonTooMany",
   "seller-cannot-pay": "reasonSellerCannotPay",
+  "takes-other": "reasonTakesOther",
   "amount-changed": "reasonAmountChanged",
   "not-paid": "reasonNotPaid",
   "no-gas": "reasonNoGas",

@@ -17,7 +17,7 @@ export interface StripText {
   link?: { label: string; href: string };
 }
 
-const STEPS_DONE = { signing: 0, submitted: 1, confirmed: 2, completed: 3 };
+const STEPS_DONE = { approving: 0, signing: 0, submitted: 1, confirmed: 2, waiting: 2, claimable: 2, completed: 3 };
 
 export function describeStrip(state: RefundDisplayState, wording: RefundWording): StripText | undefined {
   if (typeof state === "string") return undefined;

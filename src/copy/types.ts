@@ -1,8 +1,7 @@
-import type { listingEnglish } from "./english-listing.js";
-import type { otherEnglish } from "./english.js";
+import type { English } from "./english/all.js";
 
 /** Every string that a person reads. A `{name}` is filled in when it is shown. */
-export type RefundWords = typeof listingEnglish & typeof otherEnglish;
+export type RefundWords = English;
 
 declare const checked: unique symbol;
 

@@ -1,9 +1,8 @@
-import { listingEnglish } from "./english-listing.js";
-import { otherEnglish } from "./english.js";
+import { allEnglish } from "./english/all.js";
 import type { RefundWording, RefundWords } from "./types.js";
 
 let english: RefundWords | undefined;
 
 export function wordsOf({ copy }: RefundWording): Readonly<RefundWords> {
-  return copy?.words ?? (english ??= { ...listingEnglish, ...otherEnglish });
+  return copy?.words ?? (english ??= allEnglish());
 }

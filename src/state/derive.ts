@@ -1,11 +1,11 @@
+import { defined } from "./defined.js";
+import { deriveOutcome, receiptOf, type RefundAttempt } from "./outcome.js";
 import type { RefundFacts } from "./source.js";
 import type {
   RefundDisplayState,
   RefundEligibility,
   RefundReason,
-  RefundReceipt,
   RefundState,
-  RefundStep,
   RefundTermsOffer,
   RefundWindow,
 } from "./types.js";
@@ -13,20 +13,6 @@ import { windowAt, windowFromTerms } from "./window.js";
 
 /** What the last dry run found. */
 export type RefundVerdict = "eligible" | "unavailable" | { blocked: RefundReason };
-
-/** The account's latest return of the item. */
-export interface RefundAttempt extends RefundReceipt {
-  step: RefundStep | "rejected";
-  /** As it stood when the return began: a burned token no longer has one. */
-  window: RefundWindow;
-  slow?: boolean;
-  reason?: RefundReason;
-  dismissed?: boolean;
-  /** It may have been of a part only. */
-  divisible?: boolean;
-  /** The facts were read before this return ended. */
-  newerThanFacts?: boolean;
-}
 
 export interface RefundInputs {
   /** Chain time that has certainly been reached, in milliseconds. */
@@ -72,15 +58,6 @@ export function deriveRefundState(inputs: RefundInputs): RefundDisplayState {
   return step === "completed" && keepsSome ? { ...standing, lastReturn: receiptOf(attempt) } : state;
 }
 
-/** How a return itself stands, whatever has become of the item. */
-export function deriveOutcome(attempt: RefundAttempt): RefundState {
-  const { step, window, slow, explorerUrl, reason = "unknown" } = attempt;
-  if (step === "rejected") {
-    return defined({ window, isHolder: false, status: step, reason, canRetry: false, explorerUrl });
-  }
-  return defined({ window, isHolder: false, status: "pending", step, slow: slow || undefined, ...receiptOf(attempt) });
-}
-
 /** A ready-made state as it stands at `now`, so that not even a fixture offers a return outside its window. */
 export function ageRefundState(state: RefundState, now: number): RefundState {
   const window = windowAt(state.window, now);
@@ -95,10 +72,6 @@ export function ageRefundState(state: RefundState, now: number): RefundState {
     };
   }
   return window === state.window ? state : { ...state, window };
-}
-
-function receiptOf({ paid, sharedBy, explorerUrl }: RefundReceipt): RefundReceipt {
-  return defined({ paid, sharedBy, explorerUrl });
 }
 
 /** The state that the item has apart from any return. */
@@ -144,10 +117,4 @@ function deriveEligibility(
 
 function commonOf({ window, isHolder, returnable, quote, lastReturn }: RefundState): Omit<RefundState, "status"> {
   return defined({ window, isHolder, returnable, quote, lastReturn });
-}
-
-function defined<const T extends object>(fields: T): T {
-  const kept: Partial<T> = {};
-  for (const name in fields) if (fields[name] !== undefined) kept[name] = fields[name];
-  return kept as T;
 }

@@ -1,18 +1,32 @@
 import type { RefundError } from "./error.js";
 import type {
+  RefundAction,
   RefundAmount,
   RefundCall,
+  RefundDeadline,
   RefundItem,
   RefundLine,
   RefundPlan,
+  RefundQuote,
   RefundReason,
   RefundResale,
+  RefundSale,
   RefundWindow,
 } from "./types.js";
 
 export interface RefundContext {
   /** As `accountKey` gave it, or `null` when nobody is connected. */
   account: string | null;
+}
+
+export interface RefundPrepareContext {
+  account: string;
+  /** The newest block that the store has seen. A dry run at an older one does not count. */
+  height?: number;
+  /** The ticket of a return that has `paused`. The plan is then for the rest of that return. */
+  after?: string;
+  /** With `after`: plan only to take back the approval that stands. */
+  revoke?: boolean;
 }
 
 /** What the chain says of one item, for the account in the context. Plain data. */
@@ -32,7 +46,9 @@ export interface RefundFacts {
   /** Divisible items only: the most that the account may return. */
   returnable?: RefundAmount;
   /** The contract's quote for the token, or for all of `returnable`. Left out if its currency is unknown. */
-  quote?: RefundAmount;
+  quote?: RefundQuote;
+  /** The account has asked for a refund and has yet to collect it. `at`: when it can, if that is known. */
+  claim?: { ready: boolean; at?: RefundDeadline; amount?: RefundAmount };
 }
 
 /** Dates a block: `origin + block * blockTime`, in milliseconds. */
@@ -52,6 +68,8 @@ export interface RefundReading {
   resolution?: number;
   /** What dated this reading's estimates. When it changes the store dates its other estimates anew, all at once. */
   pace?: RefundPace;
+  /** These facts are the source's own, so its `dryRun` can confirm or correct them. An indexer's leave it out. */
+  checkable?: boolean;
   /** In the order asked. An error with the code `unreachable` leaves the last known facts standing. */
   facts: (RefundFacts | RefundError)[];
 }
@@ -71,6 +89,16 @@ export type RefundProgress = {
 } & (
   | { step: "signing" | "submitted"; slow?: boolean }
   | { step: "confirmed" }
+  /** One of a call's `actions` is mined and has worked, and more are to come: `prepare` them `after` this ticket. */
+  | {
+      step: "paused";
+      height: number | bigint;
+      done: RefundAction[];
+      /** Empty after a `revoke` that ended the return before it was made. */
+      next: RefundAction[];
+      /** The money has come, and only a `revoke` is left. */
+      paid?: RefundAmount;
+    }
   /** An ending that is not `final` is checked again for a while, in case its block is replaced. */
   | {
       step: "completed";
@@ -90,6 +118,17 @@ export interface RefundOutlook {
   pays?: boolean;
 }
 
+/** What one account's return would do. `payout: null`: it passes, and the node cannot show what it pays. */
+export type RefundTrial = { payout: RefundQuote | null } | { reason: RefundReason; cause?: unknown };
+
+/** Either is left out where it cannot be told. A `reason` is given only if the thorough dry run fails too. */
+export interface RefundTrials {
+  /** As the item's holder. With no purchase to read, as the holder of a token that was sold lately. */
+  holder?: RefundTrial;
+  /** After a transfer to the account, or with none to a plain one. Tried for a resale, and where a stranger's return fails. */
+  nextOwner?: RefundTrial;
+}
+
 /** Everything refundkit asks of a chain. A source uses no `this`, so it can be spread, and leaves no timer running. */
 export interface RefundSource<Wallet = unknown> {
   /** The same string for every spelling of one item, chain included. Throws a `RefundError` for a bad item. */
@@ -99,7 +138,12 @@ export interface RefundSource<Wallet = unknown> {
   /** Reads any number of valid items, all on one chain. A throw fails them all. */
   read(items: readonly RefundItem[], context: RefundContext): Promise<RefundReading>;
   /** The dry run, for distinct items on one chain. Throws if it cannot tell; never refuses a line on a guess. */
-  prepare(lines: readonly RefundLine[], context: { account: string }): Promise<RefundPlan>;
+  prepare(lines: readonly RefundLine[], context: RefundPrepareContext): Promise<RefundPlan>;
+  /** Dry runs in bulk, each from the same state, for items on one chain. Without it, buttons use `prepare`. */
+  dryRun?(
+    offers: readonly { item: RefundItem; sale?: RefundSale }[],
+    context: RefundContext & { height?: number },
+  ): Promise<RefundTrials[]>;
   /** A ticket, stored before the wallet is asked, from which `check` can tell whether the call happened. */
   intend(call: RefundCall): Promise<string>;
   /** Asks the wallet once, on the call's chain and account. A throw means that the call may have gone out. */

@@ -30,6 +30,11 @@ export interface RefundAmount {
   currency: string;
 }
 
+export interface RefundQuote extends RefundAmount {
+  /** Divisible items only: how much of the item the sum is for. */
+  quantity?: RefundAmount;
+}
+
 export interface RefundWindow {
   status: "open" | "closed" | "none";
   /** `null`: no date is known, which never means "for ever". */
@@ -49,6 +54,7 @@ export type RefundReason =
   | "locked"
   | "too-many"
   | "seller-cannot-pay"
+  | "takes-other"
   | "amount-changed"
   | "not-paid"
   | "no-gas"
@@ -62,13 +68,15 @@ export type RefundReason =
   | "unknown";
 
 export type RefundEligibility = "not-connected" | "not-holder" | "checking" | "unavailable" | "eligible" | "blocked";
-export type RefundStep = "signing" | "submitted" | "confirmed" | "completed";
+export type RefundStep = "approving" | "signing" | "submitted" | "confirmed" | "waiting" | "claimable" | "completed";
 
 export interface RefundReceipt {
   /** Left out where the node cannot show the payment. */
   paid?: RefundAmount;
   /** Set where `paid` is one sum for this many items, and cannot be split among them. */
   sharedBy?: number;
+  /** What the buyer agreed to receive. Set only where `paid` falls short of it. */
+  agreed?: RefundAmount;
   explorerUrl?: string;
 }
 
@@ -77,8 +85,12 @@ export type RefundState = {
   isHolder: boolean;
   /** How much of a divisible item the account may return. */
   returnable?: RefundAmount;
-  /** What the contract says it would pay. Only a plan's payout is measured. */
-  quote?: RefundAmount;
+  /** What the contract says it would pay.  */
+  quote?: RefundQuote;
+  /** What a dry run saw a return pay. */
+  payout?: RefundQuote;
+  /** How the dry run of these terms stands. Left out where there is nothing to check, or nobody has asked. */
+  check?: "checking" | "checked" | "unavailable";
   /** A finished partial return, shown beside the state of the rest until dismissed. */
   lastReturn?: RefundReceipt;
   /** A return has ended, and what is left of the item could not be read: `window` is as it stood before. */
@@ -103,9 +115,13 @@ export interface RefundLine {
   quantity?: bigint;
 }
 
-export type RefundWarning = "pays-less" | "pays-elsewhere" | "unmeasured" | "fee-exceeds-refund";
+export type RefundWarning =
+  "pays-less" | "pays-elsewhere" | "pays-other-currency" | "unmeasured" | "partly-measured" | "fee-exceeds-refund";
 
-/** One signature. */
+/** One transaction of a return. `claim` collects the money, and `revoke` takes an approval back. */
+export type RefundAction = "approve" | "return" | "claim" | "revoke";
+
+/** One return: one signature, unless it has `actions`. */
 export interface RefundCall {
   /** Each holds the very `item` object that was asked about and, if it is divisible, the quantity to return. */
   lines: RefundLine[];
@@ -114,6 +130,16 @@ export interface RefundCall {
   quoted?: RefundAmount;
   /** The network fee, estimated. */
   fee?: RefundAmount;
+  /** A paymaster may cover the fee. */
+  sponsored?: boolean;
+  /** The refund falls with time, and `payout` is what it will still be in ten minutes. */
+  atLeast?: boolean;
+  /** What becomes of the item where it stays in the wallet. `none`: there is no token to hand back. */
+  item?: "voided" | "kept" | "none";
+  /** The transactions still to be made, in order, where they are not just one `return`. `payout` is for them all. */
+  actions?: RefundAction[];
+  /** Set where the `claim` cannot follow at once. `null`: its date is not known. */
+  claimableAt?: RefundDeadline | null;
   /** The source's own notes, for `intend` and `send`. */
   payload: unknown;
 }
@@ -128,6 +154,9 @@ export interface RefundPlan {
   /** Whom the plan was measured for, set by the store. */
   account?: string;
 }
+
+/** How an item is on offer: new from its seller, or from someone who holds it. */
+export type RefundSale = "primary" | "resale";
 
 /** Whether the right to return goes with an item when it changes hands. */
 export type RefundResale = "transfers" | "ends" | "unknown";

@@ -1,4 +1,4 @@
-import { toRefundError } from "../state/error.js";
+import { RefundError, toRefundError } from "../state/error.js";
 import type { RefundSource } from "../state/source.js";
 import type { RefundItem } from "../state/types.js";
 import type { RefundEvent, RefundStoreOptions } from "./types.js";
@@ -24,6 +24,10 @@ export class Session {
     else if (event.type === "error" && isMistake(event.error.code) && typeof document !== "undefined") {
       console.warn(event.error);
     }
+  }
+
+  assertRunning(): void {
+    if (!this.running) throw new RefundError("destroyed", "This store was destroyed. Create a new one.");
   }
 
   report(cause: unknown, item?: RefundItem): void {

@@ -1,16 +1,9 @@
 import type { RefundError } from "../state/error.js";
 import type { RefundOutlook, RefundSource } from "../state/source.js";
-import type {
-  RefundAmount,
-  RefundItem,
-  RefundLine,
-  RefundPlan,
-  RefundReason,
-  RefundState,
-  RefundStatus,
-  RefundStep,
-  RefundWarning,
-} from "../state/types.js";
+import type { RefundItem, RefundSale, RefundState, RefundStatus } from "../state/types.js";
+import type { RefundEvent, RefundReturn, RefundReturnMethods, RefundStorage } from "./returns/types.js";
+
+export type * from "./returns/types.js";
 
 /** What is known of one item. `error` beside a state means that it is the last known one. */
 export type RefundResult = {
@@ -19,43 +12,12 @@ export type RefundResult = {
   now?: number;
 } & ({ status: RefundStatus; state: RefundState } | { status: "loading" | "unavailable"; state?: undefined });
 
-/** One signature's worth of returning, as this device remembers it. */
-export interface RefundReturn {
-  id: string;
-  account: string;
-  chainId: number;
-  lines: RefundLine[];
-  /** By the device's clock, in milliseconds. */
-  startedAt: number;
-  /** `pending` or `rejected`; ready for a controlled component. */
-  state: RefundState;
-  /** The buyer has started again. This try may yet land, or stay pending for good. */
-  abandoned?: boolean;
-  /** For all the lines together. */
-  paid?: RefundAmount;
-  explorerUrl?: string;
-}
-
-export type RefundEvent =
-  | {
-      type: "step";
-      step: RefundStep | "rejected" | "declined";
-      id: string;
-      lines: RefundLine[];
-      reason?: RefundReason;
-      cause?: unknown;
-    }
-  | { type: "blocked"; item: RefundItem; reason: RefundReason; cause?: unknown }
-  | { type: "error"; error: RefundError; item?: RefundItem };
-
 /** What `dehydrate` gives. JSON-safe, and otherwise opaque. */
 export interface RefundData {
   version: 1;
   account: string | null;
   chains: Record<string, { now: number; items: string }>;
 }
-
-export type RefundStorage = Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">;
 
 export interface RefundStoreOptions<Wallet = unknown> {
   source: RefundSource<Wallet>;
@@ -69,13 +31,6 @@ export interface RefundStoreOptions<Wallet = unknown> {
   onEvent?: (event: RefundEvent) => void;
   /** At most once per return, across tabs and reloads. */
   onReturned?: (completed: RefundReturn) => void;
-}
-
-export interface RequestReturnOptions {
-  /** `true` accepts the plan's own warnings, and none that arise later. */
-  acknowledged?: boolean | readonly RefundWarning[];
-  /** Called as each signature's turn comes. */
-  onProgress?: (progress: { current: number; total: number }) => void;
 }
 
 /** One item, in the shape that `useSyncExternalStore` takes. It is read and polled while subscribed to. */
@@ -92,26 +47,15 @@ export interface RefundWatcher {
   check(): () => void;
 }
 
-export interface RefundStore {
+export interface RefundStore extends RefundReturnMethods {
   /** Reads the items afresh. Results keep their order, and a bad item fails alone. */
   load(items: readonly RefundItem[]): Promise<RefundResult[]>;
-  watch(item: RefundItem): RefundWatcher;
-  /** The dry run: what would be paid for these lines, and which cannot be returned. */
-  preview(lines: readonly RefundLine[]): Promise<RefundPlan>;
-  /** Checks the plan again, asks the wallet, and resolves with each line's state once it has settled. */
-  requestReturn(plan: RefundPlan, options?: RequestReturnOptions): Promise<RefundState[]>;
-  /** Sends a rejected return again. Resolves to `null`, sending nothing, if the buyer must first see a new plan. */
-  retry(item: RefundItem): Promise<RefundState | null>;
-  /** Stops waiting for a `slow` return, so that the wallet can be asked anew. The first may still land. */
-  startAgain(item: RefundItem): void;
+  /** With `sale`, the state is that of a buyer who is about to pay for the item. */
+  watch(item: RefundItem, options?: { sale?: RefundSale }): RefundWatcher;
   /** Whether the right to return would pass to a buyer, and whether the contract would pay. A failure is "unknown". */
   inspect(item: RefundItem): Promise<RefundOutlook>;
   /** Reads one item again, or with none, all that are being watched. */
   refresh(item?: RefundItem): Promise<void>;
-  /** Clears a completed or rejected return from the item's state. */
-  dismiss(item: RefundItem): void;
-  /** The present account's returns on this device, newest first. */
-  returns(): RefundReturn[];
   account(): string | null;
   /** Tells of a change in `returns()` or `account()`. */
   subscribe(listener: () => void): () => void;

@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated.
-const words: RefundWords = {
+const words: Partial<RefundWords> = {
   loading: "Verificando condições de devolução",
   unavailable: "Condições de devolução indisponíveis",
   refundableUntil: "Reembolsável até {date}",

@@ -11,7 +11,9 @@ import { watchAccount } from "./transactions/watch-account.js";
 type Returns = typeof import("./returns.js");
 
 /** Reads refund terms from EVM chains, and sees returns through with a viem wallet client. */
-export function evmSource(options: EvmSourceOptions): Required<Omit<RefundSource<WalletClient>, "subscribe">> {
+export function evmSource(
+  options: EvmSourceOptions,
+): Required<Omit<RefundSource<WalletClient>, "subscribe" | "dryRun">> {
   const chainOf = createChains(options);
 
   // A page of badges never needs it. Only a success is kept, so a failed import is tried again.

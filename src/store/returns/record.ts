@@ -1,4 +1,4 @@
-import { deriveOutcome, type RefundAttempt } from "../../state/derive.js";
+import { deriveOutcome, type RefundAttempt } from "../../state/outcome.js";
 import type {
   RefundAmount,
   RefundLine,

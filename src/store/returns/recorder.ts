@@ -29,6 +29,7 @@ export class Recorder {
   async note(id: string, progress: RefundProgress): Promise<void> {
     const record = this.#records.get(id)!;
     if (progress.step === "completed" || progress.step === "rejected") return this.#end(record, progress);
+    if (progress.step === "paused") return;
 
     // Nothing goes back to the prompt.
     const step = progress.step === "signing" && record.step !== "signing" ? "submitted" : progress.step;

@@ -1,4 +1,5 @@
-import { deriveOutcome, deriveRefundState } from "../../state/derive.js";
+import { deriveRefundState } from "../../state/derive.js";
+import { deriveOutcome } from "../../state/outcome.js";
 import { RefundError } from "../../state/error.js";
 import { scaleQuote } from "../../state/payout.js";
 import { linesOfPlan } from "../../state/plan.js";

@@ -1,0 +1,11 @@
+import { controlsEnglish } from "./controls.js";
+import { listingEnglish } from "./listing.js";
+import { returnsEnglish } from "./returns.js";
+import { termsEnglish } from "./terms.js";
+
+export type English = typeof listingEnglish & typeof termsEnglish & typeof returnsEnglish & typeof controlsEnglish;
+
+/** A function, so that a bundler drops these words from a page that shows only badges. */
+export function allEnglish(): English {
+  return { ...listingEnglish, ...termsEnglish, ...returnsEnglish, ...controlsEnglish };
+}
