@@ -5,7 +5,7 @@ import globals from "globals";
 import ts from "typescript-eslint";
 import { noImportCycle } from "./scripts/eslint/no-import-cycle.mjs";
 
-const rooms = ["state", "copy", "sources", "store", "hooks", "components", "wagmi"];
+const rooms = ["state", "copy", "sources", "store", "hooks", "components", "wagmi", "cli"];
 const libraries = {
   react: ["react", "react-dom"],
   radix: ["@radix-ui/*", "class-variance-authority"],
@@ -35,6 +35,12 @@ function evmLayer(name, place) {
   const message = `src/sources/evm/${name} may not import: ${later.join(", ")}.`;
   return room(`sources/evm/${name}`, ["state", "viem"], { regex: `^\\.\\./(${later.join("|")})(/|$)`, message });
 }
+
+// What a styled component can do, a host can do from the same parts.
+const publicPartsOnly = {
+  regex: "^\\.\\./(parts|popup)/",
+  message: "A styled component is made of public parts. Import them from src/parts.ts.",
+};
 
 const words = "/[A-Za-z]/";
 const spoken = "JSXAttribute[name.name=/^(alt|title|placeholder|aria-(label|description|valuetext))$/]";
@@ -85,5 +91,8 @@ export default ts.config(
   room("hooks", ["state", "copy", "store", "react"]),
   room("components", ["state", "copy", "hooks", "react", "radix"]),
   room("wagmi", ["state", "hooks", "sources", "react", "viem", "wagmi"]),
+  room("components/styled", ["state", "copy", "hooks", "react", "radix"], publicPartsOnly),
+  room("components/centre", ["state", "copy", "hooks", "react", "radix"], publicPartsOnly),
+  room("cli", ["viem"]),
   { files: ["src/components/**"], rules: { "no-restricted-syntax": ["error", ...literalText] } },
 );

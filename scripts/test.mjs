@@ -1,5 +1,4 @@
-import { readdirSync } from "node:fs";
-import { npm, root, tool } from "./commands.mjs";
+import { npm, tool } from "./commands.mjs";
 import { installBrowser, installDependencies } from "./install.mjs";
 import { runSuites } from "./suites.mjs";
 
@@ -7,14 +6,15 @@ installDependencies();
 await installBrowser();
 
 const vitest = (project) => tool("vitest", "vitest", "run", "--project", project);
-const hasSizeLimits = readdirSync(root).some((name) => name.startsWith(".size-limit"));
 const suites = {
+  format: npm("run", "--silent", "format"),
+  knip: npm("run", "--silent", "knip"),
   lint: npm("run", "--silent", "lint"),
   types: npm("run", "--silent", "types"),
   unit: vitest("unit"),
   react: vitest("react"),
   chain: vitest("chain"),
-  ...(hasSizeLimits && { size: npm("run", "--silent", "size") }),
+  size: npm("run", "--silent", "size"),
   browser: tool("@playwright/test", "playwright", "test"),
 };
 
