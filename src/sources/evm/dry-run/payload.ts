@@ -1,4 +1,5 @@
 import type { Address, Hex } from "viem";
+import type { RefundAction, RefundCall } from "../../../state/types.js";
 import { readNumber } from "../rpc/calldata.js";
 import type { Currency } from "../read/currency.js";
 import type { Block, EvmClient } from "../rpc/request.js";
@@ -7,6 +8,7 @@ import type { Block, EvmClient } from "../rpc/request.js";
 export interface Payload {
   chainId: number;
   account: Address;
+  /** The next transaction: the first of `steps`, where there are any. */
   to: Address;
   data: Hex;
   /** Enough to ask `prepare` about the same lines again. Numbers are in decimal. */
@@ -15,8 +17,30 @@ export interface Payload {
   currency: (Currency & { token: Address }) | null;
   /** What the dry run saw the account receive, in decimal. `"0"`: the money goes to another address. */
   payout: string | null;
-  /** Empty where no view shows that the return happened. */
+  /** What the `return` changes. Empty where no view shows that it happened. */
   stakes: HoldingCheck[];
+  /** Set where no token leaves the wallet. `stakes` are then views such as the item's expiry. */
+  item?: RefundCall["item"];
+  /** The transactions still to be made, where they are not just one `return`. The `claim` pays, if there is one. */
+  steps?: Step[];
+  /** The actions that are mined and have worked. `check` adds to it, and `prepare` carries it on. */
+  done?: RefundAction[];
+  /** Puts back the approval that the account had before this return. Only `prepare` uses it. */
+  undo?: Step;
+}
+
+export interface Step {
+  action: RefundAction;
+  to: Address;
+  data: Hex;
+  /** For `approve` and `revoke`: a view, and what it answers in decimal once the step has worked. */
+  proof?: { to: Address; data: Hex; value: string };
+  /** A `claim` that has to wait, and so cannot be sent with the steps before it. */
+  later?: boolean;
+}
+
+export function stepsOf({ steps, to, data }: Payload): Step[] {
+  return steps ?? [{ action: "return", to, data }];
 }
 
 /** A view whose answer a return changes: a token's owner, or the account's balance. */
