@@ -8,7 +8,7 @@ import type { Block, EvmClient } from "../rpc/request.js";
 export interface Payload {
   chainId: number;
   account: Address;
-  /** The next transaction: the first of `steps`, where there are any. */
+  /** The `return`. Where that is done, the first of `steps`. */
   to: Address;
   data: Hex;
   /** Enough to ask `prepare` about the same lines again. Numbers are in decimal. */
@@ -17,6 +17,8 @@ export interface Payload {
   currency: (Currency & { token: Address }) | null;
   /** What the dry run saw the account receive, in decimal. `"0"`: the money goes to another address. */
   payout: string | null;
+  /** What a `claim` pays beyond `payout`, in decimal: a credit from before this return. */
+  credited?: string;
   /** What the `return` changes. Empty where no view shows that it happened. */
   stakes: HoldingCheck[];
   /** Set where no token leaves the wallet. `stakes` are then views such as the item's expiry. */
