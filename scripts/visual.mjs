@@ -17,22 +17,24 @@ async function compareWith(ref, filters = [""]) {
   console.log(`Comparing the working tree with ${ref.name} (${ref.commit.slice(0, 7)})`);
   // One after the other, so that an unchanged tree is built once.
   const storybooks = [await withTreeOf(ref, serveStorybook), await serveStorybook()];
-  const everyId = new Set(storybooks.flatMap(({ stories }) => stories.map(({ id }) => id)));
+  const stories = storybooks.flatMap(({ stories }) => stories);
+  const everyId = new Set(stories.map(({ id }) => id));
   const ids = [...everyId].filter((id) => filters.some((filter) => id.includes(filter.toLowerCase())));
   if (!ids.length) throw new Error(`No story's id holds "${filters.join('" or "')}". An id is in the story's address.`);
 
-  const report = startReport(join(root, "visual-report"));
+  const report = startReport(join(root, "visual-report"), stories);
   const options = launchOptions();
   const browser = await chromium.launch({ ...options, args: [...options.args, ...STEADY_RENDERING] });
   let [passed, failed] = [0, 0];
   for (const variant of Object.keys(VARIANTS)) {
     console.log(`${variant}: ${ids.length} stories`);
     for await (const comparison of compareStories(browser, storybooks, ids, variant)) {
-      const { id, verdict, detail } = comparison;
+      const { id, verdict, failure, pixels } = comparison;
       report.add(comparison);
       if (verdict === "same") passed++;
       else {
         failed++;
+        const detail = pixels ? `${pixels} pixels` : failure;
         console.log(`  ✗ ${id} (${variant}): ${verdict}${detail ? `, ${detail.split("\n")[0]}` : ""}`);
       }
     }

@@ -1,3 +1,6 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+
 const FROZEN_TIME = Date.UTC(2030, 2, 1, 12);
 const DESKTOP = { width: 1024, height: 640 };
 const STORY_TIMEOUT = 60_000;
@@ -16,7 +19,17 @@ export const VARIANTS = {
   dark: { viewport: DESKTOP, globals: { theme: "dark" } },
   phone: { viewport: { width: 320, height: 640 }, globals: { theme: "light" } },
   arabic: { viewport: DESKTOP, globals: { theme: "light", locale: "ar" } },
+  pseudo: { viewport: DESKTOP, globals: { theme: "light", locale: "en-XA" } },
 };
+
+/** Names what a picture depends on besides its story: the browser, and this file. */
+export function setUpOf(browser) {
+  return createHash("sha256")
+    .update(browser.version())
+    .update(readFileSync(import.meta.filename))
+    .digest("hex")
+    .slice(0, 16);
+}
 
 /** One page of a served Storybook, at a frozen time, that shows story after story without a reload. */
 export async function openStage(browser, url, { globals, ...contextOptions }) {

@@ -59,7 +59,7 @@ export async function serveStorybook(tree = root) {
   const folder = await buildStorybook(tree);
   const entries = Object.values(JSON.parse(readFileSync(join(folder, "index.json"), "utf8")).entries);
   const ofType = (wanted) => entries.filter(({ type }) => type === wanted);
-  return { ...(await serve(folder)), stories: ofType("story"), docs: ofType("docs") };
+  return { ...(await serve(folder)), folder, stories: ofType("story"), docs: ofType("docs") };
 }
 
 function fingerprint(tree) {
