@@ -37,9 +37,9 @@ function checkedLanguage(language: string): string {
 }
 
 function problemsOf(text: unknown, original: string | undefined): string[] {
-  const violations = checkVocabulary(typeof text === "string" ? text : `${JSON.stringify(text)}`).map(
-    ({ message }) => message,
-  );
+  const violations = checkVocabulary(typeof text === "string" ? text : `${JSON.stringify(text)}`)
+    .filter(({ advice }) => !advice)
+    .map(({ message }) => message);
   if (original === undefined) return [...violations, "There is no such string. See the type RefundWords for the keys."];
   if (typeof text !== "string" || !text.trim()) return ["Give it some text, or leave it out."];
   const expected = namesIn(original);
