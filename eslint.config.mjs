@@ -85,6 +85,7 @@ export default ts.config(
   room("state", []),
   room("copy", ["state"]),
   room("store", ["state"]),
+  room("store/history", ["state", "copy"]),
   room("sources", ["state"]),
   room("sources/evm", ["state", "viem"]),
   ...evmLayers.map(evmLayer),
@@ -93,6 +94,6 @@ export default ts.config(
   room("wagmi", ["state", "hooks", "sources", "react", "viem", "wagmi"]),
   room("components/styled", ["state", "copy", "hooks", "react", "radix"], publicPartsOnly),
   room("components/centre", ["state", "copy", "hooks", "react", "radix"], publicPartsOnly),
-  room("cli", ["viem"]),
+  room("cli", ["sources", "viem"]),
   { files: ["src/components/**"], rules: { "no-restricted-syntax": ["error", ...literalText] } },
 );

@@ -1,4 +1,5 @@
 import type { RefundError } from "./error.js";
+import type { RefundHistorySource } from "./history.js";
 import type {
   RefundAction,
   RefundAmount,
@@ -108,7 +109,15 @@ export type RefundProgress = {
       /** The places, among the call's lines, of those that a batch left where they were. */
       skipped?: number[];
     }
-  | { step: "rejected"; height: number | bigint; final: boolean; reason: RefundReason; cause?: unknown }
+  | {
+      step: "rejected";
+      height: number | bigint;
+      final: boolean;
+      reason: RefundReason;
+      cause?: unknown;
+      /** The chain that it was sent to has been reset, so the return is void. */
+      gone?: boolean;
+    }
 );
 
 /** What a buyer should know before paying for an item that someone else holds. */
@@ -130,7 +139,7 @@ export interface RefundTrials {
 }
 
 /** Everything refundkit asks of a chain. A source uses no `this`, so it can be spread, and leaves no timer running. */
-export interface RefundSource<Wallet = unknown> {
+export interface RefundSource<Wallet = unknown> extends RefundHistorySource {
   /** The same string for every spelling of one item, chain included. Throws a `RefundError` for a bad item. */
   key(item: RefundItem): string;
   /** The same string for every spelling of one account. Throws a `RefundError` for a bad one. */

@@ -63,6 +63,7 @@ export type RefundReason =
   | "wrong-account"
   | "wrong-chain"
   | "no-connection"
+  | "wallet-failed"
   | "in-progress"
   | "unreadable"
   | "unknown";
