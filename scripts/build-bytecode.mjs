@@ -1,5 +1,5 @@
 // Compiles the Solidity under src/ into the modules beside it: node scripts/build-bytecode.mjs
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { compile } from "./solidity.mjs";
 
@@ -12,25 +12,32 @@ const settings = {
   metadata: { appendCBOR: false },
 };
 
-const programs = [
-  { folder: "lens", name: "Lens", part: "bytecode" },
-  { folder: "time", name: "Clock", part: "bytecode" },
-  { folder: "dry-run", name: "Probe", part: "deployedBytecode" },
-];
+const EVM = "src/sources/evm";
+const root = join(import.meta.dirname, "..");
 
-/** @returns {{ path: string, content: string }[]} */
+/** A program with a constructor runs as one. Any other is put at an address by a state override. */
+function constantFor(file) {
+  const name = posix.basename(file, ".sol");
+  const { abi, bytecode, deployedBytecode } = compile(file, settings)[name];
+  const code = abi.some(({ type }) => type === "constructor") ? bytecode : deployedBytecode;
+  const constant = `${name.replace(/\B[A-Z]/g, "_$&").toUpperCase()}_CODE`;
+  return [
+    `// Generated from ${name}.sol by scripts/build-bytecode.mjs.`,
+    "// prettier-ignore",
+    `export const ${constant}: \`0x\${string}\` = "${code}";\n`,
+  ].join("\n");
+}
+
+/**
+ * One module for each folder that has Solidity.
+ * @returns {{ path: string, content: string }[]}
+ */
 export function bytecodeModules() {
-  return programs.map(({ folder, name, part }) => {
-    const directory = posix.join("src/sources/evm", folder);
-    const code = compile(`${directory}/${name}.sol`, settings)[name][part];
-    return {
-      path: join(import.meta.dirname, "..", directory, "bytecode.ts"),
-      content: [
-        `// Generated from ${name}.sol by scripts/build-bytecode.mjs.`,
-        "// prettier-ignore",
-        `export const ${name.toUpperCase()}_CODE: \`0x\${string}\` = "${code}";\n`,
-      ].join("\n"),
-    };
+  const folders = readdirSync(join(root, EVM), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return folders.flatMap(({ name }) => {
+    const files = readdirSync(join(root, EVM, name)).filter((file) => file.endsWith(".sol"));
+    const content = files.sort().map((file) => constantFor(posix.join(EVM, name, file)));
+    return files.length ? { path: join(root, EVM, name, "bytecode.ts"), content: content.join("\n") } : [];
   });
 }
 

@@ -44,8 +44,8 @@ export async function startChain({ chainId = 31337, port = 0, args = [] as strin
     return receipt;
   }
 
-  function at(name: string, address: Address): TestContract {
-    const { abi } = artifact(name);
+  function at(nameOrAbi: string | Abi, address: Address): TestContract {
+    const abi = typeof nameOrAbi === "string" ? artifact(nameOrAbi).abi : nameOrAbi;
     return {
       address,
       abi,

@@ -1,6 +1,13 @@
 export * from "./abis.js";
 export { defineDialect } from "./dialects/define.js";
-export type { Dialect, DialectDefinition, DialectView, DialectViews, TokenKind } from "./dialects/define.js";
+export type {
+  Dialect,
+  DialectDefinition,
+  DialectFunction,
+  DialectView,
+  DialectViews,
+  TokenKind,
+} from "./dialects/types.js";
 export type { EvmContractSettings, EvmPaymaster, EvmSourceOptions, RevertReason } from "./options.js";
 export type { EvmClient } from "./rpc/request.js";
 export { evmSource } from "./source.js";

@@ -20,6 +20,8 @@ export interface EvmContractSettings {
   paymentToken?: string;
   /** The ERC-5528 escrow that holds the buyers' payments. */
   escrow?: string;
+  /** The second contract that makes the refund, once the buyer has approved it to take the item. */
+  refundContract?: string;
   /** Whether the right to return goes with the item, in place of finding out by a dry run. */
   resale?: RefundResale;
   /** The contract's own reverts: a custom error's signature or selector, or part of a text, and what it means. */
@@ -47,9 +49,13 @@ export interface Settings extends Omit<EvmContractSettings, "dialect"> {
   dialect?: Dialect | "none";
   paymentToken?: Address;
   escrow?: Address;
+  refundContract?: Address;
 }
 
-const SETTINGS = ["contract", "chainId", "dialect", "deadlineUnit", "paymentToken", "escrow", "resale", "errors"];
+// prettier-ignore
+const SETTINGS = [
+  "contract", "chainId", "dialect", "deadlineUnit", "paymentToken", "escrow", "refundContract", "resale", "errors",
+];
 const RESALES = ["transfers", "ends", "unknown"];
 // prettier-ignore
 const REVERT_REASONS = [
@@ -74,7 +80,7 @@ export function checkOptions(options: EvmSourceOptions): void {
 }
 
 export function parseSettings(given: EvmContractSettings, dialects: readonly Dialect[]): Settings {
-  const address = (name: "contract" | "paymentToken" | "escrow"): Address =>
+  const address = (name: "contract" | "paymentToken" | "escrow" | "refundContract"): Address =>
     parseAddress(given?.[name], `In \`contracts\`, ${name}`, "invalid-option");
   const contract = address("contract");
   const oneOf = (name: string, value: unknown, allowed: readonly unknown[]): void => {
@@ -98,8 +104,16 @@ export function parseSettings(given: EvmContractSettings, dialects: readonly Dia
     `For ${contract}, \`escrow\` and a dialect for an escrow go together. Set both, or \`escrow\` alone.`,
   );
 
+  const refundContract = given.refundContract === undefined ? undefined : address("refundContract");
+  ensure(
+    !refundContract || (!escrow && dialect !== "none"),
+    `For ${contract}, \`refundContract\` cannot go with \`escrow\` or with the dialect "none".`,
+  );
+
   return {
     ...given,
+    // A token that refunds by itself needs no approval.
+    refundContract: refundContract === contract ? undefined : refundContract,
     contract,
     dialect,
     escrow: escrow === undefined ? undefined : address("escrow"),

@@ -1,4 +1,6 @@
-import { compileDialect, type Dialect, type DialectViews } from "./define.js";
+import { compileDialect } from "./compile.js";
+import { WITHDRAW_CALLS } from "./calls.js";
+import type { Dialect, DialectViews } from "./types.js";
 
 /** In the order tried. Some contracts have the views of several, and another order would pick the wrong call. */
 export function builtInDialects(): Dialect[] {
@@ -6,7 +8,8 @@ export function builtInDialects(): Dialect[] {
     active: ["isRefundGuaranteeActive()", "isRefundActive()", "refundActive()", "refundGuaranteeActive()"],
     currency: "paymentToken()",
     duration: ["refundPeriod()", "refundWindow()", "refundDuration()", "REFUND_PERIOD()", "REFUND_WINDOW()"],
-  } satisfies DialectViews;
+    claim: WITHDRAW_CALLS,
+  } satisfies DialectViews & { claim: string[] };
 
   // No family agrees on the call.
   const oneOrMany = ["refund(uint256)", "refund(uint256[])", "refund(uint16)", "refund(uint16[])"];
@@ -25,6 +28,18 @@ export function builtInDialects(): Dialect[] {
   const pricePaid = ["tokenPrices(uint256)", "pricePaid(uint256)"];
 
   return [
+    compileDialect({
+      name: "unlock",
+      token: "erc721",
+      requires: "refundPenaltyBasisPoints()",
+      deadline: "keyExpirationTimestampFor(uint256)",
+      unit: "seconds",
+      quote: "getCancelAndRefundValue(uint256)",
+      currency: "tokenAddress()",
+      refund: "cancelAndRefund(uint256)",
+      item: "voided",
+      falling: true,
+    }),
     compileDialect({
       ...nft,
       ...erc5507,

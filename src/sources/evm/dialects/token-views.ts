@@ -33,4 +33,5 @@ export const TOKEN_VIEWS = {
   erc1155: [BALANCE_OF_ID, SUPPLY_OF_ID, SYMBOL],
   erc20: [BALANCE, DECIMALS, SYMBOL],
   escrow: [BALANCE],
+  sale: [],
 };

@@ -19,6 +19,7 @@ export async function read(
   chain: Chain,
   items: readonly RefundItem[],
   account: Address | null,
+  onRead?: (reading: TimedReading) => void,
 ): Promise<RefundReading> {
   const primed = chain.blockDates.prime();
   const { timeline, findings } = await readWithClock(chain, items, { account });
@@ -37,11 +38,13 @@ export async function read(
       ({ place }, index) => (facts[place] = settled instanceof RefundError ? settled : settled[index]!),
     );
   }
+  onRead?.({ timeline, findings });
   const { head, now, live } = timeline.present;
   return {
     height: head.number,
     now: now * 1000,
     resolution: 1000,
+    checkable: true,
     facts,
     ...(live && { live }),
     ...(pace && { pace }),

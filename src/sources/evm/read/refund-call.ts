@@ -28,6 +28,7 @@ export function refundMessage(
   return fits ? { from, to: targetOf(contract), data: encodeCall(signature, args) } : undefined;
 }
 
-function targetOf({ kind, address, settings }: Contract): Address {
-  return kind === "escrow" ? settings.paymentToken! : address;
+/** Where the refund and claim calls go. */
+export function targetOf({ kind, address, settings }: Contract): Address {
+  return kind === "escrow" ? settings.paymentToken! : (settings.refundContract ?? address);
 }

@@ -1,0 +1,34 @@
+import type { TokenKind } from "./types.js";
+
+// The closed list: only a call by one of these names is ever sent with no setting.
+
+const forAccount = ["claimRefund", "refund", "getRefund", "withdrawRefund"].flatMap((name) => [
+  `${name}()`,
+  `${name}(address)`,
+]);
+const NAMES = ["refund", "claimRefund", "getRefund", "refundTicket", "returnToken", "cancelAndRefund", "requestRefund"];
+const taking = (...parameters: string[]): string[] =>
+  NAMES.flatMap((name) => parameters.map((each) => `${name}(${each})`));
+
+/** The calls that make a return, the likeliest first. */
+export const REFUND_CALLS: Record<TokenKind, readonly string[]> = {
+  erc721: [
+    ...taking("uint256", "uint256[]"),
+    "refund(uint16)",
+    "refund(uint16[])",
+    "refund(address,uint256)",
+    ...forAccount,
+  ],
+  erc1155: [...taking("uint256,uint256"), "refund(uint256[],uint256[])", "refund(uint16,uint256)", ...forAccount],
+  erc20: [...taking("uint256"), ...forAccount],
+  escrow: ["escrowRefund(address,uint256)"],
+  sale: [...forAccount, "requestRefund()"],
+};
+
+/** The calls that collect what a return has credited to the account. */
+export const WITHDRAW_CALLS = ["withdrawPayments(address)", "withdrawRefund()", "claimRefund()", "withdraw()"];
+
+/** It only asks for the refund, which one of the contract's other refund calls then collects. */
+export function isRequest(signature: string): boolean {
+  return signature.startsWith("requestRefund(");
+}

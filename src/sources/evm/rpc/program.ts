@@ -1,0 +1,28 @@
+import type { Address, Hex } from "viem";
+import { type Block, checkHex, type EvmClient, parseRpcError, request } from "./request.js";
+
+/** An address that nobody has the key to, where a state override puts a program. */
+export const PROGRAM_ADDRESS: Address = "0x70726f6772616d2d70726f6772616d2d70726f67";
+
+// The node wants a `to`, lets nobody deploy, or charges more for a constructor's output than a call may spend.
+const NEEDS_OVERRIDE =
+  /toAddressIsNull|\bto\b\W{0,3}(address|field|param|is|must|required|cannot)|(missing|invalid|no|without)\b.{0,20}\Wto\b|recipient|creation|deploy|code storage/i;
+const overriding = new WeakSet<EvmClient>();
+
+/** Runs a constructor, with its arguments appended, and gives what it returns. Nothing is deployed. */
+export async function runProgram(client: EvmClient, code: Hex, block: Block): Promise<Hex> {
+  const byOverride = async (): Promise<Hex> => {
+    const message = { to: PROGRAM_ADDRESS, data: "0x" };
+    const output = checkHex(await request(client, "eth_call", message, block, { [PROGRAM_ADDRESS]: { code } }));
+    if (output === "0x") throw new TypeError("The node ignored a state override.");
+    overriding.add(client);
+    return output;
+  };
+  if (overriding.has(client)) return byOverride();
+  try {
+    return checkHex(await request(client, "eth_call", { data: code }, block));
+  } catch (error) {
+    if (!NEEDS_OVERRIDE.test(parseRpcError(error).text)) throw error;
+    return byOverride();
+  }
+}

@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+
+// Refunds as people deploy them, beyond the standards. A zero currency is ether.
+
+import {ERC1155} from "@openzeppelin/contracts/token/ERC1155/ERC1155.sol";
+import {ERC20} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
+import {IERC721} from "@openzeppelin/contracts/token/ERC721/IERC721.sol";
+import {Escrow} from "./Escrow.sol";
+import {NftSale} from "./NftSale.sol";
+
+/// Always refundable, with no view to say so.
+contract Ticket is NftSale {
+    constructor(address currency_, uint256 price_) NftSale(currency_, price_) {}
+
+    function refundTicket(uint256 id) external {
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
+abstract contract Cancellable is NftSale {
+    bool internal isOff;
+
+    function cancelEvent() external onlySeller {
+        isOff = true;
+    }
+}
+
+/// Refundable only once the event is cancelled.
+contract EventTicket is Cancellable {
+    constructor(address currency_, uint256 price_) NftSale(currency_, price_) {}
+
+    function refund(uint256 id) external {
+        require(isOff, "Event not cancelled");
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
+/// Once the event is cancelled it pays for all of an account's tickets, which stay in the wallet.
+contract KeptTicket is Cancellable {
+    mapping(address => bool) public hasRefunded;
+
+    constructor(address currency_, uint256 price_) NftSale(currency_, price_) {}
+
+    function claimRefund() external {
+        require(isOff, "Event not cancelled");
+        require(!hasRefunded[msg.sender], "Already refunded");
+        require(balanceOf(msg.sender) > 0, "Not token owner");
+        hasRefunded[msg.sender] = true;
+        pay(msg.sender, price * balanceOf(msg.sender));
+    }
+}
+
+abstract contract Raise is Escrow {
+    uint256 internal immutable goal;
+    uint256 internal immutable end;
+    uint256 internal raised;
+    mapping(address => uint256) internal paid;
+
+    constructor(address currency_, uint256 goal_, uint256 duration) Escrow(currency_) {
+        goal = goal_;
+        end = block.timestamp + duration;
+    }
+
+    function contribute(uint256 amount) external payable {
+        require(block.timestamp <= end, "Closed");
+        collect(amount);
+        paid[msg.sender] += amount;
+        raised += amount;
+    }
+
+    function payBack(address backer) internal {
+        uint256 amount = paid[backer];
+        paid[backer] = 0;
+        pay(backer, amount);
+    }
+}
+
+/// No token and no views: a backer is paid back once the goal is missed.
+contract Presale is Raise {
+    constructor(address currency_, uint256 goal_, uint256 duration) Raise(currency_, goal_, duration) {}
+
+    function refund() external {
+        require(block.timestamp > end && raised < goal, "Goal not missed");
+        require(paid[msg.sender] > 0, "Nothing to refund");
+        payBack(msg.sender);
+    }
+}
+
+/// It must be finalized first, and then pays a stranger nothing without reverting.
+contract Crowdsale is Raise {
+    bool public finalized;
+
+    constructor(address currency_, uint256 goal_, uint256 duration) Raise(currency_, goal_, duration) {}
+
+    function closingTime() external view returns (uint256) {
+        return end;
+    }
+
+    function goalReached() public view returns (bool) {
+        return raised >= goal;
+    }
+
+    function finalize() external {
+        require(block.timestamp > end, "Not closed");
+        finalized = true;
+    }
+
+    function claimRefund(address backer) external {
+        require(finalized, "Not finalized");
+        require(!goalReached(), "Goal reached");
+        payBack(backer);
+    }
+}
+
+/// These three have no refund of their own, and nothing on them points to a desk.
+contract BareNft is NftSale {
+    constructor(address currency_, uint256 price_) NftSale(currency_, price_) {}
+}
+
+contract BareEdition is ERC1155("") {
+    function mint(address to, uint256 id, uint256 amount) external {
+        _mint(to, id, amount, "");
+    }
+}
+
+contract BareToken is ERC20("Bare", "BARE") {
+    function mint(address to, uint256 amount) external {
+        _mint(to, amount);
+    }
+}
+
+/// A second contract that takes an approved token and pays for it. Send it the money first.
+abstract contract Desk is Escrow {
+    address internal immutable token;
+    uint256 public immutable price;
+
+    constructor(address token_, address currency_, uint256 price_) Escrow(currency_) {
+        token = token_;
+        price = price_;
+    }
+
+    receive() external payable {}
+}
+
+contract NftDesk is Desk {
+    constructor(address token_, address currency_, uint256 price_) Desk(token_, currency_, price_) {}
+
+    function claimRefund(uint256[] calldata ids) external {
+        for (uint256 i; i < ids.length; i++) IERC721(token).transferFrom(msg.sender, seller, ids[i]);
+        pay(msg.sender, price * ids.length);
+    }
+}
+
+contract EditionDesk is Desk {
+    constructor(address token_, address currency_, uint256 price_) Desk(token_, currency_, price_) {}
+
+    function refund(uint256 id, uint256 amount) external {
+        ERC1155(token).safeTransferFrom(msg.sender, seller, id, amount, "");
+        pay(msg.sender, price * amount);
+    }
+}
+
+/// Its price is for one whole token, and it has a deadline.
+contract TokenDesk is Desk {
+    uint256 public immutable refundDeadlineOf = block.timestamp + 14 days;
+
+    constructor(address token_, address currency_, uint256 price_) Desk(token_, currency_, price_) {}
+
+    function refund(uint256 amount) external {
+        require(block.timestamp < refundDeadlineOf, "Refund expired");
+        ERC20(token).transferFrom(msg.sender, seller, amount);
+        pay(msg.sender, price * amount / 1e18);
+    }
+}
+
+/// A return credits the buyer, who then withdraws.
+contract CreditNft is NftSale {
+    uint256 public immutable refundEndTime;
+    mapping(address => uint256) internal credit;
+
+    constructor(address currency_, uint256 price_, uint256 window) NftSale(currency_, price_) {
+        refundEndTime = block.timestamp + window;
+    }
+
+    function refund(uint256 id) external {
+        require(block.timestamp <= refundEndTime, "Refund expired");
+        takeBack(id);
+        credit[msg.sender] += price;
+    }
+
+    function withdrawPayments(address payee) external {
+        uint256 amount = credit[payee];
+        credit[payee] = 0;
+        pay(payee, amount);
+    }
+}
+
+/// A return is asked for, and claimed after a delay. The token goes at the first step, or else at the second.
+contract RequestNft is NftSale {
+    uint256 internal immutable delay;
+    bool internal immutable takesAtOnce;
+    mapping(uint256 => address) internal askedBy;
+    mapping(uint256 => uint256) internal dueAt;
+
+    constructor(address currency_, uint256 price_, uint256 delay_, bool takesAtOnce_) NftSale(currency_, price_) {
+        delay = delay_;
+        takesAtOnce = takesAtOnce_;
+    }
+
+    function requestRefund(uint256 id) external {
+        require(ownerOf(id) == msg.sender, "Not token owner");
+        require(askedBy[id] != msg.sender, "Already requested");
+        if (takesAtOnce) _transfer(msg.sender, address(this), id);
+        askedBy[id] = msg.sender;
+        dueAt[id] = block.timestamp + delay;
+    }
+
+    function claimRefund(uint256 id) external {
+        require(askedBy[id] == msg.sender, "No request");
+        require(block.timestamp >= dueAt[id], "Too early");
+        delete askedBy[id];
+        if (takesAtOnce) _burn(id);
+        else takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
+interface ILock {
+    function initialize(address, uint256, address, uint256, uint256, string calldata) external;
+}
+
+/// Stands where Unlock Protocol's factory does. It answers 0 to all that a lock asks, so there is no protocol fee.
+contract LockFactory {
+    function setUp(ILock lock, address manager, uint256 duration, address currency, uint256 price) external {
+        lock.initialize(manager, duration, currency, price, 1000, "Members");
+    }
+
+    fallback(bytes calldata) external returns (bytes memory) {
+        return abi.encode(0, 0);
+    }
+}
