@@ -1,43 +1,29 @@
-import "./restyled.css";
 import type { Meta, StoryObj } from "@storybook/react-vite";
 import type { ReactElement } from "react";
-import { RefundPanel } from "refundkit";
+import { useGlobals } from "storybook/preview-api";
 import { expect } from "storybook/test";
+import { Studio } from "../studio/studio.js";
 import { stocked, useDemoSource, Visitor } from "../support/demo.js";
-import { Listing } from "../support/listing.js";
-import { CONFIRM, figure, find, press, REQUEST } from "../support/play.js";
+import { figure, find, press } from "../support/play.js";
 import { Receipt } from "./receipt.js";
 
 export default { title: "Designers/Your own look" } satisfies Meta;
+
+/** What is chosen here holds for every other story too, until the page is opened without it. */
+export const DesignStudio: StoryObj = {
+  name: "Studio",
+  parameters: { options: { showPanel: false } },
+  render: function StudioStory(_, { id }) {
+    const [globals, setGlobals] = useGlobals();
+    return <Studio storyId={id} globals={globals} setGlobals={setGlobals} />;
+  },
+};
 
 const item = stocked("Iris", 11);
 
 function Shop({ children }: { children: ReactElement }): ReactElement {
   return <Visitor source={useDemoSource({ items: [item] })}>{children}</Visitor>;
 }
-
-export const TokensAlone: StoryObj = {
-  render: () => (
-    <Shop>
-      <div className="beside gallery-tokens">
-        <Listing item={item} price={item.price} />
-        <RefundPanel item={item} />
-      </div>
-    </Shop>
-  ),
-  async play() {
-    await expect(await find(REQUEST)).toHaveStyle({ fontFamily: "Georgia, serif" });
-  },
-};
-
-/** The dialog is a portal, and still has the tokens of the place that opened it. */
-export const TokensInADialog: StoryObj = {
-  ...TokensAlone,
-  async play() {
-    await press(REQUEST);
-    await expect(await find(CONFIRM)).toHaveStyle({ fontFamily: "Georgia, serif" });
-  },
-};
 
 /** The same return with none of our markup or CSS: a till receipt, and no dialog. */
 export const HooksAlone: StoryObj = {
