@@ -86,6 +86,10 @@ export type RefundProgress = {
   ticket?: string;
   /** Names the transaction, so that one is never counted for two returns. */
   transaction?: string;
+  /** The network fee that the account paid for this ticket's transaction, once it is mined. */
+  fee?: RefundAmount;
+  /** That block's time, in milliseconds. */
+  at?: number;
   explorerUrl?: string;
 } & (
   | { step: "signing" | "submitted"; slow?: boolean }

@@ -56,6 +56,8 @@ export type RefundReason =
   | "seller-cannot-pay"
   | "takes-other"
   | "amount-changed"
+  | "fee-changed"
+  | "interrupted"
   | "not-paid"
   | "no-gas"
   | "cancelled"
@@ -78,7 +80,24 @@ export interface RefundReceipt {
   sharedBy?: number;
   /** What the buyer agreed to receive. Set only where `paid` falls short of it. */
   agreed?: RefundAmount;
+  /** What became of the item, where it did not leave the wallet. */
+  item?: RefundCall["item"];
+  /** An approval that was given for this return is still in force. */
+  approvalStands?: boolean;
+  /** In a return of several transactions: the one in hand, or the next. */
+  action?: RefundAction;
   explorerUrl?: string;
+}
+
+/** How a return stands between two of its transactions. */
+export interface RefundPause {
+  /** Nothing more is sent until the buyer goes on. */
+  paused?: boolean;
+  /** Why the last try at the next step failed. */
+  failure?: RefundReason;
+  /** What a claim will pay. */
+  due?: RefundAmount;
+  claimableAt?: RefundDeadline | null;
 }
 
 export type RefundState = {
@@ -98,11 +117,18 @@ export type RefundState = {
   restUnknown?: boolean;
 } & (
   | { status: "open"; eligibility: RefundEligibility; reason?: RefundReason }
-  | ({ status: "pending"; step: RefundStep; slow?: boolean } & RefundReceipt)
+  | ({ status: "pending"; step: RefundStep; slow?: boolean } & RefundReceipt & RefundPause)
   | { status: "expired" }
   | { status: "non-refundable"; reason: "not-eligible" | "already-used" }
   /** `blocked`: why a dry run since has refused it. */
-  | { status: "rejected"; reason: RefundReason; canRetry: boolean; blocked?: RefundReason; explorerUrl?: string }
+  | {
+      status: "rejected";
+      reason: RefundReason;
+      canRetry: boolean;
+      blocked?: RefundReason;
+      approvalStands?: boolean;
+      explorerUrl?: string;
+    }
 );
 
 export type RefundStatus = RefundState["status"];
@@ -114,6 +140,8 @@ export interface RefundLine {
   item: RefundItem;
   /** In base units. Default: all that can be returned. */
   quantity?: bigint;
+  /** Set by the store on a return's divisible lines: what `quantity` counts. */
+  unit?: Omit<RefundAmount, "value">;
 }
 
 export type RefundWarning =
@@ -135,6 +163,8 @@ export interface RefundCall {
   sponsored?: boolean;
   /** The refund falls with time, and `payout` is what it will still be in ten minutes. */
   atLeast?: boolean;
+  /** With `atLeast`: what it pays at this moment. The last check holds this to the sum agreed. */
+  current?: RefundAmount;
   /** What becomes of the item where it stays in the wallet. `none`: there is no token to hand back. */
   item?: "voided" | "kept" | "none";
   /** The transactions still to be made, in order, where they are not just one `return`. `payout` is for them all. */
