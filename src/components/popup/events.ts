@@ -1,0 +1,36 @@
+import type { SyntheticEvent } from "react";
+
+/** The caller's handler, and then ours unless that one prevented it. */
+export function compose<Event extends SyntheticEvent>(
+  theirs: ((event: Event) => void) | undefined,
+  ours: (event: Event) => void,
+): (event: Event) => void {
+  return (event) => {
+    theirs?.(event);
+    if (!event.defaultPrevented) ours(event);
+  };
+}
+
+const STOPPED = "Click DoubleClick AuxClick ContextMenu KeyDown KeyUp Input Change Submit Reset Paste".split(" ");
+// Libraries follow a press, a drag or focus from the document, so these are kept from React's ancestors alone.
+const STOPPED_IN_REACT = [
+  ..."PointerDown PointerMove PointerUp PointerOver PointerOut MouseDown MouseMove MouseUp MouseOver".split(" "),
+  ..."MouseOut TouchStart TouchMove TouchEnd DragStart Wheel Focus Blur".split(" "),
+];
+
+/**
+ * Adds handlers that keep a popup's events to itself. React bubbles them out of a portal, to a card's link, a menu's
+ * type-ahead, a drawer's drag or a form.
+ */
+export function withEventsKept<Props extends object>(props: Props): Props {
+  const kept = { ...props } as Record<string, ((event: SyntheticEvent) => void) | undefined>;
+  for (const name of [...STOPPED, ...STOPPED_IN_REACT]) {
+    const own = kept[`on${name}`];
+    kept[`on${name}`] = (event) => {
+      own?.(event);
+      if (STOPPED.includes(name)) event.stopPropagation();
+      else event.isPropagationStopped = () => true;
+    };
+  }
+  return kept as Props;
+}

@@ -1,0 +1,65 @@
+import { useEffect } from "react";
+import { focusedElement, isWithin, listenFirst, swallow, targetOf } from "./dom.js";
+import { moveFocus, tabStopsIn } from "./focus.js";
+import { useEscape } from "./use-escape.js";
+import { useLatest } from "./use-latest.js";
+
+// Time enough to cross from the trigger to the popup.
+const LEAVE_DELAY = 150;
+
+/** Closes a tooltip once the pointer or focus has moved on, or its trigger has gone from sight. */
+export function useTooltipClosing(trigger: HTMLElement, content: HTMLElement | null, onClose: () => void): void {
+  const close = useLatest(() => {
+    if (isWithin(content, focusedElement())) moveFocus(trigger, { preventScroll: true });
+    onClose();
+  });
+  useEscape(() => close.current());
+
+  useEffect(() => {
+    if (!content) return;
+    const isOurs = (element: Element | null): boolean => isWithin(trigger, element) || isWithin(content, element);
+    const closeIfOutside = (event: Event): void => void (isOurs(targetOf(event)) || close.current());
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const stop = listenFirst({
+      pointerdown: closeIfOutside,
+      focusin: closeIfOutside,
+      focusout: (event) =>
+        !event.relatedTarget && !content.matches(":hover") && isOurs(targetOf(event)) && close.current(),
+      pointerover: (event) => isOurs(targetOf(event)) && clearTimeout(timer),
+      pointerout(event) {
+        if (event.pointerType === "touch" || !isOurs(targetOf(event))) return;
+        clearTimeout(timer);
+        timer = setTimeout(() => close.current(), LEAVE_DELAY);
+      },
+      keydown: (event) => event.key === "Tab" && tabThrough(event, trigger, content),
+    });
+    return () => {
+      clearTimeout(timer);
+      stop();
+    };
+  }, [trigger, content, close]);
+
+  useEffect(() => {
+    if (typeof IntersectionObserver === "undefined") return;
+    let wasInSight = false;
+    const observer = new IntersectionObserver((entries) => {
+      const isInSight = entries.at(-1)!.isIntersecting;
+      if (wasInSight && !isInSight) close.current();
+      wasInSight = isInSight;
+    });
+    observer.observe(trigger);
+    return () => observer.disconnect();
+  }, [trigger, close]);
+}
+
+/** Puts the popup's links after its trigger in the tab order, wherever in the page the popup is. */
+function tabThrough(event: KeyboardEvent, trigger: HTMLElement, content: HTMLElement): void {
+  const stops = [trigger, ...tabStopsIn(content)];
+  const place = stops.indexOf(targetOf(event) as HTMLElement);
+  if (place < 0) return;
+  const next = stops[place + (event.shiftKey ? -1 : 1)];
+  // Past the last link, the browser goes on from the trigger.
+  moveFocus(next ?? trigger);
+  // A host's dialog may take focus straight back, and Tab must then go on as usual.
+  if (next && focusedElement() === next) swallow(event);
+}

@@ -1,0 +1,28 @@
+import { useState } from "react";
+import type { OpenProps } from "./use-open.js";
+
+interface TooltipState {
+  open?: boolean;
+  trigger?: HTMLElement | null;
+  /** The id of the content, once that is on the page. */
+  contentId?: string;
+}
+
+/** What a tooltip's trigger and content share. */
+export interface Tooltip extends TooltipState {
+  open: boolean;
+  setOpen: (open: boolean) => void;
+  setState: (change: (before: TooltipState) => TooltipState) => void;
+}
+
+const [OPEN, CLOSED]: TooltipState[] = [{ open: true }, { open: false }];
+
+/** A grid has thousands of closed tooltips, so each is one piece of state. */
+export function useTooltip({ open, defaultOpen, onOpenChange }: OpenProps): Tooltip {
+  const [state, setState] = useState(defaultOpen ? OPEN! : CLOSED!);
+  function setOpen(next: boolean): void {
+    setState((before) => ({ ...before, open: next }));
+    onOpenChange?.(next);
+  }
+  return { open: open ?? !!state.open, trigger: state.trigger, contentId: state.contentId, setOpen, setState };
+}
