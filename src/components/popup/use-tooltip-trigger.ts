@@ -41,7 +41,7 @@ export function useTooltipTrigger<Props extends HTMLAttributes<HTMLElement>>(
     if (!event.defaultPrevented) respond(event, tooltip);
   }
   const all = { tabIndex: 0, ...props, ref: open ? ref : forwarded };
-  for (const type in HANDLERS) (all as Record<string, unknown>)[HANDLERS[type]!] = handle;
+  for (const type in HANDLERS) (all as object as Record<string, unknown>)[HANDLERS[type]!] = handle;
   if (contentId) all["aria-describedby"] = [props["aria-describedby"], contentId].join(" ").trim();
   return all;
 }
