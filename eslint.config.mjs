@@ -8,7 +8,7 @@ import { noImportCycle } from "./scripts/eslint/no-import-cycle.mjs";
 const rooms = ["state", "copy", "sources", "store", "hooks", "components", "wagmi", "cli"];
 const libraries = {
   react: ["react", "react-dom"],
-  radix: ["@radix-ui/*", "class-variance-authority"],
+  radix: ["@radix-ui/*", "@floating-ui/*", "class-variance-authority"],
   viem: ["viem", "viem/*"],
   wagmi: ["wagmi", "wagmi/*"],
 };

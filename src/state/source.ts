@@ -11,6 +11,7 @@ import type {
   RefundQuote,
   RefundReason,
   RefundResale,
+  RefundRules,
   RefundSale,
   RefundWindow,
 } from "./types.js";
@@ -48,6 +49,9 @@ export interface RefundFacts {
   returnable?: RefundAmount;
   /** The contract's quote for the token, or for all of `returnable`. Left out if its currency is unknown. */
   quote?: RefundQuote;
+  rules?: RefundRules;
+  /** The window is `none` only because the contract shows no sign of refunds, so they may be made elsewhere. */
+  noRefundCall?: boolean;
   /** The account has asked for a refund and has yet to collect it. `at`: when it can, if that is known. */
   claim?: { ready: boolean; at?: RefundDeadline; amount?: RefundAmount };
 }
@@ -63,6 +67,8 @@ export interface RefundReading {
   height: number | bigint;
   /** Chain time in milliseconds: the head's timestamp, or the node's own clock if `live`. */
   now: number;
+  /** The head's own timestamp in milliseconds, which tells a chain that was reset from a node that lags. */
+  minedAt?: number;
   /** `now` is the present even if the head is old, so the device's clock need not be asked. */
   live?: boolean;
   /** The step of the chain's clock: 1000 where it counts seconds, so that a deadline's own second counts in full. */
@@ -132,7 +138,13 @@ export interface RefundOutlook {
 }
 
 /** What one account's return would do. `payout: null`: it passes, and the node cannot show what it pays. */
-export type RefundTrial = { payout: RefundQuote | null } | { reason: RefundReason; cause?: unknown };
+export type RefundTrial =
+  | {
+      payout: RefundQuote | null;
+      /** The contract's quote, in the currency that was paid. */
+      quoted?: RefundQuote;
+    }
+  | { reason: RefundReason; cause?: unknown };
 
 /** Either is left out where it cannot be told. A `reason` is given only if the thorough dry run fails too. */
 export interface RefundTrials {
@@ -154,7 +166,12 @@ export interface RefundSource<Wallet = unknown> extends RefundHistorySource {
   prepare(lines: readonly RefundLine[], context: RefundPrepareContext): Promise<RefundPlan>;
   /** Dry runs in bulk, each from the same state, for items on one chain. Without it, buttons use `prepare`. */
   dryRun?(
-    offers: readonly { item: RefundItem; sale?: RefundSale }[],
+    offers: readonly {
+      item: RefundItem;
+      sale?: RefundSale;
+      /** It was refused before: skip the thorough dry run, and leave out what does not pass. */
+      quick?: boolean;
+    }[],
     context: RefundContext & { height?: number },
   ): Promise<RefundTrials[]>;
   /** A ticket, stored before the wallet is asked, from which `check` can tell whether the call happened. */

@@ -45,6 +45,17 @@ export interface RefundWindow {
   opens?: RefundDeadline | null;
 }
 
+/** How a refund differs from the whole price, paid at once for the token. */
+export interface RefundRules {
+  /** The sum falls with time. */
+  falls?: boolean;
+  /** The share that the seller keeps, in percent. */
+  penalty?: number;
+  item?: RefundCall["item"];
+  /** The money is claimed in a later step. */
+  paidLater?: boolean;
+}
+
 export type RefundReason =
   | "expired"
   | "already-used"
@@ -111,25 +122,37 @@ export type RefundState = {
   payout?: RefundQuote;
   /** How the dry run of these terms stands. Left out where there is nothing to check, or nobody has asked. */
   check?: "checking" | "checked" | "unavailable";
+  /** For a resale: whether the right to return passes to the buyer. Set once it has been checked. */
+  resale?: RefundResale;
+  /** Why the present holder's return fails, where that proves nothing about the next owner's. */
+  holderReason?: RefundReason;
+  rules?: RefundRules;
   /** A finished partial return, shown beside the state of the rest until dismissed. */
   lastReturn?: RefundReceipt;
   /** A return has ended, and what is left of the item could not be read: `window` is as it stood before. */
   restUnknown?: boolean;
-} & (
-  | { status: "open"; eligibility: RefundEligibility; reason?: RefundReason }
-  | ({ status: "pending"; step: RefundStep; slow?: boolean } & RefundReceipt & RefundPause)
-  | { status: "expired" }
-  | { status: "non-refundable"; reason: "not-eligible" | "already-used" }
-  /** `blocked`: why a dry run since has refused it. */
-  | {
-      status: "rejected";
-      reason: RefundReason;
-      canRetry: boolean;
-      blocked?: RefundReason;
-      approvalStands?: boolean;
-      explorerUrl?: string;
-    }
-);
+} &
+  /** `reason`: why a return would fail. It is the holder's own, and for anyone else the next owner's. */
+  (
+    | { status: "open"; eligibility: RefundEligibility; reason?: RefundReason }
+    | ({ status: "pending"; step: RefundStep; slow?: boolean } & RefundReceipt & RefundPause)
+    | { status: "expired" }
+    | {
+        status: "non-refundable";
+        reason: "not-eligible" | "already-used";
+        /** This account returned it, and has dismissed the receipt. */
+        returned?: boolean;
+      }
+    /** `blocked`: why a dry run since has refused it. */
+    | {
+        status: "rejected";
+        reason: RefundReason;
+        canRetry: boolean;
+        blocked?: RefundReason;
+        approvalStands?: boolean;
+        explorerUrl?: string;
+      }
+  );
 
 export type RefundStatus = RefundState["status"];
 
