@@ -1,15 +1,15 @@
 import type { RefundDisplayState } from "../state/types.js";
-import { describeBadge, standingOf } from "./badge.js";
+import { describeBadge, windowStatusOf } from "./badge.js";
 import { describeReason } from "./reason.js";
 import type { RefundWording } from "./types.js";
 import { wordsOf } from "./words.js";
 
 export interface ButtonText {
   /**
-   * `request`, `retry`, `recheck` and `connect` can be pressed. `busy` and `blocked` keep focus and do nothing.
+   * `request`, `retry`, `claim`, `recheck` and `connect` can be pressed. `busy` and `blocked` keep focus and do nothing.
    * `checking` and `final` are plain text in the button's place.
    */
-  kind: "request" | "retry" | "recheck" | "connect" | "busy" | "blocked" | "checking" | "final";
+  kind: "request" | "retry" | "claim" | "recheck" | "connect" | "busy" | "blocked" | "checking" | "final";
   label: string;
   detail?: string;
 }
@@ -20,10 +20,11 @@ export function describeButton(state: RefundDisplayState, wording: RefundWording
   if (state === "loading") return undefined;
   if (state === "unavailable") return { kind: "recheck", label: words.checkAgain, detail: words.unavailable };
   if (state.status === "pending") {
-    return state.step === "completed" ? undefined : { kind: "busy", label: words.returnInProgress };
+    if (state.step === "claimable") return { kind: "claim", label: words.claimRefund };
+    return state.step === "completed" ? undefined : { kind: "busy", label: describeBadge(state, wording).label };
   }
   if (state.restUnknown) return undefined;
-  if (standingOf(state) === "closed") {
+  if (windowStatusOf(state) === "closed") {
     const { label, detail } = describeBadge(state, wording);
     return { kind: "final", label, detail };
   }

@@ -1,65 +1,158 @@
-import { blockerOf, isRefundable, isRefusedForGood, knownState, opensOf } from "../state/select.js";
-import type { RefundDeadline, RefundDisplayState, RefundResale } from "../state/types.js";
-import { standingOf } from "./badge.js";
+import { blockerOf, isRefundable, isRefusedForGood, knownState, opensOf, shortPayoutOf } from "../state/select.js";
+import type { RefundDeadline, RefundDisplayState, RefundQuote, RefundResale, RefundState } from "../state/types.js";
 import { formatAmount } from "./amount.js";
-import { fill, formatDate, formatUnit } from "./format.js";
+import { windowStatusOf } from "./badge.js";
+import { fill, formatDate, formatUnit, localeOf } from "./format.js";
 import { describeReason } from "./reason.js";
 import type { RefundWording } from "./types.js";
 import { wordsOf } from "./words.js";
 
-type DatedKey = "termsUntil" | "termsYoursUntil" | "termsOpensOn" | "termsEndsOn" | "termsClosedOn";
+type DatedKey =
+  | "termsUntil"
+  | "termsYoursUntil"
+  | "termsOpensOn"
+  | "termsEndsOn"
+  | "termsClosedOn"
+  | "termsClaimOn"
+  | "termsWindowEnds";
 
 /** The terms in full sentences, the main one first. */
 export function describeTerms(state: RefundDisplayState, wording: RefundWording): string[] {
   const words = wordsOf(wording);
   if (typeof state === "string") return [state === "loading" ? words.loading : words.termsUnavailable];
   if (state.restUnknown) return [words.termsUnavailable];
-  if (state.status === "pending") return [state.step === "completed" ? words.termsReturned : words.termsPending];
+  if (state.status === "pending") {
+    if (state.step === "waiting") {
+      return [words.termsWaiting, ...(state.claimableAt ? [dated("termsClaimOn", state.claimableAt, wording)] : [])];
+    }
+    if (state.step === "claimable") return [words.termsClaimable];
+    return [state.step === "completed" ? words.termsReturned : words.termsPending];
+  }
 
-  const { deadline, days } = state.window;
-  const opens = opensOf(state);
-  const dated = (key: DatedKey, { at, estimated }: RefundDeadline): string =>
-    fill(words[estimated ? (`${key}About` as const) : key], { date: formatDate(at, "exact", wording) });
-  const standing = standingOf(state);
-  if (standing === "closed") return [deadline ? dated("termsClosedOn", deadline) : words.termsClosed];
-  if (standing === "none") {
+  const { deadline } = state.window;
+  const status = windowStatusOf(state);
+  if (status === "closed") return [deadline ? dated("termsClosedOn", deadline, wording) : words.termsClosed];
+  if (status === "none") {
+    if ("returned" in state && state.returned) return [words.termsReturned];
     return ["reason" in state && state.reason === "already-used" ? words.reasonAlreadyUsed : words.termsFinalSale];
   }
 
-  if (isRefusedForGood(state)) return [describeReason(blockerOf(state), wording)];
-
-  const sentences: string[] = [];
+  const opens = opensOf(state);
   const blocker = opens === undefined && blockerOf(state);
-  if (opens !== undefined) {
-    sentences.push(opens ? dated("termsOpensOn", opens) : words.termsOpensOnCondition);
-    if (deadline) sentences.push(dated("termsEndsOn", deadline));
-  } else if (deadline) sentences.push(dated(state.isHolder && !blocker ? "termsYoursUntil" : "termsUntil", deadline));
-  else if (days) sentences.push(fill(words.termsDays, { duration: formatUnit(days, "days", wording) }));
-  else sentences.push(words.termsNoDate);
+  if (isRefusedForGood(state)) return [describeReason(blockerOf(state), wording)];
+  if (blocker) {
+    const wouldNotPay = blocker === "seller-cannot-pay" && !state.isHolder;
+    const lead = wouldNotPay ? words.termsWouldNotPay : describeReason(blocker, wording);
+    return deadline ? [lead, dated("termsWindowEnds", deadline, wording)] : [lead];
+  }
 
-  if (blocker) return [describeReason(blocker, wording), ...sentences];
-  if (deadline?.estimated || opens?.estimated) sentences.push(words.termsEstimated);
-  if (state.quote?.value) sentences.push(fill(words.termsQuote, { amount: formatAmount(state.quote, wording) }));
-  return [...sentences, words.termsFee];
+  return [
+    state.holderReason === "locked" && words.reasonLocked,
+    state.holderReason === "seller-cannot-pay" && words.termsWouldNotPay,
+    ...describeWindow(state, wording),
+    (deadline?.estimated || opens?.estimated) && words.termsEstimated,
+    describeSum(state, wording),
+    ...describeRules(state, wording),
+    words.termsFee,
+    state.check === "unavailable" && !state.holderReason && words.termsNotChecked,
+  ].filter((sentence) => typeof sentence === "string");
 }
 
-/** What a change of hands does to the right to return. Empty where there is no such right to speak of. */
+/**
+ * What a change of hands does to the right to return, in full sentences. Empty where there is no such right.
+ *
+ * @example
+ * describeResale(refunds.watch(item, { sale: "resale" }).getSnapshot().state ?? "loading");
+ */
 export function describeResale(
   state: RefundDisplayState,
-  { resale, audience = "buyer" }: { resale: RefundResale; audience?: "buyer" | "seller" },
+  options: { resale?: RefundResale; audience?: "buyer" | "seller" } = {},
   wording: RefundWording = {},
 ): string[] {
   const known = knownState(state);
-  const mayOpen = known?.status === "open" && known.window.opens !== undefined;
-  if (!known || !(isRefundable(known) || mayOpen)) return [];
+  if (!known || !hasRightToPassOn(known)) return [];
+  const { resale = known.resale ?? "unknown", audience } = options;
   const words = wordsOf(wording);
   if (audience === "seller") {
     return [{ transfers: words.sellingTransfers, ends: words.sellingEnds, unknown: words.sellingUnknown }[resale]];
   }
   if (resale === "ends") return [words.resaleEnds];
-  const amount = known.quote?.value && !known.returnable ? formatAmount(known.quote, wording) : undefined;
+  const lead = resale === "transfers" ? words.resaleTransfers : words.resaleUnknown;
+  if (known.returnable) return [lead, words.resaleOriginalAmount];
+  if (known.payout) return [lead, fill(words.resalePayout, { amount: formatQuote(known.payout, wording) })];
+  const amount = known.quote?.value && formatQuote(known.quote, wording);
+  return [lead, amount ? fill(words.resaleOriginalAmountOf, { amount }) : words.resaleOriginalAmount];
+}
+
+/** The one short line of a resale's card. Nothing where the badge says it all. */
+export function describeResaleLine(
+  state: RefundDisplayState,
+  options: { resale?: RefundResale } = {},
+  wording: RefundWording = {},
+): string | undefined {
+  const known = knownState(state);
+  if (!known) return undefined;
+  const words = wordsOf(wording);
+  const reason = blockerOf(known) ?? known.holderReason;
+  if (reason === "locked") return words.resaleLineLocked;
+  if (reason === "seller-cannot-pay") return words.resaleLineUnpaid;
+  if (!hasRightToPassOn(known)) return undefined;
+  const { resale = known.resale } = options;
+  if (!resale && known.check === "checking") return words.loading;
+  if (resale !== "transfers") return resale === "ends" ? words.resaleLineEnds : words.resaleLineUnknown;
+  return known.payout
+    ? fill(words.resaleLinePays, { amount: formatQuote(known.payout, wording) })
+    : words.resaleLineTransfers;
+}
+
+function hasRightToPassOn(state: RefundState): boolean {
+  return (
+    isRefundable(state) || state.resale === "ends" || (state.status === "open" && state.window.opens !== undefined)
+  );
+}
+
+function describeWindow(state: RefundState, wording: RefundWording): string[] {
+  const words = wordsOf(wording);
+  const { deadline, days } = state.window;
+  const opens = opensOf(state);
+  if (opens !== undefined) {
+    const condition = state.rules?.item === "none" ? words.termsIfGoalMissed : words.termsOpensOnCondition;
+    const start = opens ? dated("termsOpensOn", opens, wording) : condition;
+    return deadline ? [start, dated("termsEndsOn", deadline, wording)] : [start];
+  }
+  if (deadline) return [dated(state.isHolder ? "termsYoursUntil" : "termsUntil", deadline, wording)];
+  return [days ? fill(words.termsDays, { duration: formatUnit(days, "days", wording) }) : words.termsNoDate];
+}
+
+/** What was measured, or else what is listed. */
+function describeSum(state: RefundState, wording: RefundWording): string | undefined {
+  const words = wordsOf(wording);
+  const { payout, quote } = state;
+  const listed = quote?.value ? formatQuote(quote, wording) : "";
+  if (!payout) return listed ? fill(words.termsQuote, { amount: listed }) : undefined;
+  const amount = formatQuote(payout, wording);
+  return fill(shortPayoutOf(state) ? words.termsPayoutLess : words.termsPayout, { amount, listed });
+}
+
+function describeRules({ rules = {} }: RefundState, wording: RefundWording): (string | false | undefined)[] {
+  const words = wordsOf(wording);
+  const percent = rules.penalty?.toLocaleString(localeOf(wording), { style: "unit", unit: "percent" }) ?? "";
   return [
-    resale === "transfers" ? words.resaleTransfers : words.resaleUnknown,
-    amount ? fill(words.resaleOriginalAmountOf, { amount }) : words.resaleOriginalAmount,
+    rules.falls && words.termsFalls,
+    !!rules.penalty && fill(words.termsPenalty, { percent }),
+    rules.item === "voided" && words.termsItemVoided,
+    rules.item === "kept" && words.termsItemKept,
+    rules.paidLater && words.termsPaidLater,
   ];
+}
+
+/** "0.2 ETH", or for a divisible item, "0.2 ETH for 100 SPICE". */
+function formatQuote(quote: RefundQuote, wording: RefundWording): string {
+  const amount = formatAmount(quote, wording);
+  if (!quote.quantity) return amount;
+  return fill(wordsOf(wording).termsAmountFor, { amount, quantity: formatAmount(quote.quantity, wording) });
+}
+
+function dated(key: DatedKey, { at, estimated }: RefundDeadline, wording: RefundWording): string {
+  return fill(wordsOf(wording)[estimated ? (`${key}About` as const) : key], { date: formatDate(at, "exact", wording) });
 }

@@ -1,17 +1,16 @@
 import type { RefundInputs } from "../state/derive.js";
 import { quoted, RefundError } from "../state/error.js";
-import type { RefundItem, RefundTermsOffer } from "../state/types.js";
+import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
 import { ChainReader, POLL_EVERY } from "./chain-reader.js";
 import type { DryRuns } from "./dry-runs.js";
-import { Entry } from "./entry.js";
-import type { Seed } from "./hydration.js";
-import { isSame } from "./plain-data.js";
-import { isMilliseconds } from "./reading.js";
-import type { ReturnRecords } from "./returns/records.js";
+import { Entry, type EntryWatcher } from "./entry.js";
+import { encode, isSame } from "./plain-data.js";
+import { checkedTerms } from "./reading.js";
 import { attemptOf } from "./returns/record.js";
+import type { ReturnRecords } from "./returns/records.js";
 import type { Session } from "./session.js";
 import type { RefundData, RefundStore, RefundWatcher } from "./types.js";
-import { failedWatcher, Watcher } from "./watcher.js";
+import { failedWatcher, type Seed, Watcher } from "./watcher.js";
 
 // Enough for a long scroll back, and a ceiling on memory however far the list goes.
 const KEPT_UNWATCHED = 5_000;
@@ -25,15 +24,18 @@ export class Cache {
   readonly chains = new Map<number, ChainReader>();
   readonly records: ReturnRecords;
   seeds = new Map<string, Seed>();
-  initialData?: RefundData;
+  /** Imported on first need, so that no badge waits for its code. */
   dryRuns?: DryRuns;
-  /** A store that reads some of the same items as a visitor, while it runs. */
+  /** That import failed, and is tried again at each poll. */
+  lacksDryRuns = false;
+  initialData?: RefundData;
   twin?: RefundStore;
   /** Least recently used first. */
   readonly #unwatched = new Set<Entry>();
   readonly #failed = new Map<string, RefundWatcher>();
+  readonly #reported = new Set<string>();
   #room = KEPT_UNWATCHED;
-  #lastWatcher?: Watcher;
+  #isImporting = false;
 
   constructor(session: Session, records: ReturnRecords) {
     this.session = session;
@@ -53,22 +55,32 @@ export class Cache {
       entry = new Entry(key, item);
       this.entries.set(key, entry);
       this.#unwatched.add(entry);
-      const seed = this.seeds.get(key);
-      if (seed) entry.learn(seed.facts, seed.account, seed.height, -Infinity);
+      this.#seed(entry);
     }
     return entry;
   }
 
+  visitorEntryOf(entry: Entry): Entry {
+    if (!entry.forVisitor) {
+      entry.forVisitor = Object.assign(new Entry(entry.key, entry.item), { parent: entry });
+      this.#seed(entry.forVisitor);
+      this.ensure(entry.forVisitor);
+    }
+    return entry.forVisitor;
+  }
+
   /** Never throws: a bad item gets a watcher that holds its error. */
-  watch(item: RefundItem): RefundWatcher {
+  watch(item: RefundItem, sale?: RefundSale): RefundWatcher {
     try {
       const entry = this.entryOf(item);
       const terms = checkedTerms(item.terms ?? undefined);
-      let watcher = entry.watchers.find((other) => isSame(other.terms, terms));
+      let watcher = entry.watchers.find((other): other is Watcher => other.sale === sale && isSame(other.terms, terms));
       if (!watcher) {
-        watcher = new Watcher(this, this.chain(item.chainId), entry, terms);
+        watcher = new Watcher(this, this.chain(item.chainId), entry, terms, sale);
         // Terms worked out from the time are new on every render.
-        if (entry.watchers.length > SPARE_WATCHERS) entry.watchers = entry.watchers.filter(isHeard);
+        if (entry.watchers.length > SPARE_WATCHERS) {
+          entry.watchers = entry.watchers.filter((other) => other.isSubscribed || other.checks);
+        }
         entry.watchers = entry.watchers.concat(watcher);
       }
       return watcher;
@@ -77,14 +89,10 @@ export class Cache {
     }
   }
 
-  /** For a render: the read goes out before the paint, not after it, and the parts of one card look it up once. */
-  foresee(item: RefundItem): RefundWatcher {
-    const last = this.#lastWatcher;
-    if (last && isSpeltAlike(item, last.entry.item) && isSame(item.terms, last.terms)) return last;
-    const watcher = this.watch(item);
-    if (!(watcher instanceof Watcher)) return watcher;
-    this.#lastWatcher = watcher;
-    if (!watcher.entry.askedIn) this.ensure(watcher.entry);
+  /** For a render: the read goes out before the paint, not after it. */
+  watchAndRead(item: RefundItem, sale?: RefundSale): RefundWatcher {
+    const watcher = this.watch(item, sale);
+    if (watcher instanceof Watcher && !watcher.entry.askedIn) this.ensure(watcher.entry);
     return watcher;
   }
 
@@ -106,11 +114,12 @@ export class Cache {
     const chain = this.chain(entry.item.chainId);
     chain.watched.add(entry);
     this.ensure(entry);
+    if (watcher.sale && entry.forVisitor) this.ensure(entry.forVisitor);
     chain.keepPolling();
   }
 
   release(entry: Entry): void {
-    if (entry.watchers.some(isHeard)) return;
+    if (entry.watchers.some(isSubscribed)) return;
     this.chain(entry.item.chainId).unwatch(entry);
     this.#unwatched.add(entry);
     this.#trim();
@@ -119,7 +128,7 @@ export class Cache {
   /** Reads the entry unless that is under way or was done lately. */
   ensure(entry: Entry): void {
     if (entry.askedIn > entry.answeredIn || !this.session.running) return;
-    const isFresh = entry.account === this.session.account && performance.now() - entry.readAt < FRESH_FOR;
+    const isFresh = entry.account === this.session.accountFor(entry) && performance.now() - entry.readAt < FRESH_FOR;
     if (!isFresh) this.chain(entry.item.chainId).readInTurn(entry);
   }
 
@@ -139,16 +148,39 @@ export class Cache {
     this.#trim();
   }
 
+  /** After a return has ended: reads the entries again and forgets their dry runs, or with `dryRun`, makes them anew. */
+  async recheck(entries: Entry[], dryRun: boolean): Promise<void> {
+    await this.load(entries);
+    for (const entry of entries) entry.check = undefined;
+    if (dryRun) await this.dryRuns?.run(entries);
+  }
+
+  /** A block has been replaced, so the chain may now be lower than any answer so far. */
+  forgetHeight(entries: Entry[]): void {
+    for (const entry of entries) {
+      entry.height = -1;
+      this.chain(entry.item.chainId).height = undefined;
+    }
+  }
+
   changed(entry: Entry): void {
-    for (const watcher of entry.watchers) watcher.update();
-    this.dryRuns?.consider(entry);
+    for (const watcher of (entry.parent ?? entry).watchers) {
+      watcher.update();
+      if (watcher.checks) this.check(watcher.shown);
+    }
+  }
+
+  /** Starts the dry run that something in view wants, unless the entry has it. */
+  check(entry: Entry): void {
+    if (this.dryRuns) this.dryRuns.consider(entry);
+    else if (entry.facts && entry.facts.window?.status !== "none" && !this.lacksDryRuns) this.#importDryRuns();
   }
 
   accountChanged(): void {
     // Reaches the watchers of forgotten entries too.
     for (const chain of this.chains.values()) chain.epoch++;
     for (const entry of this.entries.values()) {
-      entry.verdict = undefined;
+      if (entry.check) entry.check = undefined;
       // A read under way was for the old account, and its answer will be dropped.
       entry.askedIn = 0;
       this.changed(entry);
@@ -169,7 +201,8 @@ export class Cache {
   }
 
   polled(): void {
-    this.dryRuns?.recheck();
+    if (this.dryRuns) this.dryRuns.recheck();
+    else if (this.lacksDryRuns) this.#importDryRuns();
   }
 
   entriesOn(chainId: number): Entry[] {
@@ -179,18 +212,35 @@ export class Cache {
   inputsOf(entry: Entry, terms: RefundTermsOffer | undefined): RefundInputs {
     const { clock } = this.chain(entry.item.chainId);
     const { account } = this.session;
-    const record = this.records.latest(entry.key);
+    const record = entry.parent ? undefined : this.records.latest(entry.key);
     return {
       now: clock.now(),
       latest: clock.latest(),
       facts: entry.facts,
       failed: !!entry.error,
-      foreign: entry.account !== account,
+      foreign: entry.account !== this.session.accountFor(entry),
       connected: !!account,
       terms,
-      verdict: entry.verdict,
       attempt: record && attemptOf(record, entry.key, entry.height),
     };
+  }
+
+  #seed(entry: Entry): void {
+    const seed = this.seeds.get(entry.key);
+    if (seed && !(entry.parent && seed.account)) entry.learn(seed.facts, seed.account, seed.height, -Infinity);
+  }
+
+  #importDryRuns(): void {
+    if (this.#isImporting) return;
+    this.#isImporting = true;
+    void import("./dry-runs.js")
+      .then(({ dryRunsOf }) => void dryRunsOf(this))
+      .catch((cause: unknown) => {
+        if (!this.lacksDryRuns) this.session.report(cause);
+        this.lacksDryRuns = true;
+        for (const entry of this.entries.values()) this.changed(entry);
+      })
+      .finally(() => (this.#isImporting = false));
   }
 
   #trim(): void {
@@ -206,30 +256,19 @@ export class Cache {
   #watchFailed(item: RefundItem, cause: unknown): RefundWatcher {
     const error =
       cause instanceof RefundError ? cause : new RefundError("invalid-item", `Bad item: ${cause}`, { cause });
-    let watcher = this.#failed.get(error.message);
+    const key = encode([item?.chainId, item?.contract, item?.tokenId].map(String));
+    let watcher = this.#failed.get(key + error.message);
     if (!watcher) {
-      watcher = failedWatcher(error, () => this.session.report(error, item));
-      this.#failed.set(error.message, watcher);
+      const report = (): void => {
+        if (!this.#reported.has(error.message)) this.session.report(error, item);
+        this.#reported.add(error.message);
+      };
+      this.#failed.set(key + error.message, (watcher = failedWatcher(key, error, report)));
     }
     return watcher;
   }
 }
 
-function isHeard({ listeners }: Watcher): boolean {
-  return listeners.length > 0;
-}
-
-function isSpeltAlike(item: RefundItem | undefined, { chainId, contract, tokenId }: RefundItem): boolean {
-  return item?.contract === contract && item.tokenId === tokenId && item.chainId === chainId;
-}
-
-function checkedTerms(terms: RefundTermsOffer | undefined): RefundTermsOffer | undefined {
-  if (terms === undefined || terms === "final-sale") return terms;
-  const { until, days } = terms as { until?: unknown; days?: unknown };
-  if (days === undefined && isMilliseconds(until)) return { until };
-  if (until === undefined && typeof days === "number" && days > 0 && days < Infinity) return { days };
-  throw new RefundError(
-    "invalid-item",
-    'An item\'s `terms` must be "final-sale", { days } above 0, or { until } in milliseconds since 1970.',
-  );
+function isSubscribed(watcher: EntryWatcher): boolean {
+  return watcher.isSubscribed;
 }

@@ -17,6 +17,8 @@ export class ChainClock {
   #lastReadTick = -Infinity;
   #hasSeenPresent = false;
   #standsStill = false;
+  /** The first block seen and the newest. */
+  #blocks: { height: number; minedAt: number }[] = [];
 
   /** Certainly reached. */
   now(): number {
@@ -30,8 +32,13 @@ export class ChainClock {
     return byDate > now + JITTER ? byDate : now;
   }
 
+  /** On one chain a higher block is never older, however far a node lags. A development chain can start again. */
+  isReset({ height, minedAt }: RefundReading): boolean {
+    return !!minedAt && this.#blocks.some((seen) => (Number(height) - seen.height) * (minedAt - seen.minedAt) < 0);
+  }
+
   /** Returns whether the time jumped. */
-  set({ now, live, resolution = 1, ...reading }: Omit<RefundReading, "facts">): boolean {
+  set({ now, live, minedAt, resolution = 1, ...reading }: Omit<RefundReading, "facts">): boolean {
     const height = Number(reading.height);
     if (height < this.#height) return false;
     const before = this.latest();
@@ -39,6 +46,7 @@ export class ChainClock {
     const isFirst = this.#height < 0;
     const moved = height > this.#height;
 
+    if (moved && minedAt) this.#blocks = [...this.#blocks.slice(0, 1), { height, minedAt }];
     if (live || (moved && tick - this.#lastReadTick < RECENTLY)) this.#hasSeenPresent = true;
     if (live || moved || isFirst || now > this.#running()) {
       const certain = this.now();

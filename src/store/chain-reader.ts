@@ -2,7 +2,7 @@ import { RefundError, toRefundError } from "../state/error.js";
 import type { RefundFacts, RefundPace, RefundReading } from "../state/source.js";
 import { schedule } from "./scheduler.js";
 import { ChainClock } from "./chain-clock.js";
-import type { Entry } from "./entry.js";
+import { collectionOf, type Entry } from "./entry.js";
 import { isHidden } from "./page.js";
 import { isSame } from "./plain-data.js";
 import { checkedFacts, checkedReading } from "./reading.js";
@@ -24,10 +24,12 @@ export interface ReaderHost {
 
 /** Keeps one chain's entries current: reads a tick's worth in one batch, polls, and wakes them as windows turn. */
 export class ChainReader {
-  readonly clock = new ChainClock();
+  clock = new ChainClock();
   readonly watched = new Set<Entry>();
   /** Counts jumps of the clock and changes of account, after which every result is wrong. */
   epoch = 0;
+  /** The newest block seen, if any. */
+  height?: number;
   readonly #chainId: number;
   readonly #host: ReaderHost;
   #batch?: { entries: Set<Entry>; done: Promise<void> };
@@ -49,10 +51,11 @@ export class ChainReader {
   read(entry: Entry): Promise<void> {
     if (!this.#batch) {
       const entries = new Set<Entry>();
-      this.#batch = { entries, done: Promise.resolve().then(() => this.#send([...entries])) };
+      this.#batch = { entries, done: Promise.resolve().then(() => this.#sendBatch([...entries])) };
     }
     entry.askedIn = this.#batchesSent + 1;
     this.#batch.entries.add(entry);
+    if (entry.forVisitor?.viewers().some((watcher) => watcher.isSubscribed)) void this.read(entry.forVisitor);
     return this.#batch.done;
   }
 
@@ -126,9 +129,7 @@ export class ChainReader {
     this.#wakesAt = Infinity;
     const latest = this.clock.latest();
     for (const entry of this.watched) {
-      const turnsAt = Math.min(
-        ...entry.watchers.map((watcher) => (watcher.listeners.length ? watcher.turnsAt : Infinity)),
-      );
+      const turnsAt = Math.min(...entry.watchers.map((watcher) => (watcher.isSubscribed ? watcher.turnsAt : Infinity)));
       if (turnsAt > latest) {
         this.wakeBy(turnsAt);
         continue;
@@ -146,11 +147,16 @@ export class ChainReader {
     for (const entry of this.watched) this.#host.changed(entry);
   }
 
-  async #send(entries: Entry[]): Promise<void> {
-    const { session } = this.#host;
-    const { account } = session;
+  async #sendBatch(entries: Entry[]): Promise<void> {
     const batch = ++this.#batchesSent;
     this.#batch = undefined;
+    const groups = [entries.filter(({ parent }) => !parent), entries.filter(({ parent }) => parent)];
+    await Promise.all(groups.map((group) => group.length && this.#send(group, batch)));
+  }
+
+  async #send(entries: Entry[], batch: number): Promise<void> {
+    const { session } = this.#host;
+    const account = session.accountFor(entries[0]!);
     this.#batchesOut++;
 
     let reading: RefundReading | undefined;
@@ -171,10 +177,12 @@ export class ChainReader {
     for (const entry of session.running ? this.#waiting : []) void this.read(entry);
     this.#waiting.clear();
 
+    if (reading && this.clock.isReset(reading)) this.#forget(entries);
     const jumped = !!reading && this.clock.set(reading);
     if (jumped) this.epoch++;
     if (reading?.pace) this.#adopt(reading.pace);
     const height = Number(reading?.height);
+    if (reading) this.height = Math.max(height, this.height ?? 0);
     const reported = new Set<string>();
     const moved = new Set<string>();
     const readAt = performance.now();
@@ -183,7 +191,7 @@ export class ChainReader {
     entries.forEach((entry, index) => {
       if (batch < entry.answeredIn) return;
       entry.answeredIn = batch;
-      if (account !== session.account) return;
+      if (account !== session.accountFor(entry)) return;
       const answer = failure ?? (height < entry.height ? staleNode() : checkedFacts(reading!.facts[index]));
       if (answer instanceof Error) {
         isTroubled ||= answer.code === "unreachable";
@@ -197,6 +205,8 @@ export class ChainReader {
       } else {
         if (entry.facts && !answer.personal && isMoved(entry.facts, answer)) moved.add(collectionOf(entry));
         entry.learn(answer, account, height, readAt);
+        entry.minedAt = reading!.minedAt;
+        entry.checkable = reading!.checkable;
       }
       if (!jumped || !this.watched.has(entry)) this.#host.changed(entry);
     });
@@ -209,6 +219,15 @@ export class ChainReader {
     this.#failures = isTroubled ? this.#failures + 1 : 0;
     if (isTroubled) this.#stopPolling();
     this.keepPolling();
+  }
+
+  /** Nothing that was learnt holds on a chain that has been reset. `fresh` are about to be told their new facts. */
+  #forget(fresh: Entry[]): void {
+    this.clock = new ChainClock();
+    this.height = undefined;
+    for (const entry of this.#host.entriesOn(this.#chainId)) entry.forget();
+    const told = new Set(fresh);
+    for (const entry of this.watched) if (!told.has(entry)) void this.read(entry);
   }
 
   /** Dates every estimate anew in one go, so that a sorted list keeps its order. */
@@ -234,8 +253,4 @@ function staleNode(): RefundError {
 
 function isMoved({ window: old }: RefundFacts, { window }: RefundFacts): boolean {
   return !!old?.deadline && window?.deadline?.estimated === false && window.deadline.at !== old.deadline.at;
-}
-
-function collectionOf({ item }: Entry): string {
-  return item.contract.trim().toLowerCase();
 }

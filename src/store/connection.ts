@@ -1,3 +1,4 @@
+import { quoted, RefundError } from "../state/error.js";
 import { schedule } from "./scheduler.js";
 import type { Session } from "./session.js";
 
@@ -34,8 +35,8 @@ export class Connection {
       const hear = (heard: string | null): void => {
         if (!isCurrent) return;
         cancel();
-        this.#adopt(heard ? session.source.accountKey(heard) : null);
         resolve();
+        this.#adopt(this.#keyOf(heard));
       };
       const unwatch = session.source.watchAccount(wallet, hear);
       this.#stop = () => {
@@ -50,6 +51,17 @@ export class Connection {
   stop(): void {
     this.#stop?.();
     this.#stop = undefined;
+  }
+
+  /** A malformed account counts as none, so that the page still loads. */
+  #keyOf(account: string | null): string | null {
+    try {
+      return account ? this.#session.source.accountKey(account) : null;
+    } catch (cause) {
+      const message = `The wallet reported ${quoted(account)}, which is not an account. It counts as not connected.`;
+      this.#session.report(new RefundError("invalid-account", message, { cause }));
+      return null;
+    }
   }
 
   #adopt(account: string | null): void {

@@ -1,9 +1,36 @@
-import type { RefundVerdict } from "../state/derive.js";
 import type { RefundError } from "../state/error.js";
-import type { RefundFacts, RefundOutlook, RefundPace } from "../state/source.js";
-import type { RefundItem } from "../state/types.js";
+import type { RefundFacts, RefundOutlook, RefundPace, RefundTrials } from "../state/source.js";
+import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
 import { isSame } from "./plain-data.js";
-import type { Watcher } from "./watcher.js";
+
+/** The last dry runs of an item. */
+export interface Check {
+  trials: RefundTrials;
+  /** The next owner's return was asked for too. */
+  forResale: boolean;
+  /** The request failed, and `trials` are what still stands from before. */
+  failed?: boolean;
+  /** The source was not asked, because these facts are not its own. */
+  passedOver?: boolean;
+  /** The facts, the block and the moment (on the monotonic clock) as it began. */
+  facts: RefundFacts;
+  height: number;
+  at: number;
+}
+
+/** What an entry knows of a watcher. */
+export interface EntryWatcher {
+  readonly terms: RefundTermsOffer | undefined;
+  readonly sale: RefundSale | undefined;
+  /** The entry whose facts it shows. */
+  readonly shown: Entry;
+  readonly isSubscribed: boolean;
+  /** How many parts in view want a dry run, and how many of those are buttons. */
+  readonly checks: number;
+  readonly buttons: number;
+  readonly turnsAt: number;
+  update(): void;
+}
 
 /** All that the store has learnt about one item. */
 export class Entry {
@@ -18,17 +45,19 @@ export class Entry {
   /** Reads are numbered, so that a slow answer never overwrites a later one. */
   askedIn = 0;
   answeredIn = 0;
+  /** One for each `terms` and `sale` that the item was given with: nearly always one in all. */
+  watchers: EntryWatcher[] = [];
 
-  verdict?: RefundVerdict;
-  /** The moment and the block of the verdict. */
-  checkedAt = 0;
-  checkedIn = -1;
-  /** How many visible buttons want a dry run. */
-  checkers = 0;
-  inspection?: Promise<RefundOutlook>;
-
-  /** One for each `terms` that the item was given with: nearly always one in all. */
-  watchers: Watcher[] = [];
+  // Declared only, so that a card which has none of these keeps no room for them.
+  /** The timestamp of the facts' block, where the source gives it. */
+  declare minedAt?: number;
+  /** The facts are the source's own, so its dry runs can confirm or correct them. */
+  declare checkable?: boolean;
+  declare check?: Check;
+  declare inspection?: Promise<RefundOutlook>;
+  /** The same item as read for nobody, which gives the terms of a new lot. Its `parent` has the watchers of both. */
+  declare forVisitor?: Entry;
+  declare parent?: Entry;
 
   constructor(key: string, item: RefundItem) {
     this.key = key;
@@ -37,9 +66,17 @@ export class Entry {
     this.item = { ...item, chainId, contract, tokenId };
   }
 
+  set verdict(_: undefined) {
+    this.check = undefined;
+  }
+
+  /** The watchers that show these facts. */
+  viewers(): EntryWatcher[] {
+    return (this.parent ?? this).watchers.filter(({ shown }) => shown === this);
+  }
+
   learn(facts: RefundFacts, account: string | null, height: number, readAt: number): void {
-    const old = this.account === account ? this.facts : undefined;
-    if (this.verdict && !(old && isSame(groundsOfVerdict(old), groundsOfVerdict(facts)))) this.verdict = undefined;
+    if (this.check && !(this.account === account && haveSameGrounds(this.check.facts, facts))) this.check = undefined;
     this.facts = facts;
     this.error = undefined;
     this.account = account;
@@ -47,8 +84,16 @@ export class Entry {
     this.readAt = readAt;
   }
 
+  forget(): void {
+    this.forVisitor?.forget();
+    this.facts = this.check = undefined;
+    this.height = -1;
+    this.readAt = -Infinity;
+  }
+
   /** Moves the dates that were estimated at one pace to where the same blocks fall at another. */
   redate(old: RefundPace, pace: RefundPace): void {
+    this.forVisitor?.redate(old, pace);
     if (!this.facts?.window) return;
     const window = { ...this.facts.window };
     for (const edge of ["deadline", "opens"] as const) {
@@ -64,12 +109,20 @@ export class Entry {
   fail(error: RefundError, readAt: number): void {
     this.error = error;
     if (error.code === "unreachable") return;
-    this.facts = this.verdict = undefined;
+    this.facts = this.check = undefined;
     this.readAt = readAt;
   }
 }
 
-/** Not the amounts: one that accrues each block would take the button away at every poll. */
-function groundsOfVerdict({ window, isHolder, used, returnable }: RefundFacts): unknown {
-  return [window?.status, window?.opens !== undefined, isHolder, !!used, !!returnable?.value];
+/** Whether a dry run under one still holds under the other. Not by the amounts: some change with every block. */
+export function haveSameGrounds(a: RefundFacts, b: RefundFacts): boolean {
+  const groundsOf = ({ window, isHolder, used, absent, returnable }: RefundFacts): unknown => [
+    [window?.status, window?.opens !== undefined],
+    [isHolder, !!used, !!absent, !!returnable?.value],
+  ];
+  return isSame(groundsOf(a), groundsOf(b));
+}
+
+export function collectionOf({ item }: Entry): string {
+  return item.contract.trim().toLowerCase();
 }

@@ -4,14 +4,6 @@ import type { Cache } from "./cache.js";
 import { decode, encode } from "./plain-data.js";
 import type { RefundData } from "./types.js";
 
-/** An item's facts as a server read them. */
-export interface Seed {
-  facts: RefundFacts;
-  account: string | null;
-  height: number;
-  now: number;
-}
-
 type Row = [key: string, height: number, facts: RefundFacts];
 
 export function dehydrate(cache: Cache): RefundData {

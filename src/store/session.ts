@@ -17,6 +17,11 @@ export class Session {
     this.source = source;
   }
 
+  /** Whom an entry is read for. */
+  accountFor({ parent }: { parent?: unknown }): string | null {
+    return parent ? null : this.account;
+  }
+
   emit(event: RefundEvent): void {
     const { onEvent } = this.handlers;
     if (onEvent) callHost(onEvent, event);
@@ -35,7 +40,7 @@ export class Session {
   }
 }
 
-/** A fault in the host's callback must not leave a return half recorded. */
+/** A fault in the host's callback must not leave a return half recorded, nor other listeners untold. */
 export function callHost<T>(callback: ((value: T) => void) | undefined, value: T): void {
   try {
     callback?.(value);
@@ -45,5 +50,5 @@ export function callHost<T>(callback: ((value: T) => void) | undefined, value: T
 }
 
 function isMistake(code: string): boolean {
-  return code !== "unreachable" && code !== "storage";
+  return code !== "unreachable" && code !== "storage" && code !== "wallet-failed";
 }

@@ -7,7 +7,7 @@ import { onWake } from "./page.js";
 import type { createReturnService } from "./returns/service.js";
 import { ReturnRecords } from "./returns/records.js";
 import { attachReturns } from "./returns/attach.js";
-import { type Handlers, Session } from "./session.js";
+import { callHost, type Handlers, Session } from "./session.js";
 import type { RefundData, RefundStore, RefundStoreOptions } from "./types.js";
 import { Watcher } from "./watcher.js";
 
@@ -37,7 +37,7 @@ export function assembleStore<Wallet>(
   const records = new ReturnRecords(session, storage);
   const cache = new Cache(session, records);
   const listeners = new Set<() => void>();
-  const notify = (): void => listeners.forEach((listener) => listener());
+  const notify = (): void => listeners.forEach((listener) => callHost(listener, undefined));
   let teardown: ((() => void) | undefined)[] = [];
 
   const returns = attachReturns(
@@ -61,12 +61,14 @@ export function assembleStore<Wallet>(
       await cache.load(watchers.filter((watcher) => watcher instanceof Watcher).map(({ entry }) => entry));
       return watchers.map((watcher) => watcher.getSnapshot());
     },
-    watch: (item) => cache.foresee(item),
+    watch: (item, options) => cache.watchAndRead(item, options?.sale),
     ...returns.methods,
     async inspect(item) {
       const entry = cache.entryOf(item);
       const ask = async (): Promise<RefundOutlook> =>
-        (await source.inspect?.(item, { account: session.account })) ?? { resale: "unknown" };
+        source.inspect
+          ? source.inspect(item, { account: session.account })
+          : (await import("./dry-runs.js")).dryRunsOf(cache).inspect(entry);
       return (entry.inspection ??= ask()
         .catch((cause: unknown): RefundOutlook => (session.report(cause, item), { resale: "unknown" }))
         .finally(() => (entry.inspection = undefined)));

@@ -10,7 +10,10 @@ export type RefundResult = {
   error?: RefundError;
   /** Chain time when this was worked out, in milliseconds. */
   now?: number;
-} & ({ status: RefundStatus; state: RefundState } | { status: "loading" | "unavailable"; state?: undefined });
+} & (
+  | { [Status in RefundStatus]: { status: Status; state: Extract<RefundState, { status: Status }> } }[RefundStatus]
+  | { status: "loading" | "unavailable"; state?: undefined }
+);
 
 /** What `dehydrate` gives. JSON-safe, and otherwise opaque. */
 export interface RefundData {
@@ -35,6 +38,8 @@ export interface RefundStoreOptions<Wallet = unknown> {
 
 /** One item, in the shape that `useSyncExternalStore` takes. It is read and polled while subscribed to. */
 export interface RefundWatcher {
+  /** The item's one identity: `source.key`, or for an item that the source refuses, its spelling. */
+  readonly key?: string;
   subscribe: (onChange: () => void) => () => void;
   getSnapshot: () => RefundResult;
   /** From `initialData` alone, so that server and browser agree. */
@@ -43,8 +48,11 @@ export interface RefundWatcher {
   now(): number;
   /** The time stands still, as in a story. */
   isFrozen?: boolean;
-  /** Keeps a dry run current until released. Without one, a holder's eligibility stays `checking`. */
-  check(): () => void;
+  /**
+   * Keeps a dry run current until released, for a holder or a visitor. Without one, a holder's eligibility stays
+   * `checking`. Pass `button: false` where no button waits on it: a source whose `read` was replaced is then not asked.
+   */
+  check(options?: { button?: boolean }): () => void;
 }
 
 export interface RefundStore extends RefundReturnMethods {

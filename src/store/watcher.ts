@@ -1,62 +1,111 @@
 import { deriveRefundState, type RefundInputs } from "../state/derive.js";
 import { RefundError } from "../state/error.js";
-import type { RefundTermsOffer } from "../state/types.js";
+import type { RefundFacts } from "../state/source.js";
+import { mayRefundElsewhere } from "../state/standing.js";
+import type { RefundSale, RefundTermsOffer } from "../state/types.js";
 import { isLastDay, nextTurn } from "../state/window.js";
 import type { Cache } from "./cache.js";
 import type { ChainReader } from "./chain-reader.js";
-import type { Entry } from "./entry.js";
+import type { Entry, EntryWatcher } from "./entry.js";
 import { isSame } from "./plain-data.js";
+import { callHost } from "./session.js";
 import type { RefundResult, RefundWatcher } from "./types.js";
 
 const LOADING: RefundResult = { status: "loading" };
+const NO_LISTENERS: (() => void)[] = [];
+
+/** An item's facts as a server read them. */
+export interface Seed {
+  facts: RefundFacts;
+  account: string | null;
+  height: number;
+  now: number;
+}
+
+/** What a watcher needs of the cache. */
+interface WatcherHost {
+  seeds: Map<string, Seed>;
+  lacksDryRuns: boolean;
+  retain(watcher: Watcher): void;
+  release(entry: Entry): void;
+  check(entry: Entry): void;
+  visitorEntryOf(entry: Entry): Entry;
+  inputsOf(entry: Entry, terms: RefundTermsOffer | undefined): RefundInputs;
+}
 
 /** One item's result. It keeps its identity until it would read differently, so an unchanged poll renders nothing. */
-export class Watcher implements RefundWatcher {
+export class Watcher implements RefundWatcher, EntryWatcher {
   entry: Entry;
   readonly terms: RefundTermsOffer | undefined;
+  readonly sale: RefundSale | undefined;
   /** Chain time at which the result next changes by itself. */
   turnsAt = Infinity;
-  listeners: (() => void)[] = [];
   isStale = true;
-  readonly cache: Cache;
+  checks = 0;
+  buttons = 0;
+  readonly #cache: WatcherHost;
   readonly #chain: ChainReader;
+  #listeners = NO_LISTENERS;
   #result = LOADING;
   #told = LOADING;
   #serverResult?: RefundResult;
   #epoch = -1;
 
-  constructor(cache: Cache, chain: ChainReader, entry: Entry, terms: RefundTermsOffer | undefined) {
-    this.cache = cache;
+  constructor(cache: WatcherHost, chain: ChainReader, entry: Entry, terms?: RefundTermsOffer, sale?: RefundSale) {
+    this.#cache = cache;
     this.#chain = chain;
     this.entry = entry;
     this.terms = terms;
+    this.sale = sale;
+  }
+
+  /** Until the hooks have moved to the public API. */
+  get cache(): Cache {
+    return this.#cache as Cache;
+  }
+
+  get key(): string {
+    return this.entry.key;
+  }
+
+  get isSubscribed(): boolean {
+    return this.#listeners.length > 0;
+  }
+
+  /** An account's own window, quote and returns say nothing of the next lot, which is shown as a visitor sees it. */
+  get shown(): Entry {
+    const { entry } = this;
+    const isNewLot = this.sale && entry.account && isAboutEarlierLot(entry, this.#cache.inputsOf(entry, this.terms));
+    return isNewLot ? this.#cache.visitorEntryOf(entry) : entry;
   }
 
   subscribe = (listener: () => void): (() => void) => {
     // `concat` allocates exactly, where `push` would reserve room for sixteen more on every card.
-    this.listeners = this.listeners.concat(listener);
-    if (this.listeners.length === 1) {
-      this.cache.retain(this);
+    this.#listeners = this.#listeners.concat(listener);
+    if (this.#listeners.length === 1) {
+      this.#cache.retain(this);
       this.#tell();
     }
     return () => {
-      this.listeners = this.listeners.filter((other) => other !== listener);
-      if (!this.listeners.length) this.cache.release(this.entry);
+      this.#listeners = this.#listeners.filter((other) => other !== listener);
+      if (!this.#listeners.length) this.#cache.release(this.entry);
     };
   };
 
   getSnapshot = (): RefundResult => {
     const { clock, epoch } = this.#chain;
     // While subscribed, the chain's alarm tells of the turn; otherwise nobody has been keeping time.
-    const hasTurned = !this.listeners.length && this.turnsAt < Infinity && this.turnsAt <= clock.latest();
+    const hasTurned = !this.#listeners.length && this.turnsAt < Infinity && this.turnsAt <= clock.latest();
     if (this.isStale || hasTurned || epoch !== this.#epoch) this.#derive();
     return this.#result;
   };
 
   getServerSnapshot = (): RefundResult => {
     if (!this.#serverResult) {
-      const seed = this.cache.seeds.get(this.entry.key);
-      this.#serverResult = seed ? toResult({ ...seed, connected: !!seed.account, terms: this.terms }) : LOADING;
+      const seed = this.#cache.seeds.get(this.entry.key);
+      this.#serverResult = seed
+        ? toResult({ ...seed, connected: !!seed.account, terms: this.terms, sale: this.sale })
+        : LOADING;
     }
     return this.#serverResult;
   };
@@ -65,17 +114,25 @@ export class Watcher implements RefundWatcher {
     return this.#chain.clock.latest();
   }
 
-  check(): () => void {
-    const { entry } = this;
-    entry.checkers++;
-    this.cache.dryRuns?.want(entry);
-    return () => void entry.checkers--;
+  check({ button = true } = {}): () => void {
+    let isReleased = false;
+    const count = (change: number): void => {
+      this.checks += change;
+      if (button) this.buttons += change;
+      this.update();
+    };
+    count(1);
+    this.#cache.check(this.shown);
+    return () => {
+      if (!isReleased) count(-1);
+      isReleased = true;
+    };
   }
 
   /** Something that the result depends on may have changed. */
   update(): void {
     this.isStale = true;
-    if (this.listeners.length) this.#tell();
+    if (this.#listeners.length) this.#tell();
   }
 
   #tell(): void {
@@ -83,13 +140,20 @@ export class Watcher implements RefundWatcher {
     this.#chain.wakeBy(this.turnsAt);
     if (result === this.#told) return;
     this.#told = result;
-    for (const listener of this.listeners) listener();
+    for (const listener of this.#listeners) callHost(listener, undefined);
   }
 
   #derive(): void {
     const { epoch } = this.#chain;
-    const inputs = this.cache.inputsOf(this.entry, this.terms);
-    const result = toResult(inputs, this.entry.error);
+    const { shown, sale } = this;
+    const { check } = shown;
+    const inputs = this.#cache.inputsOf(shown, this.terms);
+    inputs.sale = sale;
+    const isAwaited =
+      (sale === "resale" && !check?.forResale) || (check?.passedOver && this.buttons && inputs.facts?.isHolder);
+    if (check && !isAwaited) inputs.trials = check.trials;
+    else if (this.checks) inputs.trials = this.#cache.lacksDryRuns ? {} : "checking";
+    const result = toResult(inputs, shown.error);
     const latest = result.now ?? 0;
     const window = result.state?.window;
     // Where only the estimate has passed the deadline, the certain clock has yet to.
@@ -110,23 +174,34 @@ export class Watcher implements RefundWatcher {
   }
 }
 
-export function toResult(inputs: RefundInputs, error?: RefundError): RefundResult {
+function isAboutEarlierLot({ item }: Entry, { facts, foreign, attempt }: RefundInputs): boolean {
+  if (!facts || foreign) return false;
+  if (facts.returnable) return true;
+  // Fungible tokens may have been a gift, with nothing returnable.
+  if (facts.isHolder) return item.tokenId === undefined;
+  if (facts.absent) return false;
+  if (facts.personal)
+    return !!(attempt || facts.claim || facts.window?.deadline || (facts.window && facts.window.status !== "open"));
+  return !!attempt && !!facts.window && !facts.used;
+}
+
+function toResult(inputs: RefundInputs, error?: RefundError): RefundResult {
   const state = deriveRefundState(inputs);
   if (state === "loading") return LOADING;
-  if (state === "unavailable") return { status: state, error: error ?? noPurchase() };
+  if (state === "unavailable")
+    return { status: state, error: error ?? (mayRefundElsewhere(inputs) ? refundElsewhere() : noPurchase()) };
   const now = inputs.latest ?? inputs.now;
-  return error ? { status: state.status, state, error, now } : { status: state.status, state, now };
+  return (error ? { status: state.status, state, error, now } : { status: state.status, state, now }) as RefundResult;
 }
 
 /** Stands in for an item that cannot even be named, so that it fails alone. */
-export function failedWatcher(error: RefundError, report: () => void): RefundWatcher {
+export function failedWatcher(key: string, error: RefundError, report: () => void): RefundWatcher {
   const result: RefundResult = { status: "unavailable", error };
   const release = (): void => {};
-  let isReported = false;
   return {
+    key,
     subscribe() {
-      if (!isReported) report();
-      isReported = true;
+      report();
       return release;
     },
     getSnapshot: () => result,
@@ -137,10 +212,18 @@ export function failedWatcher(error: RefundError, report: () => void): RefundWat
 }
 
 let noPurchaseError: RefundError | undefined;
+let refundElsewhereError: RefundError | undefined;
 
 function noPurchase(): RefundError {
   return (noPurchaseError ??= new RefundError(
     "no-purchase",
     "The chain has no purchase and no sale-wide window to read for this item. Give the item its `terms`.",
+  ));
+}
+
+function refundElsewhere(): RefundError {
+  return (refundElsewhereError ??= new RefundError(
+    "needs-setting",
+    "The item's `terms` promise a refund, but its token shows none. If another contract pays it, set `refundContract`.",
   ));
 }

@@ -31,9 +31,9 @@ describe("describeRefund", () => {
   });
 
   it.each([
-    ["open", "locked", "Return by Mar 13, 2030"],
+    ["open", "locked", "Can’t be returned right now"],
     ["open", "not-eligible", "Can’t be returned"],
-    ["open", "not-open-yet", "Returns not open yet"],
+    ["open", "not-open-yet", "Returns aren’t open right now"],
     ["noDate", "unknown", "Can’t be returned"],
   ])("badges a window that is %s and blocked as %s", (name, reason, label) => {
     const state = { ...sampleStates[name].state, eligibility: "blocked", reason };

@@ -155,7 +155,7 @@ describe("for any facts, return and time", () => {
 
   it("never gives a refundable item and a final sale the same badge", () => {
     holds(
-      (_, state) => ["open", "expired", "non-refundable"].includes(state.status),
+      (_, state) => ["open", "expired", "non-refundable"].includes(state.status) && !state.returned,
       (_, state) => expect(describeRefund(state).badge.label === "Final sale").toBe(state.status !== "open"),
     );
   });

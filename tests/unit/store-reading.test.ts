@@ -20,8 +20,10 @@ describe("reading", () => {
   it("tells nobody of an unchanged poll, and polls a handful of times a minute however long the list", async () => {
     const { demo, source, store } = demoStore();
     const cards = prints(demo, 3000).map((item) => mount(store, item));
+    await pass();
+    for (const { onChange } of cards) onChange.mockClear();
     await pass(60_500);
-    expect(cards.every(({ onChange }) => onChange.mock.calls.length === 1)).toBe(true);
+    expect(cards.some(({ onChange }) => onChange.mock.calls.length)).toBe(false);
     expect(source.read.mock.calls.slice(1).map(([items]) => items.length)).toEqual([350, 350, 350, 350, 350]);
   });
 

@@ -1,0 +1,23 @@
+import type { RefundOutlook, RefundTrial, RefundTrials } from "./source.js";
+import type { RefundReason, RefundResale } from "./types.js";
+
+export function reasonOf(trial: RefundTrial | undefined): RefundReason | undefined {
+  return trial && "reason" in trial ? trial.reason : undefined;
+}
+
+/** Whether the right to return passes on, by what the holder and the next owner were each told. */
+export function resaleOf({ holder, nextOwner }: RefundTrials): RefundResale {
+  if (!nextOwner) return "unknown";
+  if ("payout" in nextOwner) return "transfers";
+  const { reason } = nextOwner;
+  if (reason === "locked" || reason === "not-open-yet") return "unknown";
+  // Any other failure is down to the resale only if the holder gets through.
+  return reason === "not-eligible" || reason === "not-owner" || (holder && "payout" in holder) ? "ends" : "unknown";
+}
+
+export function outlookOf(trials: RefundTrials): RefundOutlook {
+  const { holder } = trials;
+  const resale = resaleOf(trials);
+  if (reasonOf(holder) === "seller-cannot-pay") return { resale, pays: false };
+  return holder && "payout" in holder && holder.payout ? { resale, pays: true } : { resale };
+}
