@@ -15,12 +15,13 @@ const SOURCES = [
   "scripts",
   "LICENSE",
   "README.md",
+  "docs",
   "CHANGELOG.md",
   ".npmrc",
   "package.json",
   "package-lock.json",
 ];
-const BUILD_SETTINGS = ["tsconfig.json", "tsconfig.build.json", "tsup.config.mjs"];
+const BUILD_SETTINGS = ["tsconfig.json", "tsconfig.build.json", "tsup.config.ts"];
 // A consumer's shell has none of what npm and vitest set for us.
 const isOurs = /^(NODE_ENV|NODE_PATH|VITEST.*|TEST|MODE|DEV|PROD|SSR|BASE_URL|npm_(package|lifecycle|config_local).*)$/;
 export const shell = {
