@@ -16,6 +16,7 @@ export default defineConfig({
       project("react", { environment: "jsdom", setupFiles: ["tests/support/dom.ts"], testTimeout: 30_000 }),
       project("chain", onNode),
       project("neo", onNode),
+      project("real", { ...onNode, include: ["tests/real/*.test.ts"] }),
       project("soak", onNode),
       project("package", { testTimeout: 300_000, hookTimeout: 600_000 }),
     ],
