@@ -1,0 +1,80 @@
+import { describeReason } from "../../copy/reason.js";
+import { describeTerms } from "../../copy/terms.js";
+import { defined } from "../../state/defined.js";
+import { deriveRefundState } from "../../state/derive.js";
+import { RefundError, toRefundError } from "../../state/error.js";
+import type { RefundItemDetails } from "../../state/history.js";
+import type { RefundSource } from "../../state/source.js";
+import type { RefundItem, RefundPlan, RefundReason, RefundState } from "../../state/types.js";
+import { fromChain } from "./merge.js";
+import type { RefundExplanation } from "./types.js";
+
+/** Reads the item and tries its return as the customer, or with none as its holder. Nothing is cached or sent. */
+export async function explain(
+  source: RefundSource,
+  item: RefundItem,
+  customer: string | null,
+): Promise<RefundExplanation> {
+  const details: RefundItemDetails = (await source.explain?.(item, { account: customer })) ?? { detected: {} };
+  const account = customer ?? (details.holder === undefined ? null : source.accountKey(details.holder));
+  const returned = details.returned && fromChain(details.returned);
+  const known = { ...details, returned, account: account ?? undefined, warnings: [], resale: "unknown" as const };
+
+  const {
+    now,
+    facts: [facts],
+  } = await source.read([item], { account });
+  if (facts instanceof RefundError) {
+    if (facts.code === "unreachable") throw facts;
+    return defined({ ...known, ...unavailable(facts) });
+  }
+
+  let error: RefundError | undefined;
+  const keepError = (cause: unknown): undefined => void (error ??= toRefundError(cause));
+  const [plan, outlook] = await Promise.all([
+    account && facts!.isHolder ? source.prepare([{ item }], { account }).catch(keepError) : undefined,
+    source.inspect?.(item, { account }).catch(keepError),
+  ]);
+  const refusal = plan?.refused[0]?.reason;
+  const state = deriveRefundState({
+    now,
+    // A burned token reads like one that was never minted, until its return is found.
+    facts: returned && !returned.waiting && !details.holder ? { ...facts!, used: true } : facts,
+    terms: item.terms,
+    connected: !!account,
+    verdict: refusal ? { blocked: refusal } : plan ? "eligible" : "unavailable",
+  });
+  if (typeof state === "string") {
+    const noPurchase = new RefundError("no-purchase", "The chain has no purchase to read for this item.");
+    return defined({ ...known, ...unavailable(error ?? noPurchase) });
+  }
+
+  const reason = reasonOf(state, refusal);
+  const sentences = describeTerms(state, { now });
+  if (reason === "not-owner") sentences.unshift(describeReason(reason, {}));
+  if (error && facts!.isHolder && !plan) sentences.unshift(describeReason("unreadable", {}));
+  return defined({
+    ...known,
+    ...outcomeOf(plan),
+    status: state.status,
+    state,
+    reason,
+    text: [...new Set(sentences)].join(" "),
+    resale: outlook?.resale ?? "unknown",
+    error,
+  });
+}
+
+function unavailable(error: RefundError): Pick<RefundExplanation, "status" | "text" | "error"> {
+  return { status: "unavailable", text: describeTerms("unavailable", {}).join(" "), error };
+}
+
+function reasonOf(state: RefundState, refusal: RefundReason | undefined): RefundReason | undefined {
+  if (state.status === "expired") return "expired";
+  if (state.status === "open" && state.eligibility === "not-holder") return "not-owner";
+  return ("reason" in state ? state.reason : undefined) ?? refusal;
+}
+
+function outcomeOf(plan: RefundPlan | undefined): Pick<RefundExplanation, "payout" | "warnings"> {
+  return { payout: plan?.calls[0]?.payout, warnings: plan?.warnings ?? [] };
+}
