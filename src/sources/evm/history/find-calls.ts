@@ -1,0 +1,113 @@
+import { type Address, type Hex, pad, type RpcTransaction, type RpcTransactionReceipt, toEventSelector, toHex, zeroAddress } from "viem";
+import { RefundError } from "../../../state/error.js";
+import { NATIVE } from "../rpc/address.js";
+import { readBalance } from "../rpc/calldata.js";
+import { type EvmClient, request } from "../rpc/request.js";
+import { ifKept } from "../transactions/past-blocks.js";
+import { framesOf, readTrace } from "../transactions/payment.js";
+import { lower, type Movement, movementsIn, operationsOf } from "../transactions/receipt-logs.js";
+import { carriedCalls, decodeCall, type FunctionCall, type RefundFunctions } from "./refund-functions.js";
+import { EDITION_TRANSFERS, TRANSFER } from "./transfers.js";
+
+export interface MinedTransaction {
+  transaction: RpcTransaction;
+  receipt: RpcTransactionReceipt;
+}
+
+/** What any token logs, whether or not it has refunds. */
+export const TOKEN_EVENTS: Hex[] = [
+  TRANSFER,
+  ...EDITION_TRANSFERS,
+  toEventSelector("Approval(address,address,uint256)"),
+  toEventSelector("ApprovalForAll(address,address,bool)"),
+];
+
+/** The calls to the refund functions that a successful transaction made. Throws where the node cannot show them. */
+export async function findCalls(
+  client: EvmClient,
+  functions: RefundFunctions,
+  mined: MinedTransaction,
+  only?: Address,
+): Promise<{ calls: FunctionCall[]; isDirect: boolean }> {
+  const { from, to, input, hash } = mined.transaction;
+  const isForAccount = ({ account }: FunctionCall): boolean => !only || account === only;
+  const direct = to && lower(to) === functions.target && decodeCall(functions, lower(from), lowerHex(input));
+  if (direct) return { calls: [direct].filter(isForAccount), isDirect: direct.account === lower(from) };
+
+  const trace = await readTrace(client, hash);
+  const calls = trace
+    ? framesOf(trace)
+        .filter((frame) => frame.type === "CALL" && frame.to && lower(frame.to) === functions.target)
+        .flatMap((frame) => decodeCall(functions, lower(frame.from), lowerHex(frame.input ?? "0x")) ?? [])
+    : await inferCalls(client, functions, mined, only);
+  return { calls: calls.filter(isForAccount), isDirect: false };
+}
+
+/**
+ * With no trace, a contract's call is believed where the transaction carries it and the seller's contract paid out.
+ * With neither, there was none. One without the other settles nothing.
+ */
+async function inferCalls(
+  client: EvmClient,
+  functions: RefundFunctions,
+  mined: MinedTransaction,
+  only?: Address,
+): Promise<FunctionCall[]> {
+  const { transaction, receipt } = mined;
+  const { collection, contracts, takesNothing } = functions;
+  const movements = movementsIn(receipt.logs);
+  const calls: FunctionCall[] = [];
+
+  for (const account of only ? [only] : suspectsOf(functions, mined, movements)) {
+    const left = movements.filter(({ token, from }) => token === collection.address && from === account);
+    const operations = operationsOf(account, receipt.logs);
+    const hasFailed = operations.length > 1 && !operations.some(({ succeeded }) => succeeded);
+    const carried = hasFailed ? [] : carriedCalls(functions, account, lowerHex(transaction.input));
+    if (!left.length && !carried.length && !takesNothing) continue;
+    if (contracts.includes(account) || !(await hasCode(client, account, receipt.blockNumber))) continue;
+
+    const wasPaid = movements.some(({ from, to }) => contracts.includes(from) && to === account);
+    const paidOut = wasPaid || (await hasLostEther(client, functions.target, Number(receipt.blockNumber)));
+    const isNamed = receipt.logs.some(
+      ({ address, topics }) =>
+        contracts.includes(lower(address)) && !TOKEN_EVENTS.includes(topics[0]!) && topics.includes(pad(account) as never),
+    );
+    const wentBack = left.some(({ to }) => to === zeroAddress || contracts.includes(to));
+    if (carried.length && (paidOut ?? isNamed)) calls.push(...carried);
+    else if (carried.length || paidOut || isNamed || wentBack) {
+      const message = `The node cannot show which calls ${account} made in ${transaction.hash}.`;
+      throw new RefundError("unconfirmed", `${message} Ask one that has debug_traceTransaction.`);
+    }
+  }
+  return calls;
+}
+
+/** Those whom a token left or, failing that, whom the transaction was most likely made for. */
+function suspectsOf(
+  { collection, contracts }: RefundFunctions,
+  { transaction, receipt }: MinedTransaction,
+  movements: Movement[],
+): Address[] {
+  const senders = movements.filter(({ token }) => token === collection.address).map(({ from }) => from);
+  const payees = movements.filter(({ from }) => contracts.includes(from)).map(({ to }) => to);
+  const named = receipt.logs.flatMap(({ topics }) => topics.slice(1).map((topic): Address => `0x${topic.slice(-40)}`));
+  const reporters = named.filter((account) => operationsOf(account, receipt.logs).length > 1);
+  const lists = [senders, payees, reporters, transaction.to ? [lower(transaction.to)] : []];
+  const outsiders = lists.map((list) => list.filter((account) => account !== zeroAddress && !contracts.includes(account)));
+  return [...new Set(outsiders.find((list) => list.length))];
+}
+
+/** An account with no code calls a contract only by a transaction sent straight to it. */
+async function hasCode(client: EvmClient, account: Address, block: Hex): Promise<boolean> {
+  const read = (at: string): Promise<Hex> => request(client, "eth_getCode", account, at);
+  return ((await ifKept(read(block))) ?? (await read("latest"))) !== "0x";
+}
+
+function hasLostEther(client: EvmClient, contract: Address, block: number): Promise<boolean | undefined> {
+  const balances = [block - 1, block].map((at) => readBalance(client, NATIVE, contract, toHex(at)));
+  return ifKept(Promise.all(balances).then(([before, after]) => after! < before!));
+}
+
+function lowerHex(data: Hex): Hex {
+  return data.toLowerCase() as Hex;
+}

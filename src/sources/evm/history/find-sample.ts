@@ -1,0 +1,84 @@
+import { type Address, zeroAddress } from "viem";
+import type { RefundCollection, RefundSample, RefundSampleOptions } from "../../../state/history.js";
+import type { Chain } from "../chain.js";
+import { BALANCE, OWNER } from "../dialects/token-views.js";
+import { NOBODY, toAddress } from "../rpc/address.js";
+import { encodeCall } from "../rpc/calldata.js";
+import { movementsIn } from "../transactions/receipt-logs.js";
+import { ownershipScan } from "./holdings.js";
+import { type Collection, itemOf, readCollection } from "./read-collections.js";
+import { type Scan, scan } from "./scan.js";
+import { DEFAULT_BUDGET, type Search, startSearch } from "./search.js";
+import { transfersFilter } from "./transfers.js";
+import { hasSeenAll, type LogCursor, walkLogs } from "./walk-logs.js";
+
+/** A token that somebody may hold. An ERC-721 names its own holder. */
+interface Guess {
+  id?: bigint;
+  holder?: Address;
+}
+
+const MOST_GUESSES = 50;
+const DEAD = toAddress(0xdeadn);
+
+/** The latest purchases come first, since theirs are the windows most likely to be open. */
+export async function findSample(
+  chain: Chain,
+  given: RefundCollection,
+  options: RefundSampleOptions = {},
+): Promise<RefundSample> {
+  const search = await startSearch(chain, options);
+  const collection = await readCollection(search, given, NOBODY);
+  // Nothing lists who has paid in to a sale that has no token.
+  if (!collection.standard) return { complete: false };
+
+  const byId = collection.standard === "erc721" && (await confirm(search, collection, await highestIds(search, collection)));
+  if (byId) return byId;
+  const cursor: LogCursor = {};
+  for await (const logs of walkLogs(search, [collection], [transfersFilter([collection])], cursor)) {
+    options.onProgress?.({ calls: (options.budget ?? DEFAULT_BUDGET) - search.budget.requests });
+    const movements = movementsIn(logs).filter(({ to }) => isBuyer(collection, to));
+    const mintsFirst = [true, false].flatMap((isMint) => movements.filter(({ from }) => (from === zeroAddress) === isMint));
+    const guesses = mintsFirst.map(({ id, to }) => ({ id, holder: to }));
+    for (let start = 0; start < guesses.length; start += MOST_GUESSES) {
+      if (start && search.budget.requests <= 0) return { complete: false };
+      const sample = await confirm(search, collection, guesses.slice(start, start + MOST_GUESSES));
+      if (sample) return sample;
+    }
+  }
+  return { complete: hasSeenAll(cursor, search) };
+}
+
+/** Narrows down where the ids end, by asking about a hundred of them at a time. */
+async function highestIds(search: Search, { address, idLimit }: Collection): Promise<Guess[]> {
+  const data = encodeCall(OWNER.signature, [0n]);
+  const existing = async (ids: bigint[]): Promise<bigint[]> => (await scan(search, [{ target: address, data, ids }]))[0]!.kept;
+  let first = 0n;
+  for (let step = BigInt(Math.ceil(idLimit / 256)); ; step = 1n) {
+    const found = await existing(Array.from({ length: 257 }, (_, place) => first + BigInt(place) * step));
+    if (step === 1n) return found.reverse().map((id) => ({ id }));
+    const highest = found.at(-1) ?? 0n;
+    first = highest > 128n ? highest - 128n : 0n;
+  }
+}
+
+async function confirm(search: Search, collection: Collection, guesses: Guess[]): Promise<RefundSample | undefined> {
+  const { address: target, standard } = collection;
+  const asked = guesses.slice(0, MOST_GUESSES);
+  const scanOf = ({ id, holder }: Guess): Scan => {
+    if (standard === "erc721") return { target, data: encodeCall(OWNER.signature, [0n]), keep: "answers", ids: [id ?? 0n] };
+    if (standard === "erc1155") return ownershipScan(collection, holder!, [id ?? 0n]);
+    return { target, data: encodeCall(BALANCE.signature, [zeroAddress]), ids: [BigInt(holder!)] };
+  };
+  const results = await scan(search, asked.map(scanOf));
+  for (const [place, { id, holder: guessed }] of asked.entries()) {
+    const [answer] = results[place]!.kept;
+    const holder = answer === undefined ? undefined : standard === "erc721" ? toAddress(answer) : guessed;
+    if (holder && isBuyer(collection, holder)) return { item: itemOf(collection, id), holder, complete: true };
+  }
+  return undefined;
+}
+
+export function isBuyer({ address }: Collection, holder: Address): boolean {
+  return ![zeroAddress, DEAD, address].includes(holder);
+}

@@ -1,0 +1,53 @@
+import { type Address, type Hex, type RpcTransaction, toHex } from "viem";
+import type { RefundCollection } from "../../../state/history.js";
+import { request } from "../rpc/request.js";
+import { ifKept, readNonce, readTransactions } from "../transactions/past-blocks.js";
+import { lower } from "../transactions/receipt-logs.js";
+import { bisect } from "../transactions/search.js";
+import { type Search, spend } from "./search.js";
+import { areAllNewer } from "./walk-logs.js";
+
+/** The account's transactions that have been seen: those from `nonce` up to `newestNonce`. */
+export interface SentCursor {
+  nonce?: number;
+  /** The last block before the transaction with `nonce`. */
+  block?: number;
+  newestNonce?: number;
+  /** None of the rest can concern the contracts. */
+  isAtStart?: boolean;
+}
+
+/**
+ * The account's own transactions, newest first, for returns that log nothing. Each is found by halving the blocks on
+ * the account's nonce, so this takes a node that keeps old state, and cannot see what a smart account did.
+ */
+export async function* walkSent(
+  search: Search,
+  collections: readonly RefundCollection[],
+  account: Address,
+  cursor: SentCursor,
+): AsyncGenerator<RpcTransaction[]> {
+  const { chain, head, budget } = search;
+  const nonceAt = (block: number): Promise<number> => (spend(search), readNonce(chain.client, account, block));
+  const [newestNonce, code] = await Promise.all([
+    nonceAt(head),
+    request<Hex>(chain.client, "eth_getCode", account, toHex(head)),
+  ]);
+  if (code !== "0x") return void (cursor.isAtStart = false);
+  const seenBelow = cursor.isAtStart ? cursor.newestNonce! : 0;
+  if (newestNonce !== cursor.newestNonce) {
+    Object.assign(cursor, { newestNonce, nonce: newestNonce, block: head, isAtStart: false });
+  }
+
+  while (!cursor.isAtStart && budget.requests > 0) {
+    const { nonce, block: latest } = cursor as Required<SentCursor>;
+    cursor.isAtStart = nonce <= seenBelow || (await areAllNewer(search, collections, latest));
+    if (cursor.isAtStart) return;
+    const { block, isExact } = await bisect(0, latest, async (at) => (await nonceAt(at)) >= nonce);
+    const before = isExact ? await ifKept(nonceAt(block - 1)) : undefined;
+    if (before === undefined || before >= nonce) return;
+    const sent = (await readTransactions(chain.client, block)).filter(({ from }) => lower(from) === account);
+    Object.assign(cursor, { nonce: before, block: block - 1 });
+    yield sent;
+  }
+}
