@@ -31,7 +31,11 @@ const BUDGET = 60;
 const MOST_TRANSFERS = 3;
 
 /** Who holds the item, how its contract was read, and whether it has been returned. */
-export async function explain(chainOf: ChainFinder, item: RefundItem, asked: string | null): Promise<RefundItemDetails> {
+export async function explain(
+  chainOf: ChainFinder,
+  item: RefundItem,
+  asked: string | null,
+): Promise<RefundItemDetails> {
   const chain = chainOf(item.chainId);
   const customer = asked ? accountKey(asked) : null;
   const id = item.tokenId === undefined || item.tokenId === null ? undefined : parseTokenId(item.tokenId);
@@ -121,7 +125,9 @@ async function paysContract({ chain, head }: Search, payload: Payload): Promise<
   const { account, to, data, steps, payout, currency } = payload;
   if (steps || !Number(payout)) return undefined;
   const message = { from: NOBODY, to: account, data: encodeCall("execute(address,bytes)", [to, data]) };
-  const result = await ifOffered(call(chain.client, message, toHex(head), { [account]: { code: CONTRACT_HOLDER_CODE } }));
+  const result = await ifOffered(
+    call(chain.client, message, toHex(head), { [account]: { code: CONTRACT_HOLDER_CODE } }),
+  );
   // With no data, the node has ignored the override.
   if (!result || (result.ok && result.data === "0x")) return undefined;
   return result.ok && (currency?.token !== NATIVE || BigInt(result.data) > 0n);

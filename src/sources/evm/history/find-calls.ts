@@ -1,4 +1,13 @@
-import { type Address, type Hex, pad, type RpcTransaction, type RpcTransactionReceipt, toEventSelector, toHex, zeroAddress } from "viem";
+import {
+  type Address,
+  type Hex,
+  pad,
+  type RpcTransaction,
+  type RpcTransactionReceipt,
+  toEventSelector,
+  toHex,
+  zeroAddress,
+} from "viem";
 import { RefundError } from "../../../state/error.js";
 import { NATIVE } from "../rpc/address.js";
 import { readBalance } from "../rpc/calldata.js";
@@ -70,7 +79,9 @@ async function inferCalls(
     const paidOut = wasPaid || (await hasLostEther(client, functions.target, Number(receipt.blockNumber)));
     const isNamed = receipt.logs.some(
       ({ address, topics }) =>
-        contracts.includes(lower(address)) && !TOKEN_EVENTS.includes(topics[0]!) && topics.includes(pad(account) as never),
+        contracts.includes(lower(address)) &&
+        !TOKEN_EVENTS.includes(topics[0]!) &&
+        topics.includes(pad(account) as never),
     );
     const wentBack = left.some(({ to }) => to === zeroAddress || contracts.includes(to));
     if (carried.length && (paidOut ?? isNamed)) calls.push(...carried);
@@ -93,7 +104,9 @@ function suspectsOf(
   const named = receipt.logs.flatMap(({ topics }) => topics.slice(1).map((topic): Address => `0x${topic.slice(-40)}`));
   const reporters = named.filter((account) => operationsOf(account, receipt.logs).length > 1);
   const lists = [senders, payees, reporters, transaction.to ? [lower(transaction.to)] : []];
-  const outsiders = lists.map((list) => list.filter((account) => account !== zeroAddress && !contracts.includes(account)));
+  const outsiders = lists.map((list) =>
+    list.filter((account) => account !== zeroAddress && !contracts.includes(account)),
+  );
   return [...new Set(outsiders.find((list) => list.length))];
 }
 

@@ -61,7 +61,11 @@ export async function findReturns(
   if (!collections.length) return { returns: [], complete: false, errors, cursor };
 
   const isEnough = (found: Found[]): void => options.onProgress?.(joinClaims(found));
-  const result = await searchReturns(search, await readRefundFunctions(search, collections), { account, cursor, isEnough });
+  const result = await searchReturns(search, await readRefundFunctions(search, collections), {
+    account,
+    cursor,
+    isEnough,
+  });
   errors.push(...[...result.errors].map(([{ collection }, error]) => ({ collection: collection.given, error })));
   return { returns: joinClaims(result.found), complete: result.complete && !errors.length, errors, cursor };
 }
@@ -77,12 +81,15 @@ export async function searchReturns(
   const found = (): Found[] =>
     [...candidates.values()].flatMap((candidate) => candidate.found ?? []).sort((a, b) => b.block - a.block);
   // What may yet change is read again by each search.
-  const settled = new Set([...candidates.values()].filter(({ found }) => found?.every(({ returned }) => returned.final)));
+  const settled = new Set(
+    [...candidates.values()].filter(({ found }) => found?.every(({ returned }) => returned.final)),
+  );
 
   function consider(hash: Hash, address: Address): void {
     for (const { collection, contracts } of all) {
       const key = `${hash} ${collection.address}`;
-      if (contracts.includes(address) && !candidates.has(key)) candidates.set(key, { hash, contract: collection.address });
+      if (contracts.includes(address) && !candidates.has(key))
+        candidates.set(key, { hash, contract: collection.address });
     }
   }
 
@@ -117,7 +124,9 @@ export async function searchReturns(
   // Their returns move no token, and need not log anything.
   const silent = (): RefundFunctions[] =>
     all.filter(({ takesNothing, dialect, collection }) => {
-      const isLogged = [...candidates.values()].some(({ contract, found }) => contract === collection.address && found?.length);
+      const isLogged = [...candidates.values()].some(
+        ({ contract, found }) => contract === collection.address && found?.length,
+      );
       return takesNothing && dialect?.item !== "voided" && (!isLogged || cursor.sent.nonce !== undefined);
     });
 

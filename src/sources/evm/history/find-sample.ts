@@ -32,13 +32,16 @@ export async function findSample(
   // Nothing lists who has paid in to a sale that has no token.
   if (!collection.standard) return { complete: false };
 
-  const byId = collection.standard === "erc721" && (await confirm(search, collection, await highestIds(search, collection)));
+  const byId =
+    collection.standard === "erc721" && (await confirm(search, collection, await highestIds(search, collection)));
   if (byId) return byId;
   const cursor: LogCursor = {};
   for await (const logs of walkLogs(search, [collection], [transfersFilter([collection])], cursor)) {
     options.onProgress?.({ calls: (options.budget ?? DEFAULT_BUDGET) - search.budget.requests });
     const movements = movementsIn(logs).filter(({ to }) => isBuyer(collection, to));
-    const mintsFirst = [true, false].flatMap((isMint) => movements.filter(({ from }) => (from === zeroAddress) === isMint));
+    const mintsFirst = [true, false].flatMap((isMint) =>
+      movements.filter(({ from }) => (from === zeroAddress) === isMint),
+    );
     const guesses = mintsFirst.map(({ id, to }) => ({ id, holder: to }));
     for (let start = 0; start < guesses.length; start += MOST_GUESSES) {
       if (start && search.budget.requests <= 0) return { complete: false };
@@ -52,7 +55,8 @@ export async function findSample(
 /** Narrows down where the ids end, by asking about a hundred of them at a time. */
 async function highestIds(search: Search, { address, idLimit }: Collection): Promise<Guess[]> {
   const data = encodeCall(OWNER.signature, [0n]);
-  const existing = async (ids: bigint[]): Promise<bigint[]> => (await scan(search, [{ target: address, data, ids }]))[0]!.kept;
+  const existing = async (ids: bigint[]): Promise<bigint[]> =>
+    (await scan(search, [{ target: address, data, ids }]))[0]!.kept;
   let first = 0n;
   for (let step = BigInt(Math.ceil(idLimit / 256)); ; step = 1n) {
     const found = await existing(Array.from({ length: 257 }, (_, place) => first + BigInt(place) * step));
@@ -66,7 +70,8 @@ async function confirm(search: Search, collection: Collection, guesses: Guess[])
   const { address: target, standard } = collection;
   const asked = guesses.slice(0, MOST_GUESSES);
   const scanOf = ({ id, holder }: Guess): Scan => {
-    if (standard === "erc721") return { target, data: encodeCall(OWNER.signature, [0n]), keep: "answers", ids: [id ?? 0n] };
+    if (standard === "erc721")
+      return { target, data: encodeCall(OWNER.signature, [0n]), keep: "answers", ids: [id ?? 0n] };
     if (standard === "erc1155") return ownershipScan(collection, holder!, [id ?? 0n]);
     return { target, data: encodeCall(BALANCE.signature, [zeroAddress]), ids: [BigInt(holder!)] };
   };

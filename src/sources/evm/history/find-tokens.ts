@@ -57,7 +57,10 @@ export async function findNfts(search: TokenSearch, nfts: Collection[], cursor: 
 export async function findEditions(search: TokenSearch, editions: Collection[], cursor: TokenCursor): Promise<boolean> {
   const holdings = new Holdings(search, editions, cursor);
   if (cursor.logs.newest === undefined) {
-    const guesses = await scan(search, editions.map((edition) => ownershipScan(edition, search.account, FIRST_EDITIONS)));
+    const guesses = await scan(
+      search,
+      editions.map((edition) => ownershipScan(edition, search.account, FIRST_EDITIONS)),
+    );
     holdings.add(editions.map((edition, place) => [edition, guesses[place]!.kept]));
   }
   await holdings.confirm();
@@ -88,4 +91,3 @@ async function scanOwners(
   });
   holdings.add(nfts.map((nft, place) => [nft, results[place]!.kept]));
 }
-

@@ -88,7 +88,9 @@ export function splitErrors(
 ): { collections: Collection[]; errors: { collection: RefundCollection; error: RefundError }[] } {
   return {
     collections: results.filter((result): result is Collection => !(result instanceof RefundError)),
-    errors: results.flatMap((error, place) => (error instanceof RefundError ? { collection: given[place]!, error } : [])),
+    errors: results.flatMap((error, place) =>
+      error instanceof RefundError ? { collection: given[place]!, error } : [],
+    ),
   };
 }
 

@@ -169,7 +169,10 @@ async function canWithdraw({ chain }: Search, { functions, account, receipt }: M
     functions.claims
       .filter((signature) => parameterTypes(signature).every((type) => type === "address"))
       .map((signature) => {
-        const data = encodeCall(signature, parameterTypes(signature).map(() => account));
+        const data = encodeCall(
+          signature,
+          parameterTypes(signature).map(() => account),
+        );
         return ifKept(call(chain.client, { from: account, to: functions.target, data }, receipt.blockNumber));
       }),
   );
@@ -178,7 +181,10 @@ async function canWithdraw({ chain }: Search, { functions, account, receipt }: M
 
 const TRANSFER_CALLS = /^0x(23b872dd|42842e0e|b88d4fde|a9059cbb|f242432a|2eb2c2d6|095ea7b3|a22cb465)/;
 
-function mayBeUnknownRefund({ target, collection }: RefundFunctions, { transaction, receipt }: MinedTransaction): boolean {
+function mayBeUnknownRefund(
+  { target, collection }: RefundFunctions,
+  { transaction, receipt }: MinedTransaction,
+): boolean {
   const sender = lower(transaction.from);
   const isMint = movementsIn(receipt.logs).some(({ token, to }) => token === collection.address && to === sender);
   return transaction.to?.toLowerCase() === target && !TRANSFER_CALLS.test(transaction.input) && !isMint;

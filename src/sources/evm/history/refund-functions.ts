@@ -99,7 +99,9 @@ export function decodeCall(functions: RefundFunctions, caller: Address, data: He
   const { kind, contracts } = functions;
   const named = (args[types.indexOf("address")] as Address | undefined)?.toLowerCase() as Address | undefined;
   if (kind === "escrow" && named && !contracts.includes(named)) return undefined;
-  const numbers = args.filter((_, place) => types[place] !== "address").map((arg) => [arg as bigint].flat().map(BigInt));
+  const numbers = args
+    .filter((_, place) => types[place] !== "address")
+    .map((arg) => [arg as bigint].flat().map(BigInt));
   const [ids, quantities] = kind === "erc721" || kind === "erc1155" ? numbers : [undefined, ...numbers];
   return { account: (kind !== "escrow" && named) || caller, signature, data, ids, quantities };
 }

@@ -28,7 +28,11 @@ export async function verifyReturn(chain: Chain, query: RefundTransactionQuery):
 }
 
 /** A claim is part of a return only if the account had handed an item back before. */
-async function withRequest(search: Search, functions: RefundFunctions, claim: Found): Promise<RefundChainReturn | null> {
+async function withRequest(
+  search: Search,
+  functions: RefundFunctions,
+  claim: Found,
+): Promise<RefundChainReturn | null> {
   const { account, lines, transaction } = claim.returned;
   const namesItem = lines[0]!.item.tokenId !== undefined;
   const { found, complete } = await searchReturns({ ...search, head: claim.block }, [functions], {

@@ -43,7 +43,13 @@ export async function* walkLogs(
     const toBlock = (cursor.oldest ?? head + 1) - 1;
     let ranges = 0;
     const isEnough = (logs: readonly RpcLog[]): boolean => logs.length > 0 || ++ranges === RANGES_PER_STEP;
-    const { logs, complete, oldest } = await findLogs(chain.client, { filters, fromBlock: floor, toBlock, budget, isEnough });
+    const { logs, complete, oldest } = await findLogs(chain.client, {
+      filters,
+      fromBlock: floor,
+      toBlock,
+      budget,
+      isEnough,
+    });
     if (oldest > toBlock && !complete) return;
     Object.assign(cursor, { oldest, newest: cursor.newest ?? head, isAtStart: complete });
     yield logs;

@@ -1,0 +1,97 @@
+import { RefundError } from "../../../state/error.js";
+import type { RefundCollection, RefundFoundItems, RefundSample } from "../../../state/history.js";
+import type { RefundItem } from "../../../state/types.js";
+import { ask, askOne, unreadable } from "../ask.js";
+import { type Chain, lookUp } from "../chain.js";
+import { readContracts } from "../contracts.js";
+import { type Hash, subjectOf } from "../identity.js";
+import { balanceOf, pushBytes, pushHash, pushInteger, type Script, view } from "../script.js";
+import { asBytes, asHash, asInteger, asList, type StackItem } from "../stack.js";
+
+interface TrackedBalances {
+  balance: { assethash: Hash; tokens: { tokenid: string }[] }[];
+}
+
+// Each step of an iterator costs about 0.013 GAS, and nodes allow a script 10 or more.
+const MOST_LISTED = 500;
+
+/** NEP-11 lists an account's tokens itself. More than one script can take come from the node's own index. */
+export async function findItems(
+  chain: Chain,
+  collections: readonly RefundCollection[],
+  account: Hash,
+): Promise<RefundFoundItems> {
+  const hashes = collections.map((collection) => subjectOf(collection).contract);
+  const contracts = await readContracts(chain, hashes);
+  const isNft = (hash: Hash): boolean => !!(contracts.get(hash) as { isNft?: boolean }).isNft;
+  const { answers } = await ask(
+    chain,
+    hashes.map((contract) => ({
+      contract,
+      calls:
+        contracts.get(contract) instanceof RefundError
+          ? []
+          : [
+              balanceOf(contract, account),
+              ...(isNft(contract) ? [listed(view(contract, "tokensOf", pushHash(account)), MOST_LISTED)] : []),
+            ],
+    })),
+  );
+
+  const found: Required<RefundFoundItems> = { items: [], complete: true, errors: [] };
+  let tracked: TrackedBalances | undefined;
+  for (const [place, collection] of collections.entries()) {
+    const hash = hashes[place]!;
+    const answer = answers[place]!;
+    const balance = Array.isArray(answer) ? asInteger(answer[0]) : undefined;
+    if (balance === undefined) {
+      const error = [contracts.get(hash), answer].find((each) => each instanceof RefundError);
+      found.errors.push({ collection, error: error ?? unreadable(hash, "gives no usable answer to balanceOf") });
+      found.complete = false;
+    } else if (!isNft(hash)) {
+      if (balance) found.items.push(itemOf(collection));
+    } else {
+      let ids = idsIn((answer as StackItem[])[1]);
+      if (ids.length < balance) {
+        tracked ??= await lookUp<TrackedBalances>(chain, "getnep11balances", account).catch(() => undefined);
+        const tokens = tracked?.balance.find(({ assethash }) => assethash === hash)?.tokens ?? [];
+        ids = [...new Set([...ids, ...tokens.map(({ tokenid }) => tokenid)])];
+      }
+      found.items.push(...ids.map((id) => itemOf(collection, id)));
+      found.complete &&= ids.length === Number(balance);
+    }
+  }
+  return found;
+}
+
+/** Only a NEP-11 token with the optional `tokens` method can name one. */
+export async function findSample(chain: Chain, collection: RefundCollection): Promise<RefundSample> {
+  const { contract } = subjectOf(collection);
+  const [, supply, list] = await askOne(chain, view(contract, "totalSupply"), listed(view(contract, "tokens"), 1));
+  const [id] = idsIn(list);
+  const holder = id === undefined ? undefined : await readOwner(chain, contract, id);
+  return holder ? { item: itemOf(collection, id), holder, complete: true } : { complete: asInteger(supply) === 0n };
+}
+
+export async function readOwner(chain: Chain, contract: Hash, id: string): Promise<Hash | undefined> {
+  return asHash((await askOne(chain, view(contract, "ownerOf", pushBytes(id))))[1]);
+}
+
+export function itemOf({ chainId, contract, name }: RefundCollection, id?: string): RefundItem {
+  if (id === undefined) return { chainId, contract, ...(name && { name }) };
+  return { chainId, contract, tokenId: `0x${id}`, ...(name && { name: `${name} #0x${id}` }) };
+}
+
+function idsIn(list: StackItem): string[] {
+  return [...new Set(asList(list)?.flatMap((id) => asBytes(id) ?? []))];
+}
+
+/** Turns the iterator that a script leaves into an array of its first values. */
+function listed(iterator: Script, most: number): Script {
+  const [NEWARRAY0, OVER, DUP, PUSH2, PICK, APPEND, SIZE, LT, NIP] = "c2 4b 4a 12 4d cf ca b5 46".split(" ");
+  const [JMPIF, JMPIFNOT, NEXT, VALUE] = ["24", "26", "419c08ed9c", "41f354bf1d"];
+  const offset = (bytes: number): string => (bytes & 0xff).toString(16).padStart(2, "0");
+  const append = `${DUP}${PUSH2}${PICK}${VALUE}${APPEND}${DUP}${SIZE}${pushInteger(most)}${LT}`;
+  const loop = `${OVER}${NEXT}${JMPIFNOT}${offset(append.length / 2 + 4)}${append}`;
+  return `${iterator}${NEWARRAY0}${loop}${JMPIF}${offset(-loop.length / 2)}${NIP}`;
+}
