@@ -93,6 +93,8 @@ export interface RefundItemDetails {
 }
 
 export interface RefundSampleOptions extends RefundSearchOptions {
+  /** Looks only for a holder of this ERC-1155 id. */
+  tokenId?: RefundItem["tokenId"];
   /** Told how many calls the search has made. */
   onProgress?(progress: { calls: number }): void;
 }

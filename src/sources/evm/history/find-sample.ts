@@ -1,5 +1,6 @@
 import { type Address, zeroAddress } from "viem";
 import type { RefundCollection, RefundSample, RefundSampleOptions } from "../../../state/history.js";
+import { parseTokenId } from "../../../state/token-id.js";
 import type { Chain } from "../chain.js";
 import { BALANCE, OWNER } from "../dialects/token-views.js";
 import { NOBODY, toAddress } from "../rpc/address.js";
@@ -35,10 +36,11 @@ export async function findSample(
   const byId =
     collection.standard === "erc721" && (await confirm(search, collection, await highestIds(search, collection)));
   if (byId) return byId;
+  const sought = options.tokenId === undefined ? undefined : parseTokenId(options.tokenId);
   const cursor: LogCursor = {};
   for await (const logs of walkLogs(search, [collection], [transfersFilter([collection])], cursor)) {
     options.onProgress?.({ calls: (options.budget ?? DEFAULT_BUDGET) - search.budget.requests });
-    const movements = movementsIn(logs).filter(({ to }) => isBuyer(collection, to));
+    const movements = movementsIn(logs).filter(({ id, to }) => isBuyer(collection, to) && (sought ?? id) === id);
     const mintsFirst = [true, false].flatMap((isMint) =>
       movements.filter(({ from }) => (from === zeroAddress) === isMint),
     );
