@@ -1,85 +1,101 @@
-import { type Hash, type Hex, toHex, type WalletClient } from "viem";
+import type { Hash, RpcTransactionReceipt } from "viem";
 import type { RefundProgress } from "../../../state/source.js";
 import type { Chain, ChainFinder } from "../chain.js";
-import { type EvmClient, request } from "../rpc/request.js";
+import type { EvmClient } from "../rpc/request.js";
+import { readBlockStatus, wasChainReset } from "./finality.js";
+import { findTransaction, type SearchContext } from "./find-transaction.js";
+import { type OutcomeInput, resolveOutcome } from "./outcome.js";
 import { ifKept, insisting, readReceipt } from "./past-blocks.js";
-import { type Find, identify } from "./identify.js";
-import { candidateTransactions } from "./candidates.js";
-import { type Findings, progressOf } from "./progress.js";
-import { type Mined, readTicket, type Ticket, writeTicket } from "./ticket.js";
-import { type OutcomeInput, resolveOutcome } from "./resolve-outcome.js";
+import { mainStepOf, planAfter, readTicket, type Ticket, writeTicket } from "./ticket.js";
 
-interface CheckContext {
-  wallet?: WalletClient;
-  taken?: readonly string[];
+/** What one check learnt that is not worth storing. */
+interface Findings {
+  isFinal?: boolean;
+  cause?: unknown;
 }
 
-type Header = { number: Hex; hash: Hash } | null;
-
 // How long a node may fail to show a block's state before the return ends on what the receipt alone says.
-const PATIENCE = { tries: 8, milliseconds: 15_000 };
+const WAIT_FOR_STATE = { tries: 8, milliseconds: 15_000 };
+const UNSEEN_SLOW_AFTER = 30_000;
 
 /** Takes one bounded look at the chain, and keeps its place in the ticket. */
-export async function check(chainOf: ChainFinder, text: string, context: CheckContext = {}): Promise<RefundProgress> {
+export async function check(chainOf: ChainFinder, text: string, context: SearchContext = {}): Promise<RefundProgress> {
   const ticket = readTicket(text);
-  const given = chainOf(ticket.chainId);
-  const chain = { ...given, client: insisting(given.client) };
+  const before = writeTicket(ticket);
+  const { client } = chainOf(ticket.chainId);
+  const chain = { ...chainOf(ticket.chainId), client: insisting(client) };
   try {
-    return progressOf(chain, ticket, await investigate(chain, ticket, context));
+    const status = ticket.mined && (await readBlockStatus(client, ticket.mined, ticket));
+    const isFinal = status === "final";
+    if (!isFinal && status !== "mined" && (await wasChainReset(client, ticket))) {
+      return { step: "rejected", reason: "dropped", height: 0, final: true, gone: true };
+    }
+    if (status === "replaced") ticket.mined = ticket.nonces = ticket.logs = ticket.failure = undefined;
+
+    const found = ticket.mined ? undefined : await findTransaction(chain, ticket, context);
+    const mined = (ticket.mined ??= found?.mined);
+    if (mined) ticket.sentAt ??= Date.now();
+    if (!mined || (mined.verdict && !mined.trouble)) return progressOf(chain, ticket, { isFinal });
+
+    const receipt: RpcTransactionReceipt = found?.receipt ?? (await readReceipt(chain.client, mined.hash));
+    const cause = await settle(client, { chain, ticket, mined, receipt });
+    return progressOf(chain, ticket, { isFinal, cause });
   } catch (error) {
     // What was learnt before the fault is worth more than the fault.
-    if (writeTicket(ticket) === text) throw error;
+    if (writeTicket(ticket) === before) throw error;
     return progressOf(chain, ticket);
   }
 }
 
-async function investigate(chain: Chain, ticket: Ticket, context: CheckContext): Promise<Findings> {
-  const { client } = chain;
-  const standing = ticket.mined && (await standingOf(client, ticket.mined));
-  if (standing === "replaced") ticket.mined = ticket.nonces = ticket.logs = ticket.failure = undefined;
-
-  const found = ticket.mined ? undefined : await find(chain, ticket, context);
-  const mined = (ticket.mined ??= found?.mined);
-  if (!mined) return {};
-  ticket.sentAt ??= Date.now();
-  const isFinal = standing === "final";
-  if (mined.verdict && !mined.trouble) return { isFinal };
-
-  const receipt = found?.receipt ?? (await readReceipt(client, mined.hash));
-  return { isFinal, cause: await settle({ chain, ticket, mined, receipt }) };
-}
-
-async function find(chain: Chain, ticket: Ticket, { wallet, taken = [] }: CheckContext): Promise<Find | undefined> {
-  for await (const lead of candidateTransactions(chain, ticket, wallet)) {
-    const found = await identify(chain.client, ticket, lead, taken);
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/** Only another block at the same height proves a reorg: a node that has none there is merely behind. */
-async function standingOf(client: EvmClient, { block, blockHash }: Mined): Promise<"final" | "mined" | "replaced"> {
-  const read = (at: string): Promise<Header> => request(client, "eth_getBlockByNumber", at, false);
-  // First, so that the block is read after it became final. Not every chain has the tag.
-  const finalized = await read("finalized").catch(() => null);
-  const header = await read(toHex(block));
-  if (header && header.hash !== blockHash) return "replaced";
-  return header && finalized && Number(finalized.number) >= block ? "final" : "mined";
-}
-
 /** Gives the transaction its verdict, and returns the raw cause of a failure. */
-async function settle(input: Omit<OutcomeInput, "ifShown">): Promise<unknown> {
-  const { chain, mined } = input;
+async function settle(client: EvmClient, input: Omit<OutcomeInput, "ifShown">): Promise<unknown> {
+  const { mined } = input;
   const { since, tries } = mined.trouble ?? { since: Date.now(), tries: 0 };
-  const isOver = !mined.verdict && tries >= PATIENCE.tries && Math.abs(Date.now() - since) > PATIENCE.milliseconds;
+  const hasWaited = tries >= WAIT_FOR_STATE.tries && Math.abs(Date.now() - since) > WAIT_FOR_STATE.milliseconds;
+  const isOver = !mined.verdict && hasWaited;
   if (!mined.verdict) mined.trouble = { since, tries: tries + 1 };
 
   const ifShown: OutcomeInput["ifShown"] = isOver ? (answer) => answer.catch(() => undefined) : ifKept;
   const { cause, ...verdict } = await resolveOutcome({ ...input, ifShown });
   // Balances are read by block number, and a block that took this one's place would show no payment.
-  if (verdict.reason === "not-paid" && (await standingOf(chain.client, mined)) === "replaced") return undefined;
+  if (verdict.reason === "not-paid" && (await readBlockStatus(client, mined)) === "replaced") return undefined;
   mined.verdict = verdict;
   // A payment that was given up on may yet be shown.
   if (!isOver || verdict.paid || verdict.reason) mined.trouble = undefined;
   return cause;
+}
+
+/** What the ticket amounts to. */
+function progressOf(chain: Chain, ticket: Ticket, { isFinal = false, cause }: Findings = {}): RefundProgress {
+  const { mined, failure, sentAt, isShown, hash } = ticket;
+  const common = {
+    ticket: writeTicket(ticket),
+    // What replaced this return may be another one.
+    transaction: mined && mined.outcome !== "replaced" ? mined.hash : (hash ?? ticket.callsId),
+    // Only for a transaction that a node has shown: any other link would be dead.
+    explorerUrl: explorerUrlOf(chain, mined?.hash ?? (isShown && !failure ? hash : undefined)),
+  };
+  const verdict = mined ? mined.verdict : failure && { reason: failure, height: 0 };
+  if (!verdict) {
+    if (mined) return { ...common, step: mined.outcome === "ran" ? "confirmed" : "submitted" };
+    if (sentAt === undefined) return { ...common, step: "signing" };
+    return { ...common, step: "submitted", slow: !isShown && Math.abs(Date.now() - sentAt) > UNSEEN_SLOW_AFTER };
+  }
+
+  const { height, reason } = verdict;
+  const { steps, done } = planAfter(ticket);
+  const isReturned = done.includes("return") || done.includes("claim");
+  // A return that has been made is not undone by a failure to take its approval back.
+  if (reason && !(isReturned && mainStepOf(ticket).action === "revoke")) {
+    return { ...common, step: "rejected", height, final: isFinal, reason, cause };
+  }
+  const { paid: sum, skipped } = mined?.verdict ?? {};
+  const paid = sum && { ...sum, value: BigInt(sum.value) };
+  if (isReturned && !steps.length) return { ...common, step: "completed", height, final: isFinal, paid, skipped };
+  return { ...common, step: "paused", height, done, next: steps.map(({ action }) => action), paid };
+}
+
+export function explorerUrlOf({ client }: Pick<Chain, "client">, hash: Hash | undefined): string | undefined {
+  const explorer = client.chain?.blockExplorers?.default.url;
+  return hash && explorer && `${explorer.replace(/\/$/, "")}/tx/${hash}`;
 }

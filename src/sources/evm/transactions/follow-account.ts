@@ -1,5 +1,5 @@
-import type { EIP1193Events, WalletClient } from "viem";
-import { hasOwnSelection, readAccount } from "./wallet.js";
+import type { EIP1193Events } from "viem";
+import { type EvmWallet, hasOwnSelection, readAccount } from "./wallet.js";
 
 type Emitter = Partial<EIP1193Events> | undefined;
 
@@ -10,7 +10,7 @@ const ANNOUNCE = "eip6963:announceProvider";
  * page regaining focus, are taken as a hint to ask this wallet again.
  */
 export function followAccount(
-  wallet: WalletClient,
+  wallet: EvmWallet,
   onChange: (account: string | null) => void,
   signal: AbortSignal,
 ): void {

@@ -1,3 +1,5 @@
+// Reads of past blocks, from nodes that may lag or have pruned them.
+
 import {
   type Address,
   type Hash,
@@ -7,11 +9,9 @@ import {
   toHex,
   withRetry,
 } from "viem";
-import { ifOffered } from "../rpc/call.js";
-import { parseRpcError, type EvmClient, isDeclined, request } from "../rpc/request.js";
-
-/** The last blocks may be replaced, or missing from a lagging node, so no search leaves them behind for good. */
-export const UNSETTLED_BLOCKS = 64;
+import { type Payload, type Step, wentBack } from "../dry-run/payload.js";
+import { readNumber } from "../rpc/calldata.js";
+import { type Block, parseRpcError, type EvmClient, isDeclined, request } from "../rpc/request.js";
 
 const PRUNED = /missing trie|prun|archiv|historic|too old|discarded|state.*(not |un)available|no state/i;
 const AT_ONCE_AGAIN = { delay: 0, retryCount: 3 };
@@ -44,7 +44,7 @@ export async function requestKnown<Result>(client: EvmClient, method: string, ..
   throw new Error(`The node has no answer yet to ${method} for ${params[0]}.`);
 }
 
-export function isPruned(error: unknown): boolean {
+function isPruned(error: unknown): boolean {
   return PRUNED.test(parseRpcError(error).text);
 }
 
@@ -57,8 +57,8 @@ export function readReceipt(client: EvmClient, hash: Hash): Promise<RpcTransacti
 }
 
 export async function readTransactions(client: EvmClient, block: number): Promise<RpcTransaction[]> {
-  type Block = { transactions: RpcTransaction[] };
-  return (await requestKnown<Block>(client, "eth_getBlockByNumber", toHex(block), true)).transactions;
+  type Full = { transactions: RpcTransaction[] };
+  return (await requestKnown<Full>(client, "eth_getBlockByNumber", toHex(block), true)).transactions;
 }
 
 export async function readNonce(
@@ -77,23 +77,15 @@ async function readCount(client: EvmClient, method: string, ...params: unknown[]
   return Number(BigInt(await request<Hex>(client, method, ...params)));
 }
 
-/**
- * The first block after `low` at which `holds`, given that it holds at `high`.
- * Not `isExact`: the node has forgotten the state before that block, so it may have held earlier.
- */
-export async function bisect(
-  low: number,
-  high: number,
-  holds: (block: number) => Promise<boolean | undefined>,
-): Promise<{ block: number; isExact: boolean }> {
-  let isExact = true;
-  while (high - low > 1) {
-    const middle = Math.floor((low + high) / 2);
-    const answer = await ifOffered(ifKept(holds(middle)));
-    if (answer) high = middle;
-    else [low, isExact] = [middle, answer === false];
-  }
-  return { block: high, isExact };
+/** Whether the step's work is there to see at this block. `undefined`: no view can tell. */
+export async function hasWorked(
+  client: EvmClient,
+  payload: Payload,
+  { action, proof }: Step,
+  block: Block,
+): Promise<boolean | undefined> {
+  if (proof) return (await readNumber(client, proof, block)) === BigInt(proof.value);
+  return action === "return" ? wentBack(client, payload, block) : undefined;
 }
 
 /** `undefined` where the node has pruned the state that was asked about. */

@@ -1,22 +1,31 @@
-import type { WalletClient } from "viem";
+import { type Chain as ChainDefinition, getAddress, type Hash, isHash, keccak256, toHex } from "viem";
+import type { LocalAccount, WalletClient } from "viem";
+import type { BundlerClient, SmartAccount } from "viem/account-abstraction";
 import type { RefundSending } from "../../../state/source.js";
 import type { RefundCall, RefundReason } from "../../../state/types.js";
-import { ifOffered } from "../rpc/call.js";
-import type { Chain, ChainFinder } from "../chain.js";
-import type { EvmSourceOptions } from "../options.js";
+import { classifyWalletError, failedAtPrompt, failedBeforePrompt } from "../../wallet-errors.js";
+import type { ChainFinder } from "../chain.js";
 import type { Payload } from "../dry-run/payload.js";
-import { briefly, callsRequest } from "./calls.js";
+import type { EvmPaymaster, EvmSourceOptions } from "../options.js";
+import { ifOffered } from "../rpc/call.js";
+import { explorerUrlOf } from "./check.js";
+import { readFirstBlock } from "./finality.js";
+import { lookUp } from "./find-transaction.js";
+import { reasonOf } from "./outcome.js";
 import { readHead, readNonce } from "./past-blocks.js";
-import { lookUp } from "./candidates.js";
-import { explorerUrlOf } from "./progress.js";
-import { reasonOf } from "./reason.js";
-import { submit, UnsignedError } from "./submit.js";
-import { isOnChain, switchChain } from "./switch-chain.js";
-import { readTicket, type Ticket, writeTicket } from "./ticket.js";
-import { classifyWalletError } from "./wallet-errors.js";
-import { readAccount } from "./wallet.js";
+import { lower } from "./receipt-logs.js";
+import { immediateSteps, readTicket, type Ticket, writeTicket } from "./ticket.js";
+import { askWallet, briefly, type EvmWallet, isOnChain, readAccount, readCapabilities, switchChain } from "./wallet.js";
+
+type Submission = Pick<Ticket, "hash" | "callsId" | "nonce" | "entryPoint" | "sentSteps">;
+type Call = Pick<Ticket, "to" | "data">;
 
 const LOOK_UP_FOR = 1_000;
+
+/** The call never left: nothing had been signed. */
+class UnsignedError extends Error {
+  override name = "UnsignedError";
+}
 
 /** Notes where the chain and the account stand, so that the call can be found even if the wallet is never heard. */
 export async function intend(chainOf: ChainFinder, call: RefundCall): Promise<string> {
@@ -27,13 +36,16 @@ export async function intend(chainOf: ChainFinder, call: RefundCall): Promise<st
     readNonce(client, payload.account, "latest"),
     ifOffered(readNonce(client, payload.account, "pending")),
   ]);
-  return writeTicket({ version: 1, ...payload, start: { block, nonce }, firstNonce: Math.max(nonce, waiting) });
+  const firstBlock = await readFirstBlock(client, block);
+  const firstNonce = Math.max(nonce, waiting);
+  return writeTicket({ ...payload, version: 2, start: { block, nonce }, firstNonce, firstBlock });
 }
 
+/** Asks the wallet once: for the first step or, where it can make them as one, for all that can follow at once. */
 export async function send(
   chainOf: ChainFinder,
   call: RefundCall & { ticket: string },
-  wallet: WalletClient,
+  wallet: EvmWallet,
   paymasters?: EvmSourceOptions["paymasters"],
 ): Promise<RefundSending> {
   const ticket = readTicket(call.ticket);
@@ -41,39 +53,122 @@ export async function send(
   const definition = chain.client.chain!;
 
   // Until the call is handed over, any failure is certain.
-  let obstacle: RefundReason = "no-connection";
-  let calls: object | undefined;
+  let obstacle: RefundReason | undefined;
+  let batch: Batch | undefined;
   try {
     if (!(await isOnChain(wallet, definition))) {
       obstacle = "wrong-chain";
       await switchChain(wallet, definition);
+      obstacle = undefined;
     }
-    obstacle = "no-connection";
-    const signsElsewhere = !wallet.account || wallet.account.type === "json-rpc";
-    if (signsElsewhere) calls = await callsRequest(wallet, ticket, paymasters?.[chain.id]);
+    batch = await batchFor(wallet, ticket, paymasters?.[chain.id]);
     // Last of all, since either can change while the wallet is being asked the above.
     const [isThere, account] = await Promise.all([isOnChain(wallet, definition), readAccount(wallet, ticket.account)]);
     if (!isThere || account !== ticket.account) return { unsent: isThere ? "wrong-account" : "wrong-chain" };
   } catch (cause) {
-    return classifyWalletError(cause) === "declined" ? "declined" : { unsent: obstacle, cause };
+    return failedBeforePrompt(cause, obstacle);
   }
 
   try {
-    Object.assign(ticket, await submit(wallet, definition, ticket, calls), { sentAt: Date.now() });
+    Object.assign(ticket, { sentSteps: 1 }, await submit(wallet, definition, ticket, batch), { sentAt: Date.now() });
   } catch (cause) {
-    return refusalOf(chain, ticket, cause);
+    if (cause instanceof UnsignedError && !classifyWalletError(cause)) return { unsent: "no-connection", cause };
+    return failedAtPrompt(cause, () => reasonOf(chain, ticket).catch(() => "unknown" as const));
   }
   // Now, since the page may close before the first check, and a replaced transaction is soon forgotten.
   await briefly(lookUp(chain.client, ticket), LOOK_UP_FOR);
-  return { ticket: writeTicket(ticket), explorerUrl: explorerUrlOf(chain, ticket) };
+  return { ticket: writeTicket(ticket), explorerUrl: explorerUrlOf(chain, ticket.isShown ? ticket.hash : undefined) };
 }
 
-/** Throws the error again unless it proves that nothing went out. */
-async function refusalOf(chain: Chain, ticket: Ticket, cause: unknown): Promise<RefundSending> {
-  const fault = classifyWalletError(cause);
-  if (fault === "declined") return fault;
-  if (fault === "reverted") return { unsent: await reasonOf(chain, ticket).catch(() => "unknown" as const), cause };
-  if (fault) return { unsent: fault === "unsupported" || fault === "busy" ? "unknown" : fault, cause };
-  if (cause instanceof UnsignedError) return { unsent: "no-connection", cause };
-  throw cause;
+interface Batch {
+  calls: object[];
+}
+
+/** The `wallet_sendCalls` request (EIP-5792), if the account is a smart one or its fee can be sponsored. */
+async function batchFor(wallet: EvmWallet, ticket: Ticket, paymaster?: EvmPaymaster): Promise<Batch | undefined> {
+  if (wallet.account && wallet.account.type !== "json-rpc") return undefined;
+  // Safe compares it with its own spelling, letter for letter.
+  const from = getAddress(ticket.account);
+  const { isAtomic, takesPaymaster } = await readCapabilities(wallet, from, ticket.chainId);
+  const isSponsored = paymaster && takesPaymaster;
+  if (!isAtomic && !isSponsored) return undefined;
+  const calls = callsOf(ticket).slice(0, isAtomic ? undefined : 1);
+  const request = { version: "2.0.0", chainId: toHex(ticket.chainId), from, atomicRequired: calls.length > 1 };
+  return {
+    ...request,
+    calls: calls.map((call) => ({ ...call, value: "0x0" })),
+    ...(isSponsored && { capabilities: { paymasterService: { ...paymaster, optional: true } } }),
+  };
+}
+
+function callsOf(ticket: Ticket): Call[] {
+  return immediateSteps(ticket).map(({ to, data }) => ({ to, data }));
+}
+
+/** With no gas limit: the wallet knows best, and some chains charge for padding. */
+async function submit(given: EvmWallet, chain: ChainDefinition, ticket: Ticket, batch?: Batch): Promise<Submission> {
+  const calls = callsOf(ticket);
+  if (given.type === "bundlerClient") return sendUserOperation(given as BundlerClient, calls);
+
+  const wallet = given as WalletClient;
+  const { account } = wallet;
+  const call = { ...calls[0]!, chain };
+  if (account?.type === "local") return signAndBroadcast(wallet, account, call);
+  if (account?.type === "smart") return { hash: parseHash(await wallet.sendTransaction({ ...call, account })) };
+
+  if (batch) {
+    try {
+      const answer = await askWallet<string | { id: string }>(wallet, "wallet_sendCalls", batch);
+      return { callsId: typeof answer === "string" ? answer : answer.id, sentSteps: batch.calls.length };
+    } catch (error) {
+      if (classifyWalletError(error) !== "unsupported") throw error;
+    }
+  }
+  // Not viem's `sendTransaction`, which after some errors asks a second time under another method's name.
+  const transaction = { ...calls[0], from: getAddress(ticket.account), chainId: toHex(chain.id) };
+  return { hash: parseHash(await askWallet(wallet, "eth_sendTransaction", transaction)) };
+}
+
+/** With the key at hand, the hash and the nonce are known even if the node's answer is lost. */
+async function signAndBroadcast(
+  wallet: WalletClient,
+  account: LocalAccount,
+  call: Call & { chain: ChainDefinition },
+): Promise<Submission> {
+  let signed: Submission | undefined;
+  const signTransaction: LocalAccount["signTransaction"] = async (transaction, options) => {
+    const bytes = await account.signTransaction(transaction, options);
+    signed = { hash: keccak256(bytes), nonce: transaction.nonce };
+    return bytes;
+  };
+  try {
+    const hash = await wallet.sendTransaction({ ...call, account: { ...account, signTransaction } });
+    return { ...signed, hash: parseHash(hash) };
+  } catch (cause) {
+    if (!signed) throw new UnsignedError("The transaction could not be prepared.", { cause });
+    if (classifyWalletError(cause)) throw cause;
+    return signed;
+  }
+}
+
+/** The entry point's report names the operation, so the bundler is asked nothing more. */
+async function sendUserOperation(client: BundlerClient, calls: Call[]): Promise<Submission> {
+  const account = client.account!;
+  let isSigned = false;
+  const signUserOperation: SmartAccount["signUserOperation"] = async (operation) => {
+    const signature = await account.signUserOperation(operation);
+    isSigned = true;
+    return signature;
+  };
+  try {
+    const hash = await client.sendUserOperation({ account: { ...account, signUserOperation }, calls });
+    return { hash: parseHash(hash), entryPoint: lower(account.entryPoint.address), sentSteps: calls.length };
+  } catch (cause) {
+    throw isSigned ? cause : new UnsignedError("The user operation could not be prepared.", { cause });
+  }
+}
+
+function parseHash(answer: unknown): Hash {
+  if (typeof answer === "string" && isHash(answer)) return answer.toLowerCase() as Hash;
+  throw new TypeError("The wallet's answer is not a transaction hash.");
 }

@@ -1,7 +1,7 @@
-import type { WalletClient } from "viem";
 import { request } from "../rpc/request.js";
+import type { EvmWallet } from "./wallet.js";
 
-export function watchAccount(wallet: WalletClient, onChange: (account: string | null) => void): () => void {
+export function watchAccount(wallet: EvmWallet, onChange: (account: string | null) => void): () => void {
   const watch = new AbortController();
   const { signal } = watch;
   if (wallet.account) onChange(wallet.account.address);
