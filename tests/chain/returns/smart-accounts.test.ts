@@ -59,6 +59,20 @@ describe("EIP-5792", () => {
     await shop.shows([{}, { method: "eth_sendTransaction" }], () => shop.wallet.prompts);
   });
 
+  it("asks how the calls stand at doubling intervals", async () => {
+    const { shop } = await visitAs("SmartAccount");
+    speakCalls(shop.wallet);
+    (await shop.ask()).answer({ id: "batch-1" });
+    await shop.shows({ step: "submitted" });
+    for (let second = 0; second < 13; second++) {
+      shop.skip(1_000);
+      await shop.stays({ step: "submitted" }, 1);
+    }
+    const { length } = shop.wallet.asked.filter(({ method }) => method === "wallet_getCallsStatus");
+    expect(length).toBeGreaterThan(1);
+    expect(length).toBeLessThanOrEqual(6);
+  });
+
   it("asks no second time after an unknown error", async () => {
     const { shop } = await visitAs("SmartAccount");
     speakCalls(shop.wallet);

@@ -2,7 +2,7 @@ import { createWalletClient, http, parseEther, toHex } from "viem";
 import { generatePrivateKey, privateKeyToAccount } from "viem/accounts";
 import { describe, expect, it } from "vitest";
 import { chainForFile, PRICE, sellNft } from "../../support/evm-shop";
-import { outages, when } from "../../support/proxy-faults";
+import { blindToPending, outages, when } from "../../support/proxy-faults";
 import { DECLINED, walletError } from "../../support/wallet";
 import { COMPLETED, linkTo, MINUTE, soon, visit } from "./visit";
 
@@ -25,6 +25,26 @@ describe("a plain return", () => {
   });
 });
 
+describe("a plain account's wallet", () => {
+  it("is asked nothing once it has answered, though no node shows its transaction", async () => {
+    const shop = await visitWithNft();
+    shop.quirk = blindToPending;
+    await shop.submit();
+    shop.wallet.asked.length = 0;
+    shop.skip(10 * MINUTE);
+    await shop.stays({ step: "submitted" });
+    await evm.mine();
+    await shop.shows(COMPLETED);
+    expect(shop.wallet.asked).toEqual([]);
+  });
+
+  it("is blamed, and not the network, if it fails before the prompt", async () => {
+    const shop = await visitWithNft();
+    shop.wallet.methods.eth_chainId = () => Promise.reject(walletError(4900, "Disconnected"));
+    expect(await (await shop.request()).ending).toMatchObject({ reason: "wallet-failed", canRetry: true });
+  });
+});
+
 describe("a wallet on another chain", () => {
   it("is asked to switch", async () => {
     const shop = await visitWithNft();
@@ -33,9 +53,30 @@ describe("a wallet on another chain", () => {
     expect([shop.wallet.chainId, request.chainId]).toEqual([evm.chain.id, toHex(evm.chain.id)]);
   });
 
+  it.for(["answers 300 ms before it is done", "is done and never answers"])("goes on if it %s", async (way) => {
+    const shop = await visitWithNft();
+    Object.assign(shop.wallet, { chainId: 1 }).methods.wallet_switchEthereumChain = () => {
+      setTimeout(() => (shop.wallet.chainId = evm.chain.id), 300);
+      return way.startsWith("answers") ? null : new Promise(() => {});
+    };
+    const { approve, ending } = await shop.ask();
+    await approve();
+    await evm.mine();
+    expect(await ending).toMatchObject(COMPLETED);
+  });
+
+  it.for([31337, "31337", "eip155:31337"])("is not taken for one if it names the right chain as %o", async (id) => {
+    const shop = await visitWithNft();
+    shop.wallet.methods.eth_chainId = () => id;
+    await shop.ask();
+    expect(shop.wallet.asked.map(({ method }) => method)).not.toContain("wallet_switchEthereumChain");
+  });
+
   it.for([
     ["plainly", walletError(4902)],
     ["inside another error", { code: -32603, message: "No", data: { originalError: { code: 4902 } } }],
+    ["with a bare code", walletError(-32603, "")],
+    ["in its own language", new Error("未知网络")],
   ])("is given the chain if it says %s that it lacks it", async ([, error]) => {
     const shop = await visitWithNft();
     const { methods } = Object.assign(shop.wallet, { chainId: 1 });
@@ -137,6 +178,12 @@ describe("an error from the prompt", () => {
       expect(await ending).toMatchObject({ status: "rejected", reason: "expired", canRetry: false });
     },
   );
+
+  it("ends a MetaMask smart transaction that was cancelled", async () => {
+    const { fail, ending } = await (await visitWithNft()).ask();
+    fail(walletError(-32603, "Transaction does not have a transaction hash, there was a problem"));
+    expect(await ending).toMatchObject({ status: "rejected", reason: "cancelled", canRetry: true });
+  });
 
   it("says so when there are no funds for gas, and asks only once", async () => {
     const shop = await visitWithNft();

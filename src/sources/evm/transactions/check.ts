@@ -1,6 +1,7 @@
-import type { Hash, RpcTransactionReceipt } from "viem";
+import type { Hash } from "viem";
 import type { RefundProgress } from "../../../state/source.js";
 import type { Chain, ChainFinder } from "../chain.js";
+import { nativeCurrency } from "../read/currency.js";
 import type { EvmClient } from "../rpc/request.js";
 import { readBlockStatus, wasChainReset } from "./finality.js";
 import { findTransaction, type SearchContext } from "./find-transaction.js";
@@ -37,7 +38,7 @@ export async function check(chainOf: ChainFinder, text: string, context: SearchC
     if (mined) ticket.sentAt ??= Date.now();
     if (!mined || (mined.verdict && !mined.trouble)) return progressOf(chain, ticket, { isFinal });
 
-    const receipt: RpcTransactionReceipt = found?.receipt ?? (await readReceipt(chain.client, mined.hash));
+    const receipt = found?.receipt ?? (await readReceipt(chain.client, mined.hash));
     const cause = await settle(client, { chain, ticket, mined, receipt });
     return progressOf(chain, ticket, { isFinal, cause });
   } catch (error) {
@@ -68,7 +69,10 @@ async function settle(client: EvmClient, input: Omit<OutcomeInput, "ifShown">): 
 /** What the ticket amounts to. */
 function progressOf(chain: Chain, ticket: Ticket, { isFinal = false, cause }: Findings = {}): RefundProgress {
   const { mined, failure, sentAt, isShown, hash } = ticket;
+  const { at, fee } = mined?.verdict ?? {};
   const common = {
+    at,
+    fee: fee ? { ...nativeCurrency(chain), value: BigInt(fee) } : undefined,
     ticket: writeTicket(ticket),
     // What replaced this return may be another one.
     transaction: mined && mined.outcome !== "replaced" ? mined.hash : (hash ?? ticket.callsId),

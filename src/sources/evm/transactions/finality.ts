@@ -1,11 +1,11 @@
 // Whether the block that holds a transaction still stands.
 
-import { type Hash, type Hex, pad, type RpcLog, toHex } from "viem";
+import { type Hash, type Hex, pad, toHex } from "viem";
 import type { Payload } from "../dry-run/payload.js";
 import { ifOffered } from "../rpc/call.js";
+import { readLogRange } from "../rpc/logs.js";
 import { type EvmClient, request } from "../rpc/request.js";
 import { contractsOf } from "./receipt-logs.js";
-import { readLogs } from "./search.js";
 import type { Mined, Ticket } from "./ticket.js";
 
 /** Only another block at the same height proves a reorg: where one is `missing`, the node is merely behind. */
@@ -64,9 +64,8 @@ async function readHashesFromLogs(client: EvmClient, { questions, hashes }: Roun
   const address = [...new Set(open.flatMap(({ payload }) => contractsOf(payload!)))];
   const accounts = [...new Set(open.map(({ payload }) => pad(payload!.account)))];
   const topics = [...Array<null>(place).fill(null), accounts];
-  const logs: RpcLog[] =
-    (await readLogs(client, [{ address, topics }], Math.min(...blocks), Math.max(...blocks))) ?? [];
-  for (const { blockNumber, blockHash } of logs) hashes.set(Number(blockNumber), Promise.resolve(blockHash!));
+  const logs = await readLogRange(client, [{ address, topics }], Math.min(...blocks), Math.max(...blocks));
+  for (const { blockNumber, blockHash } of logs ?? []) hashes.set(Number(blockNumber), Promise.resolve(blockHash!));
 }
 
 /** A development chain keeps its id when it is reset, but not its first block. */

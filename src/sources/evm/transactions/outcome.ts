@@ -13,8 +13,8 @@ import { call, type CallResult } from "../rpc/call.js";
 import type { EvmClient } from "../rpc/request.js";
 import { readMoment } from "../time/clock.js";
 import { frozenAt, hasWorked } from "./past-blocks.js";
-import { measurePayment } from "./payment.js";
-import { movementsIn, operationOf, showsStep, skippedIn, tookOthers } from "./receipt-logs.js";
+import { feeOf, measurePayment } from "./payment.js";
+import { lower, movementsIn, operationOf, showsStep, skippedIn, tookOthers } from "./receipt-logs.js";
 import { mainStepOf, type Mined, type Ticket, type Verdict } from "./ticket.js";
 
 export interface OutcomeInput {
@@ -30,20 +30,30 @@ type Finding = Omit<Verdict, "height"> & { cause?: unknown };
 
 export async function resolveOutcome(input: OutcomeInput): Promise<Verdict & Finding> {
   const resolve = { ran: resolveSuccess, failed: resolveFailure, replaced: () => ({ reason: "cancelled" as const }) };
-  const [height, finding] = await Promise.all([heightOf(input), resolve[input.mined.outcome](input)]);
-  return { height, ...finding };
+  const [when, finding] = await Promise.all([whenMined(input), resolve[input.mined.outcome](input)]);
+  return { ...when, fee: accountsFeeOf(input)?.toString(), ...finding };
 }
 
 /** A reading's height is the EVM's block number, which on Arbitrum is far below a receipt's. */
-async function heightOf({ chain: { client }, mined: { block }, ifShown }: OutcomeInput): Promise<number> {
-  const moment = (await ifShown(readMoment(client, toHex(block)))) ?? (await readMoment(client, "latest"));
-  return Math.min(block, moment.number);
+async function whenMined({
+  chain: { client },
+  mined: { block },
+  ifShown,
+}: OutcomeInput): Promise<Pick<Verdict, "height" | "at">> {
+  const then = await ifShown(readMoment(client, toHex(block)));
+  const moment = then ?? (await readMoment(client, "latest"));
+  return { height: Math.min(block, moment.number), at: then && then.timestamp * 1000 };
+}
+
+function accountsFeeOf({ ticket, mined, receipt }: OutcomeInput): bigint | undefined {
+  if (lower(receipt.from) === ticket.account) return feeOf(receipt);
+  return operationOf(ticket, mainStepOf(ticket, mined.steps), receipt.logs).fee;
 }
 
 async function resolveSuccess(input: OutcomeInput): Promise<Finding> {
   const { chain, ticket, mined, receipt, ifShown } = input;
   const steps = stepsOf(ticket);
-  const step = mainStepOf(ticket, mined.steps ?? 1);
+  const step = mainStepOf(ticket, mined.steps);
   // A smart account's call shares its transaction with others.
   const { logs } = mined.isDirect ? receipt : operationOf(ticket, step, receipt.logs);
   if (step.action === "return" && mined.isDirect && tookOthers(ticket, logs)) return { reason: "takes-other" };

@@ -31,7 +31,8 @@ export function frozenAt(client: EvmClient, block: number): EvmClient {
   const pin = (param: unknown): unknown => (param === "latest" || param === "pending" ? toHex(block) : param);
   return {
     chain: client.chain,
-    request: ({ method, params }: { method: string; params: unknown[] }) => request(client, method, ...params.map(pin)),
+    request: async ({ method, params }: { method: string; params: unknown[] }) =>
+      method === "eth_blockNumber" ? toHex(block) : request(client, method, ...params.map(pin)),
   };
 }
 

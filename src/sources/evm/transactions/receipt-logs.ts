@@ -121,6 +121,8 @@ export interface Operation {
   /** Its own hash and result, where an ERC-4337 entry point or a Safe reported them. */
   id?: Hex;
   succeeded?: boolean;
+  /** What an entry point charged the account, where no paymaster paid. */
+  fee?: bigint;
 }
 
 const USER_OPERATION = toEventSelector("UserOperationEvent(bytes32,address,address,uint256,bool,uint256,uint256)");
@@ -147,9 +149,12 @@ export function operationsOf(account: Address, logs: readonly RpcLog[]): Operati
   const operations: Operation[] = [];
   let open: RpcLog[] = [];
   for (const log of logs) {
-    const [event, id, sender] = log.topics;
+    const [event, id, sender, paymaster] = log.topics;
     if (event === USER_OPERATION) {
-      if (sender === pad(account)) operations.push({ logs: open, id, succeeded: !!Number(slice(log.data, 32, 64)) });
+      if (sender === pad(account)) {
+        const fee = paymaster === pad(zeroAddress) ? BigInt(slice(log.data, 64, 96)) : undefined;
+        operations.push({ logs: open, id, succeeded: !!Number(slice(log.data, 32, 64)), fee });
+      }
       open = [];
     } else if (SAFE_TOPICS.includes(event!) && lower(log.address) === account) {
       // The hash is indexed from Safe 1.4 on.

@@ -3,7 +3,8 @@
 import { type Hash, isAddressEqual, pad, type RpcLog, type RpcTransaction, toHex } from "viem";
 import { mapAtMost } from "../../pool.js";
 import { ifOffered } from "../rpc/call.js";
-import { type EvmClient, isDeclined, isTooMuch, parseRpcError, request } from "../rpc/request.js";
+import { type LogFilter, readLogRange } from "../rpc/logs.js";
+import type { EvmClient } from "../rpc/request.js";
 import { hasWorked, ifKept, readNonce, readTransactions, requestKnown } from "./past-blocks.js";
 import { contractsOf, SAFE_TOPICS } from "./receipt-logs.js";
 import { mainStepOf, type Ticket } from "./ticket.js";
@@ -80,11 +81,11 @@ export async function* searchLogs(client: EvmClient, ticket: Ticket, head: numbe
 
   // Days of blocks take many calls to read, but the node's state can say at once where the step was made.
   const gone = head - block > span * MOST_RANGES && (await findBlockOfStep(client, ticket, block, head));
-  if (gone) yield* transactionsOf((await readLogs(client, filters, gone, gone)) ?? []);
+  if (gone) yield* transactionsOf((await readLogRange(client, filters, gone, gone)) ?? []);
 
   for (let ranges = 0; ranges < MOST_RANGES && block < head && seen.size < MOST_TRANSACTIONS; ranges++) {
     const end = Math.min(block + span, head);
-    const logs = await readLogs(client, filters, block + 1, end);
+    const logs = await readLogRange(client, filters, block + 1, end);
     if (logs) {
       const last = Number(logs[MOST_TRANSACTIONS]?.blockNumber ?? end);
       yield* transactionsOf(logs.filter(({ blockNumber }) => Number(blockNumber) <= last));
@@ -113,7 +114,7 @@ async function findBlockOfStep(
   return undefined;
 }
 
-function filtersFor(ticket: Ticket): object[] {
+function filtersFor(ticket: Ticket): LogFilter[] {
   const address = [...contractsOf(ticket), ...(ticket.entryPoint ? [ticket.entryPoint] : [])];
   const account = pad(ticket.account);
   const mayBeSafe = (ticket.hash ?? ticket.callsId) && !ticket.isShown && !ticket.entryPoint;
@@ -122,28 +123,6 @@ function filtersFor(ticket: Ticket): object[] {
     { address, topics: [null, null, account] },
     ...(mayBeSafe ? [{ address: ticket.account, topics: [SAFE_TOPICS] }] : []),
   ];
-}
-
-/** Oldest first. `undefined`: the node declines a range this wide. */
-export async function readLogs(
-  client: EvmClient,
-  filters: object[],
-  from: number,
-  to: number,
-): Promise<RpcLog[] | undefined> {
-  const range = { fromBlock: toHex(from), toBlock: toHex(to) };
-  try {
-    const lists = await Promise.all(
-      filters.map((filter) => request<RpcLog[]>(client, "eth_getLogs", { ...filter, ...range })),
-    );
-    return lists.flat().sort((a, b) => Number(a.blockNumber) - Number(b.blockNumber));
-  } catch (error) {
-    const { text } = parseRpcError(error);
-    const isLagging = /head|unknown block|block not found/i.test(text);
-    // Some nodes give a range limit the code of a rate limit.
-    if (!isLagging && (isDeclined(error) || isTooMuch(error) || /range|results/i.test(text))) return undefined;
-    throw error;
-  }
 }
 
 /**

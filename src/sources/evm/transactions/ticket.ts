@@ -59,12 +59,16 @@ export interface Mined {
   trouble?: { since: number; tries: number };
 }
 
-/** With no `reason`, the transaction did what it was for. The amount is in decimal. */
+/** With no `reason`, the transaction did what it was for. */
 export interface Verdict {
   height: number;
+  /** The block's time in milliseconds, and the network fee in decimal if the account paid it. */
+  at?: number;
+  fee?: string;
   reason?: RefundReason;
   /** How many of the steps have worked. Default: one, or none with a `reason`. */
   made?: number;
+  /** In decimal. */
   paid?: Currency & { value: string };
   skipped?: number[];
 }
