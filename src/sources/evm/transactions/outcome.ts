@@ -58,13 +58,13 @@ async function resolveSuccess(input: OutcomeInput): Promise<Finding> {
   const { logs } = mined.isDirect ? receipt : operationOf(ticket, step, receipt.logs);
   if (step.action === "return" && mined.isDirect && tookOthers(ticket, logs)) return { reason: "takes-other" };
 
-  const pays =
-    step === (steps.find(({ action }) => action === "claim") ?? steps.find(({ action }) => action === "return"));
+  const isClaimToCome = steps.some(({ action }) => action === "claim");
+  const pays = step.action === (isClaimToCome ? "claim" : "return");
   const finding = (pays && (await resolvePayment(input, step, logs))) || (await resolveUnseen(input, step, logs));
   if (finding.reason) return finding;
 
   // A revoke that went out with the others has its own proof.
-  let made = steps.indexOf(step) + 1;
+  let made = steps.findIndex(({ action, data }) => action === step.action && data === step.data) + 1;
   while (made < (mined.steps ?? 1)) {
     const hasWorkedToo = await ifShown(hasWorked(chain.client, ticket, steps[made]!, receipt.blockNumber));
     if (!(hasWorkedToo ?? !mined.isDirect)) break;

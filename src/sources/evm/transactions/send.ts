@@ -2,7 +2,7 @@ import { type Chain as ChainDefinition, getAddress, type Hash, isHash, keccak256
 import type { LocalAccount, WalletClient } from "viem";
 import type { BundlerClient, SmartAccount } from "viem/account-abstraction";
 import type { RefundSending } from "../../../state/source.js";
-import type { RefundCall, RefundReason } from "../../../state/types.js";
+import type { RefundCall } from "../../../state/types.js";
 import { classifyWalletError, failedAtPrompt, failedBeforePrompt } from "../../wallet-errors.js";
 import type { ChainFinder } from "../chain.js";
 import type { Payload } from "../dry-run/payload.js";
@@ -15,7 +15,16 @@ import { reasonOf } from "./outcome.js";
 import { readHead, readNonce } from "./past-blocks.js";
 import { lower } from "./receipt-logs.js";
 import { immediateSteps, readTicket, type Ticket, writeTicket } from "./ticket.js";
-import { askWallet, briefly, type EvmWallet, isOnChain, readAccount, readCapabilities, switchChain } from "./wallet.js";
+import {
+  askWallet,
+  briefly,
+  type EvmWallet,
+  hasOwnSelection,
+  isOnChain,
+  readAccount,
+  readCapabilities,
+  switchChain,
+} from "./wallet.js";
 
 type Submission = Pick<Ticket, "hash" | "callsId" | "nonce" | "entryPoint" | "sentSteps">;
 type Call = Pick<Ticket, "to" | "data">;
@@ -53,20 +62,22 @@ export async function send(
   const definition = chain.client.chain!;
 
   // Until the call is handed over, any failure is certain.
-  let obstacle: RefundReason | undefined;
+  let isSwitching = false;
   let batch: Batch | undefined;
   try {
     if (!(await isOnChain(wallet, definition))) {
-      obstacle = "wrong-chain";
+      isSwitching = true;
       await switchChain(wallet, definition);
-      obstacle = undefined;
+      isSwitching = false;
     }
     batch = await batchFor(wallet, ticket, paymasters?.[chain.id]);
     // Last of all, since either can change while the wallet is being asked the above.
     const [isThere, account] = await Promise.all([isOnChain(wallet, definition), readAccount(wallet, ticket.account)]);
     if (!isThere || account !== ticket.account) return { unsent: isThere ? "wrong-account" : "wrong-chain" };
   } catch (cause) {
-    return failedBeforePrompt(cause, obstacle);
+    if (isSwitching) return failedBeforePrompt(cause, "wrong-chain");
+    // A key in the page talks to a node, not to a wallet.
+    return failedBeforePrompt(cause, hasOwnSelection(wallet) ? "wallet-failed" : "no-connection");
   }
 
   try {
