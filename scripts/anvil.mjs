@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { waitForNode } from "./wait-for-node.mjs";
 
 /** The npm wrapper exits with 0 when anvil fails, so the platform package's binary is run directly. */
 function anvilBinary() {
@@ -18,23 +19,5 @@ export function startAnvil({ port = 0, args = [] } = {}) {
   const child = spawn(anvilBinary(), ["--host", "127.0.0.1", "--port", String(port), ...args], {
     stdio: ["ignore", "pipe", "pipe"],
   });
-  const kill = () => child.kill("SIGKILL");
-  process.once("exit", kill);
-  const closed = new Promise((resolve) => child.once("close", resolve)).then(() => void process.off("exit", kill));
-
-  return new Promise((resolve, reject) => {
-    let output = "";
-    const listen = (chunk) => {
-      output += chunk;
-      const address = /Listening on (127\.0\.0\.1:\d+)\s/.exec(output)?.[1];
-      if (!address) return;
-      // The streams stay flowing: anvil logs each request, and would block on a full pipe.
-      for (const stream of [child.stdout, child.stderr]) stream.off("data", listen).resume();
-      resolve({ url: `http://${address}`, stop: () => (kill(), closed) });
-    };
-    child.stdout.on("data", listen);
-    child.stderr.on("data", listen);
-    child.once("error", reject);
-    closed.then(() => reject(new Error(`anvil did not start on port ${port}: ${output.trim().slice(-400)}`)));
-  });
+  return waitForNode(child, /Listening on (127\.0\.0\.1:\d+)\s/, `anvil did not start on port ${port}`);
 }

@@ -129,7 +129,7 @@ function filtersFor(ticket: Ticket): LogFilter[] {
  * The first block after `low` at which `holds`, given that it holds at `high`.
  * Not `isExact`: the node has forgotten the state before that block, so it may have held earlier.
  */
-async function bisect(
+export async function bisect(
   low: number,
   high: number,
   holds: (block: number) => Promise<boolean | undefined>,
