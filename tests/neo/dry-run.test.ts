@@ -37,7 +37,7 @@ describe("the dry run", () => {
 
   it.for([
     ["half the quote", { quirk: "pays-half" }, { value: PRICE / 2n }, ["pays-less"]],
-    ["another currency than it names", { currency: NEO, price: 2n }, { symbol: "NEO" }, ["pays-less"]],
+    ["another currency than it names", { currency: NEO, price: 2n }, { symbol: "NEO" }, ["pays-other-currency"]],
     ["less than the fee", { price: 100n }, { value: 100n }, ["fee-exceeds-refund"]],
   ])("warns of a contract that pays %s", async ([, sale, payout, warnings]) => {
     expect(await planOf(await shop.buyPrint(sale))).toMatchObject({ calls: [{ payout }], warnings });

@@ -1,10 +1,8 @@
-import { createHash } from "node:crypto";
 import { sc, wallet } from "@cityofzion/neon-core";
 import fc from "fast-check";
 import { neoSource } from "refundkit/neo";
 import { describe, expect, it } from "vitest";
 import { scriptOf } from "../../src/sources/neo/order";
-import { sha256 } from "../../src/sources/neo/sha256";
 import { bytes, GAS, hash160, integer, invocation } from "./support/chain";
 
 const source = neoSource({ rpcUrl: "http://127.0.0.1:1" });
@@ -15,10 +13,6 @@ const holds = (...args) => fc.assert(fc.property(...args), { numRuns: 300 });
 const refusal = (code) => expect.objectContaining({ code });
 
 describe("names", () => {
-  it("hashes as Node does", () => {
-    holds(hex(0, 55), (data) => sha256(data) === createHash("sha256").update(data, "hex").digest("hex"));
-  });
-
   it("reads an address and its script hash as one account", () => {
     holds(hex(20), (hash) => {
       const spellings = [wallet.getAddressFromScriptHash(hash), hash, ` 0X${hash.toUpperCase()} `];

@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, it } from "vitest";
 
-it("is under 8 kB, minified and gzipped, and loads no package", async () => {
+it("is under 12 kB, minified and gzipped, and loads no package but the hashes", async () => {
   const { outputFiles, metafile } = await build({
     entryPoints: ["src/sources/neo/index.ts"],
     bundle: true,
@@ -11,6 +11,6 @@ it("is under 8 kB, minified and gzipped, and loads no package", async () => {
     write: false,
     metafile: true,
   });
-  expect(Object.keys(metafile.inputs).filter((path) => !path.startsWith("src/"))).toEqual([]);
-  expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThan(8_000);
+  expect(Object.keys(metafile.inputs).filter((path) => !/^src\/|\/@noble\/hashes\//.test(path))).toEqual([]);
+  expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThan(12_000);
 });

@@ -1,5 +1,6 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { reverse } from "./bytes.js";
-import { sha256 } from "./sha256.js";
 
 const BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
 const N3_VERSION = "35";
@@ -13,7 +14,8 @@ export function decodeAddress(address: string): string | undefined {
   if (remembered.has(address) || !/^N[1-9A-HJ-NP-Za-km-z]{33}$/.test(address)) return remembered.get(address);
   const bytes = [...address].reduce((sum, char) => sum * 58n + BigInt(BASE58.indexOf(char)), 0n).toString(16);
   const payload = bytes.slice(0, 42);
-  if (!payload.startsWith(N3_VERSION) || !sha256(sha256(payload)).startsWith(bytes.slice(42))) return undefined;
+  const checksum = bytesToHex(sha256(sha256(hexToBytes(payload))));
+  if (!payload.startsWith(N3_VERSION) || !checksum.startsWith(bytes.slice(42))) return undefined;
   if (remembered.size === MOST_REMEMBERED) remembered.clear();
   const digits = reverse(payload.slice(2));
   remembered.set(address, digits);

@@ -86,12 +86,9 @@ export async function ask(chain: Chain, questions: Question[]): Promise<{ head: 
 /** For calls that no contract of a seller's can make fail. */
 export async function askOne(chain: Chain, ...calls: Script[]): Promise<[Head, ...StackItem[]]> {
   const { head, answers } = await ask(chain, [{ calls }]);
-  return [head, ...orThrow(answers[0]!)];
-}
-
-export function orThrow<Value>(value: Value | RefundError): Value {
-  if (value instanceof RefundError) throw value;
-  return value;
+  const answer = answers[0]!;
+  if (answer instanceof RefundError) throw answer;
+  return [head, ...answer];
 }
 
 export function unreadable(contract: Hash | undefined, fault: string): RefundError {

@@ -1,4 +1,4 @@
-import { toRefundError } from "../../state/error.js";
+import { RefundError, toRefundError } from "../../state/error.js";
 import { toBase64 } from "./bytes.js";
 import type { Contract } from "./contracts.js";
 import type { Hash } from "./identity.js";
@@ -27,6 +27,7 @@ export interface Execution {
 export const NETWORK_NAMES: Record<number, string> = { 860833102: "mainnet", 894710606: "testnet" };
 export const AT_ONCE = 4;
 export const SCOPE = "CalledByEntry";
+const MOST_TRIES = 3;
 const TIMEOUT = 30_000;
 // "No such transaction" or "no such block", from old and new nodes of both makes.
 const NOT_FOUND = [-100, -101, -103, -105, -109, -32602];
@@ -63,4 +64,17 @@ export async function invoke(
   if (!result?.state) throw toRefundError(result);
   // neo-go halts with an exception when it cannot print a result.
   return { ...result, halted: result.state === "HALT" && !result.exception };
+}
+
+/** Asks again while the answer is older than block `height`: behind a load balancer the next may not be. */
+export async function askUntil<Answer>(
+  height: number | undefined,
+  ask: () => Promise<Answer>,
+  heightOf: (answer: Answer) => number,
+): Promise<Answer> {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const answer = await ask();
+    if (heightOf(answer) >= (height ?? 0)) return answer;
+  }
+  throw new RefundError("unreachable", `The node stays behind block ${height}, which has been seen already.`);
 }

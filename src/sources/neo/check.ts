@@ -2,8 +2,8 @@ import type { RefundProgress } from "../../state/source.js";
 import { askOne } from "./ask.js";
 import { type Chain, type Execution, lookUp } from "./chain.js";
 import { reasonOf } from "./faults.js";
-import { paymentOf } from "./payout.js";
-import { LEDGER, pushHash, view } from "./script.js";
+import { movementsOf, paymentOf } from "./payout.js";
+import { GAS, LEDGER, pushHash, view } from "./script.js";
 import { search } from "./search.js";
 import { asInteger } from "./stack.js";
 import { explorerUrlOf, type Ticket } from "./ticket.js";
@@ -11,6 +11,15 @@ import { amountOf, learnUnits } from "./units.js";
 
 interface ApplicationLog {
   executions: (Execution & { vmstate: string })[];
+}
+
+interface Transaction {
+  /** The first pays the fees. */
+  signers: { account: string }[];
+  sysfee: string;
+  netfee: string;
+  validuntilblock: number;
+  blocktime?: number;
 }
 
 export async function check(chain: Chain, stored: Ticket, taken: readonly string[]): Promise<RefundProgress> {
@@ -35,15 +44,22 @@ export async function check(chain: Chain, stored: Ticket, taken: readonly string
   const ending = { ...known, height: final ? minedAt : height + 1, final };
   if (execution.vmstate !== "HALT")
     return { ...ending, step: "rejected", reason: reasonOf(execution.exception), cause: execution.exception };
-  const payment = paymentOf(execution, ticket.account, ticket.contract, ticket.paymentToken);
+  const payment = paymentOf(movementsOf(execution, ticket.account), ticket.contract, ticket.paymentToken);
   if (!payment) return { ...ending, step: "rejected", reason: "not-paid" };
-  await learnUnits(chain, [payment.token]);
-  return { ...ending, step: "completed", paid: amountOf(chain, payment.token, payment.value) };
+  const [transaction] = await Promise.all([transactionOf(chain, hash), learnUnits(chain, [payment.token, GAS])]);
+  const isPayer = transaction?.signers[0]?.account === ticket.account;
+  const fee = isPayer ? amountOf(chain, GAS, BigInt(transaction.sysfee) + BigInt(transaction.netfee)) : undefined;
+  const paid = amountOf(chain, payment.token, payment.value);
+  return { ...ending, step: "completed", paid, fee, at: transaction?.blocktime };
+}
+
+function transactionOf(chain: Chain, hash: string | undefined): Promise<Transaction | undefined> {
+  return lookUp(chain, "getrawtransaction", hash, 1);
 }
 
 /** The transaction's own limit if the node has it, else the latest that the protocol could have allowed it. */
 async function validUntilOf(chain: Chain, { hash, validUntil }: Ticket): Promise<number> {
-  const transaction = await lookUp<{ validuntilblock: number }>(chain, "getrawtransaction", hash, 1);
+  const transaction = await transactionOf(chain, hash);
   const known = transaction?.validuntilblock ?? validUntil;
   if (known) return known;
   const version = await lookUp<{ protocol: { maxvaliduntilblockincrement: number } }>(chain, "getversion");

@@ -30,7 +30,7 @@ const METHODS = [
 ] as const;
 
 /** Asks the chain's own contract register, which unlike `getcontractstate` takes many at once and sends no code. */
-export async function survey(chain: Chain, hashes: Hash[]): Promise<Map<Hash, Contract | RefundError>> {
+export async function readContracts(chain: Chain, hashes: Hash[]): Promise<Map<Hash, Contract | RefundError>> {
   const found = new Map<Hash, Contract | RefundError>();
   const unknown = [...new Set(hashes)].filter((hash) => {
     const known = chain.contracts.get(hash);

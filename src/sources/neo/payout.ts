@@ -1,30 +1,37 @@
 import type { Execution } from "./chain.js";
-import type { Hash } from "./identity.js";
+import type { Hash, Subject } from "./identity.js";
 import { GAS } from "./script.js";
-import { asHash, asInteger, asList } from "./stack.js";
+import { asBytes, asHash, asInteger, asList } from "./stack.js";
 
 export interface Payment {
   token: Hash;
   value: bigint;
 }
 
-/** What the account gained, by NEP-17 `Transfer` notifications: in `expected` if that moved, else in what did. */
-export function paymentOf(
-  { notifications }: Execution,
-  account: Hash,
-  returned: Hash,
-  expected: Hash | undefined,
-): Payment | undefined {
-  const gains = new Map<Hash, bigint>();
+/** What the account gained of a NEP-17 token, or of one NEP-11 id. A loss is below zero. */
+export interface Movement extends Subject {
+  value: bigint;
+}
+
+/** All that came to the account or left it, by `Transfer` notifications. */
+export function movementsOf({ notifications }: Pick<Execution, "notifications">, account: Hash): Movement[] {
+  const movements = new Map<string, Movement>();
   for (const { contract, eventname, state } of notifications) {
     const fields = asList(state);
-    if (eventname !== "Transfer" || fields?.length !== 3 || contract === returned) continue;
+    if (eventname !== "Transfer" || !fields) continue;
     const [from, to] = fields.map(asHash);
     // Moving NEO mints the GAS that its holders had earned anyway.
     if (contract === GAS && !from) continue;
-    const sign = BigInt(to === account) - BigInt(from === account);
-    gains.set(contract, (gains.get(contract) ?? 0n) + sign * (asInteger(fields[2]) ?? 0n));
+    const id = fields.length > 3 ? (asBytes(fields[3]) ?? "") : undefined;
+    const gain = (BigInt(to === account) - BigInt(from === account)) * (asInteger(fields[2]) ?? 0n);
+    movements.set(contract + id, { contract, id, value: (movements.get(contract + id)?.value ?? 0n) + gain });
   }
-  const payments = [...gains].map(([token, value]) => ({ token, value })).filter(({ value }) => value > 0n);
-  return payments.find(({ token }) => token === expected) ?? payments[0];
+  return [...movements.values()].filter(({ value }) => value);
+}
+
+/** The refund: in `expected` if that moved, else in the NEP-17 token that did. */
+export function paymentOf(movements: Movement[], returned: Hash, expected: Hash | undefined): Payment | undefined {
+  const gains = movements.filter(({ contract, id, value }) => value > 0n && id === undefined && contract !== returned);
+  const gain = gains.find(({ contract }) => contract === expected) ?? gains[0];
+  return gain && { token: gain.contract, value: gain.value };
 }

@@ -2,8 +2,8 @@ import { RefundError } from "../../state/error.js";
 import type { RefundFacts } from "../../state/source.js";
 import type { RefundItem, RefundWindow } from "../../state/types.js";
 import { ask, type Head, unreadable } from "./ask.js";
-import type { Chain } from "./chain.js";
-import { type Contract, survey } from "./contracts.js";
+import { askUntil, type Chain } from "./chain.js";
+import { type Contract, readContracts } from "./contracts.js";
 import { type Hash, type Subject, subjectOf } from "./identity.js";
 import { pushBytes, pushHash, type Script, view } from "./script.js";
 import { asHash, asInteger, type StackItem } from "./stack.js";
@@ -23,19 +23,26 @@ const NO_WINDOW: RefundWindow = { status: "none", deadline: null };
 const EARLIEST_DATE = 1e11;
 const LATEST_DATE = 8.64e15;
 
-export async function examine(
+/** With `height`, throws if the node stays behind that block. */
+export async function readItems(
   chain: Chain,
   items: readonly RefundItem[],
   account: Hash | null,
+  height?: number,
 ): Promise<{ head: Head; findings: (Finding | RefundError)[] }> {
   const subjects = items.map(subjectOf);
-  const contracts = await survey(
+  const contracts = await readContracts(
     chain,
     subjects.map(({ contract }) => contract),
   );
-  const { head, answers } = await ask(
-    chain,
-    subjects.map((subject) => ({ ...subject, calls: callsFor(subject, contracts.get(subject.contract)!, account) })),
+  const questions = subjects.map((subject) => ({
+    ...subject,
+    calls: callsFor(subject, contracts.get(subject.contract)!, account),
+  }));
+  const { head, answers } = await askUntil(
+    height,
+    () => ask(chain, questions),
+    (answer) => answer.head.height,
   );
   const findings = subjects.map((subject, index) => {
     const abi = contracts.get(subject.contract)!;
@@ -70,10 +77,10 @@ function findingOf(
   const holder = owner === contract || !Number(owner) ? undefined : owner;
   const facts: RefundFacts = { window: refunds ? null : NO_WINDOW, isHolder: holder === account };
   const finding = { ...subject, facts, holder, quote };
-  if (!refunds) return finding;
+  if (!refunds) return { ...finding, facts: { ...facts, noRefundCall: true } };
   if (!isNft) facts.personal = true;
-  const isMute = isNft ? !answer.some(Boolean) : held === undefined;
-  if (answer.length && isMute) return unreadable(contract, "gave no usable answer");
+  const isUnanswered = isNft ? !answer.some(Boolean) : held === undefined;
+  if (answer.length && isUnanswered) return unreadable(contract, "gave no usable answer");
 
   if (!holder) {
     // A burned token reads like one never sold. Only a record that outlives the holding shows a return.
@@ -97,5 +104,6 @@ function findingOf(
     if (!facts.returnable) return unreadable(contract, "gave no usable symbol");
   }
   facts.quote = amountOf(chain, paymentToken, quote);
+  if (facts.quote && facts.returnable) facts.quote.quantity = facts.returnable;
   return finding;
 }

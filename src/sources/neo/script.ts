@@ -13,6 +13,8 @@ export const MANAGEMENT = "0xfffdc93764dbaddd97c48f252a53ea4643faa3fd";
 export const PUSHNULL = "0b";
 export const ISNULL = "d8";
 export const GET_NETWORK = "41c5fba0e0";
+/** How many notifications there have been so far. */
+export const COUNT_NOTIFICATIONS = "0b41274335f1ca";
 
 const enum Op {
   PUSHDATA1 = "0c",

@@ -2,7 +2,7 @@ import { mapAtMost } from "../pool.js";
 import { fromBase64 } from "./bytes.js";
 import { AT_ONCE, type Chain, lookUp } from "./chain.js";
 import { scriptOf } from "./order.js";
-import { markOf, type Ticket } from "./ticket.js";
+import { readBalances, type Ticket } from "./ticket.js";
 
 interface Block {
   tx: { hash: string; script: string; signers: { account: string }[] }[];
@@ -12,7 +12,7 @@ const BLOCKS_PER_CHECK = 64;
 
 /** Looks for a return whose hash never came back, and gives the ticket with the hash, or with how far it got. */
 export async function search(chain: Chain, ticket: Ticket, taken: readonly string[]): Promise<Ticket> {
-  const { height, balances } = await markOf(chain, ticket);
+  const { height, balances } = await readBalances(chain, ticket);
   if (height <= ticket.searched) return ticket;
   if (balances === ticket.balances) return { ...ticket, searched: height };
 

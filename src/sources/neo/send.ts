@@ -25,21 +25,21 @@ export async function send(chain: Chain, ticket: Ticket, wallet: NeoWallet): Pro
     const hash = `0x${digits.toLowerCase()}`;
     return { ticket: JSON.stringify({ ...ticket, hash }), explorerUrl: explorerUrlOf(chain, hash) };
   } catch (cause) {
-    const complaint = complaintOf(cause);
-    if (NO_GAS.test(complaint)) return { unsent: "no-gas", cause };
-    if (NOT_BUILT.test(complaint)) return { unsent: reasonOf(complaint), cause };
-    if (DECLINED.test(complaint) || DECLINED_WORDS.test(complaint)) return "declined";
-    if (!isAsked) return { unsent: "no-connection", cause };
+    const text = errorTextOf(cause);
+    if (NO_GAS.test(text)) return { unsent: "no-gas", cause };
+    if (NOT_BUILT.test(text)) return { unsent: reasonOf(text), cause };
+    if (DECLINED.test(text) || DECLINED_WORDS.test(text)) return "declined";
+    if (!isAsked) return { unsent: "wallet-failed", cause };
     // A timeout or a node's error leaves it open whether the transaction went out.
     throw cause;
   }
 }
 
 /** A line for the error and for each that it wraps: its code, then its words. */
-function complaintOf(error: unknown, depth = 4): string {
+function errorTextOf(error: unknown, depth = 4): string {
   if (!error || !depth) return "";
   if (typeof error !== "object") return `: ${error}`;
   const { code, type, message, exception, cause, payload, data, detail } = error as Record<string, unknown>;
-  const inner = complaintOf(cause ?? payload ?? data ?? detail, depth - 1);
+  const inner = errorTextOf(cause ?? payload ?? data ?? detail, depth - 1);
   return `${code ?? type} ${message ?? exception}\n${inner}`;
 }

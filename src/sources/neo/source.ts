@@ -3,16 +3,21 @@ import type { RefundSource } from "../../state/source.js";
 import type { Chain } from "./chain.js";
 import { check } from "./check.js";
 import { type Hash, subjectOf, toHash } from "./identity.js";
-import { inspect } from "./inspect.js";
 import type { NeoSourceOptions } from "./options.js";
 import type { Order } from "./order.js";
 import { prepare } from "./prepare.js";
-import { examine } from "./read.js";
+import { readItems } from "./read.js";
 import { send } from "./send.js";
 import { intend, type Ticket } from "./ticket.js";
+import { dryRunOffers } from "./trials.js";
 import { type NeoWallet, watchAccount } from "./wallets.js";
 
-/** Refunds of NEP-11 and NEP-17 tokens on Neo N3. An item's `chainId` is the network magic. */
+/**
+ * Refunds of NEP-11 and NEP-17 tokens on Neo N3. An item's `chainId` is the network magic.
+ *
+ * @example
+ * const refunds = createRefundStore({ source: neoSource({ rpcUrl }), wallet });
+ */
 export function neoSource({ rpcUrl, explorerUrl, contracts = [] }: NeoSourceOptions): RefundSource<NeoWallet> {
   if (!/^(https?:\/)?\/./i.test(rpcUrl)) {
     throw new RefundError("invalid-option", `rpcUrl ${quoted(rpcUrl)} is not the http(s) URL of a Neo node.`);
@@ -38,10 +43,16 @@ export function neoSource({ rpcUrl, explorerUrl, contracts = [] }: NeoSourceOpti
     },
     accountKey,
     async read(items, { account }) {
-      const { head, findings } = await examine(chainOf(items[0]!), items, account && accountKey(account));
-      return { ...head, facts: findings.map((finding) => (finding instanceof RefundError ? finding : finding.facts)) };
+      const { head, findings } = await readItems(chainOf(items[0]!), items, account && accountKey(account));
+      const facts = findings.map((finding) => (finding instanceof RefundError ? finding : finding.facts));
+      return { ...head, minedAt: head.now, checkable: true, facts };
     },
-    prepare: async (lines, { account }) => prepare(chainOf(lines[0]!.item), lines, accountKey(account)),
+    prepare: async (lines, { account, height }) =>
+      prepare(chainOf(lines[0]!.item), lines, { account: accountKey(account), height }),
+    async dryRun(offers, { account, height }) {
+      if (!offers.length) return [];
+      return dryRunOffers(chainOf(offers[0]!.item), offers, { account: account && accountKey(account), height });
+    },
     intend: async ({ payload }) => JSON.stringify(await intend(chainOf(payload as Order), payload as Order)),
     async send(call, wallet) {
       const ticket: Ticket = JSON.parse(call.ticket);
@@ -52,6 +63,5 @@ export function neoSource({ rpcUrl, explorerUrl, contracts = [] }: NeoSourceOpti
       return check(chainOf(ticket), ticket, taken);
     },
     watchAccount,
-    inspect: async (item, { account }) => inspect(chainOf(item), item, account && accountKey(account)),
   };
 }

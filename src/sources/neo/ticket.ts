@@ -16,12 +16,12 @@ export interface Ticket extends Order {
 }
 
 export async function intend(chain: Chain, order: Order): Promise<Ticket> {
-  const { balances } = await markOf(chain, order);
+  const { balances } = await readBalances(chain, order);
   // A node that lags must not make an earlier, equal return count for this one.
   return { ...order, searched: chain.highest, balances };
 }
 
-export async function markOf(
+export async function readBalances(
   chain: Chain,
   { account, contract }: Order,
 ): Promise<{ height: number; balances: string }> {

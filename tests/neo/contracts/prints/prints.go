@@ -65,7 +65,7 @@ func RefundOf(id []byte) int { return load(id).Price }
 
 func Transfer(to interop.Hash160, id []byte, data any) bool {
 	s := load(id)
-	if !runtime.CheckWitness(OwnerOf(id)) {
+	if !runtime.CheckWitness(OwnerOf(id)) || s.Quirk == "bound" {
 		return false
 	}
 	move(s.Owner, to, id)
@@ -89,13 +89,39 @@ func Refund(id []byte) {
 	if s.Quirk == "paused" {
 		panic("Refunds are paused")
 	}
+	if s.Quirk == "not-for-first-buyer" && s.Owner.Equals(s.Buyer) {
+		panic("NEP11:NotRefundable")
+	}
 	if s.Quirk == "pays-half" {
 		s.Price = s.Price / 2
 	}
-	storage.Delete(storage.GetContext(), key("s", id))
-	move(s.Owner, nil, id)
+	if s.Quirk == "takes-credits" {
+		contract.Call(interop.Hash160(id), "seize", contract.All, s.Owner, 1)
+	}
+	other := []byte("other")
+	if s.Quirk == "takes-both" || s.Quirk == "takes-other" {
+		burn(s.Owner, other)
+	}
+	if s.Quirk == "takes-other-quietly" {
+		burnQuietly(s.Owner, other)
+	} else if s.Quirk == "quiet" {
+		burnQuietly(s.Owner, id)
+	} else if s.Quirk != "takes-other" && s.Quirk != "takes-nothing" {
+		burn(s.Owner, id)
+	}
 	Pay(s.Currency, s.Owner, s.Price)
 	runtime.Notify("Refund", id, s.Owner, s.Price)
+}
+
+func burn(owner interop.Hash160, id []byte) {
+	storage.Delete(storage.GetContext(), key("s", id))
+	move(owner, nil, id)
+}
+
+// burnQuietly sends no Transfer notification.
+func burnQuietly(owner interop.Hash160, id []byte) {
+	storage.Delete(storage.GetContext(), key("s", id))
+	add(key("b", owner), -1)
 }
 
 func Sell(buyer interop.Hash160, id []byte, currency interop.Hash160, price, deadline int, quirk string) {
