@@ -1,8 +1,8 @@
 import { toRefundError } from "../../state/error.js";
+import { isFinished } from "../../state/return-record.js";
 import type { RefundItem } from "../../state/types.js";
 import type { Cache } from "../cache.js";
 import { schedule } from "../scheduler.js";
-import { isInFlight } from "./record.js";
 import type { createReturnService, ReturnService } from "./service.js";
 import type { RefundReturnMethods } from "./types.js";
 
@@ -29,12 +29,13 @@ export function attachReturns(
   open?: typeof createReturnService,
 ): AttachedReturns {
   const { session, records } = cache;
-  let returnService = open?.(cache, records);
+  let returnService = open?.(cache);
   let cancelImport: (() => void) | undefined;
 
-  async function importReturnService(): Promise<ReturnService> {
+  async function service(): Promise<ReturnService> {
+    if (returnService) return returnService;
     const { createReturnService } = await import("./service.js").catch((cause) => Promise.reject(toRefundError(cause)));
-    if (!returnService) (returnService = createReturnService(cache, records)).resume();
+    if (!returnService) (returnService = createReturnService(cache)).resume();
     return returnService;
   }
 
@@ -42,7 +43,7 @@ export function attachReturns(
     cancelImport?.();
     if (returnService) return returnService.resume();
     if (!session.running || !session.account) return;
-    importReturnService().catch(() => {
+    service().catch(() => {
       cancelImport?.();
       if (session.running) cancelImport = schedule(IMPORT_AGAIN_AFTER, resumeReturns);
     });
@@ -65,7 +66,7 @@ export function attachReturns(
     async preview(lines) {
       await ready();
       try {
-        return await (returnService ?? (await importReturnService())).preview(lines);
+        return await (await service()).preview(lines);
       } catch (cause) {
         session.report(cause);
         throw cause;
@@ -73,17 +74,27 @@ export function attachReturns(
     },
     async requestReturn(plan, options) {
       session.assertRunning();
-      return (returnService ?? (await importReturnService())).requestReturn(plan, options);
+      // With no await where it can, so that the items read pending at once.
+      return (returnService ?? (await service())).requestReturn(plan, options);
     },
-    retry: async (item) => (returnService ?? (await importReturnService())).retry(item),
+    retry: async (item) => (await service()).retry(item),
+    claim: async (item) => (await service()).claim(item),
+    continueReturn: async (item) => (await service()).continueReturn(item),
+    revokeApproval: async (item) => (await service()).revokeApproval(item),
     startAgain(item) {
       const record = records.latest(cache.keyOf(item));
-      if (!record?.slow || !isInFlight(record)) return;
-      records.update(record.id, { abandoned: true });
+      if (!record?.slow) return;
+      records.dispatch(record.id, { type: "abandoned" });
       for (const line of record.lines) void refresh(line.item);
     },
     dismiss: (item) => records.dismiss(cache.keyOf(item), session.account),
     returns: () => records.list(),
+    clearReturns() {
+      records.syncAll();
+      const own = records.all().filter(({ account }) => account === session.account);
+      records.remove(own.filter(isFinished).map(({ id }) => id));
+    },
+    reportDialog: (action, lines) => session.emit({ type: "dialog", action, lines: [...lines] }),
   };
   return {
     methods,

@@ -1,7 +1,6 @@
-import { hasEnded, type ReturnRecord } from "./record.js";
+import { hasSettled, isStopped, isUnannounced, type ReturnRecord } from "../../state/return-record.js";
 
 const MINUTE = 60_000;
-const WATCH_ENDING_FOR = 30 * MINUTE;
 // A Safe's co-signers can take weeks.
 const WATCH_ABANDONED_FOR = 30 * 24 * 60 * MINUTE;
 
@@ -10,26 +9,29 @@ function since(moment: number): number {
   return Math.abs(Date.now() - moment);
 }
 
-/** Never once it is mined: "slow" offers to start again. */
 export function isOverdue({ startedAt, submittedAt = startedAt, step }: ReturnRecord): boolean {
-  return step === "signing" ? since(startedAt) > MINUTE : step === "submitted" && since(submittedAt) > 3 * MINUTE;
+  return since(submittedAt) > (step === "signing" ? MINUTE : 3 * MINUTE);
 }
 
-/** For a chain that never calls a block final. It takes one more check, however long the page was closed. */
-export function hasStoodLong(endedAt: number): boolean {
-  return since(endedAt) > WATCH_ENDING_FOR;
-}
-
+/** Whether the source may yet say something new of its latest transaction. */
 export function isWorthChecking(record: ReturnRecord): boolean {
-  if (record.ticket === undefined) return false;
-  if (hasEnded(record)) return !record.final || (record.step === "completed" && !record.announced);
-  return !record.abandoned || since(record.startedAt) < WATCH_ABANDONED_FOR;
+  if (!record.ticket) return false;
+  if (hasSettled(record)) return !record.final;
+  return !record.abandoned || since(record.submittedAt ?? record.startedAt) < WATCH_ABANDONED_FOR;
+}
+
+export function isWorthFollowing(record: ReturnRecord): boolean {
+  return isWorthChecking(record) || isStopped(record) || isUnannounced(record);
 }
 
 /** Quick at first, for a sub-second chain, and slower the longer nothing happens or the node keeps failing. */
-export function pauseOf(record: ReturnRecord, failures: number): number {
+export function delayOf(record: ReturnRecord, failures: number): number {
   const { step, startedAt, submittedAt = startedAt, endedAt, abandoned } = record;
-  const least = endedAt || step === "signing" ? 1_000 : 200;
-  const share = endedAt ? since(endedAt) / 2 : since(submittedAt) / 20;
-  return Math.min(Math.max(least * 2 ** failures, share), endedAt || abandoned ? MINUTE : 12_000);
+  if (endedAt) {
+    // On the clock's own beat, so that settled returns are checked together and the source can share its calls.
+    const beat = since(endedAt) < 3_000 && !failures ? 2_000 : since(endedAt) < 2 * MINUTE ? 16_000 : 64_000;
+    return beat - (Date.now() % beat);
+  }
+  const least = step === "signing" ? 1_000 : 200;
+  return Math.min(Math.max(least * 2 ** failures, since(submittedAt) / 20), abandoned ? MINUTE : 12_000);
 }

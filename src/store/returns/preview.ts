@@ -1,9 +1,12 @@
 import { quoted, RefundError, toRefundError } from "../../state/error.js";
 import { isValidQuantity, mergeLines } from "../../state/plan.js";
+import { awaitsClaim, isStopped, pauseOf, type ReturnRecord } from "../../state/return-record.js";
+import type { ReturnEvent } from "../../state/return-reducer.js";
 import type { RefundLine, RefundPlan } from "../../state/types.js";
 import { windowAt } from "../../state/window.js";
 import type { Cache } from "../cache.js";
 import { dryRunsOf } from "../dry-runs.js";
+import type { Entry } from "../entry.js";
 
 const MOST_LINES = 200;
 
@@ -20,7 +23,7 @@ export async function preview(cache: Cache, lines: readonly RefundLine[]): Promi
   const open = merged.filter((line) => !closed.includes(line));
   const prepare = async (chainId: number): Promise<RefundPlan> => {
     const onChain = open.filter(({ item }) => item.chainId === chainId);
-    return source.prepare(onChain, { account });
+    return source.prepare(onChain, { account, height: cache.chain(chainId).height });
   };
   const chainIds = [...new Set(open.map(({ item }) => item.chainId))];
   // A return's record keeps the window and the quote as they stood, so what was never read is read alongside.
@@ -45,6 +48,54 @@ export async function preview(cache: Cache, lines: readonly RefundLine[]): Promi
     if (entry.account === account && entry.facts?.isHolder) dryRunsOf(cache).judge(entry, plan);
   }
   return plan;
+}
+
+/** Dry-runs what is left of a return, or only its `revoke`. The item's window no longer bears on either. */
+export function previewRest(cache: Cache, record: ReturnRecord, revoke?: boolean): Promise<RefundPlan> {
+  const { account } = record;
+  const pause = pauseOf(record);
+  const lines = record.lines.map(({ item, quantity }) => ({ item: cache.entryOf(item).item, quantity }));
+  const seen = cache.chain(lines[0]!.item.chainId).height;
+  const height = pause ? Math.max(seen ?? 0, pause.height!) : seen;
+  return cache.session.source.prepare(lines, { account, height, after: pause?.ticket, revoke });
+}
+
+/** Finds out whether a stopped return's claim has come due, or has been dealt with elsewhere, as may its approval. */
+export async function reviewStopped(cache: Cache, id: string): Promise<void> {
+  const { records, session } = cache;
+  const record = records.get(id);
+  if (!record || !isStopped(record) || record.account !== session.account) return;
+  const event = await (awaitsClaim(record) ? readClaim(cache, record) : readApproval(cache, record)).catch(
+    () => undefined,
+  );
+  if (event && session.running && records.sync(id) === record) records.dispatch(id, event);
+}
+
+async function readClaim(cache: Cache, record: ReturnRecord): Promise<ReturnEvent | undefined> {
+  const entry = entriesOf(cache, record)[0]!;
+  await cache.load([entry]);
+  if (entry.error || entry.account !== record.account || entry.height < pauseOf(record)!.height!) return undefined;
+  const claim = entry.facts?.claim;
+  if (claim) return { type: "claim-read", ready: claim.ready, at: claim.at };
+  if (cache.chain(entry.item.chainId).clock.latest() < (record.claim?.at?.at ?? 0)) return undefined;
+  const { calls, refused } = await previewRest(cache, record);
+  if (calls.length) return { type: "claim-read", ready: true };
+  return refused[0]?.reason === "already-used" ? { type: "nothing-left" } : undefined;
+}
+
+async function readApproval(cache: Cache, record: ReturnRecord): Promise<ReturnEvent | undefined> {
+  const { calls, refused } = await previewRest(cache, record, true);
+  return calls.length || refused.length ? undefined : { type: "nothing-left" };
+}
+
+/** Reads a return's items again, and with `mayRetry` dry-runs them, so that what is shown beside its ending is true. */
+export async function readAgain(cache: Cache, record: ReturnRecord, mayRetry: boolean): Promise<void> {
+  const { account, running } = cache.session;
+  if (running && record.account === account) await cache.recheck(entriesOf(cache, record), mayRetry);
+}
+
+export function entriesOf(cache: Cache, { lines }: ReturnRecord): Entry[] {
+  return lines.map(({ item }) => cache.entryOf(item));
 }
 
 /** Lines whose time has run out since the last block: a dry run against that block would still pass them. */

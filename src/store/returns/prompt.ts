@@ -1,113 +1,117 @@
 import { RefundError } from "../../state/error.js";
-import { totalByCurrency } from "../../state/payout.js";
-import { sharedReasonOf } from "../../state/plan.js";
+import { pauseOf, type ReturnRecord } from "../../state/return-record.js";
 import type { RefundSending } from "../../state/source.js";
-import type { RefundCall, RefundPlan, RefundReason, RefundWarning } from "../../state/types.js";
+import type { RefundCall, RefundLine } from "../../state/types.js";
 import type { Cache } from "../cache.js";
-import type { Session } from "../session.js";
-import type { ReturnRecords } from "./records.js";
-import { preview } from "./preview.js";
-import { isInFlight, linesOf, type ReturnRecord } from "./record.js";
-import type { Recorder } from "./recorder.js";
+import { isPastReturn, lastCheck, type Refusal } from "./last-check.js";
+import { preview, previewRest, readAgain } from "./preview.js";
 import { exclusively } from "./tab-lock.js";
 import type { Tracker } from "./tracker.js";
 
-export interface PromptParts {
-  session: Session;
-  cache: Cache;
-  records: ReturnRecords;
-  recorder: Recorder;
-  tracker: Tracker;
-}
-
-interface Turn {
+export interface Prompt {
   id: string;
-  call: RefundCall;
-  accepted: readonly RefundWarning[];
+  /** With the host's own items, of which a record keeps only a part. */
+  lines: RefundLine[];
+  /** Only take the approval back. */
+  revoke?: boolean;
+  /** A new warning is thrown, as nothing has happened yet that the caller must hear of. */
+  mayThrow: boolean;
   /** Whether another return of one of the items has got there first. */
-  yields(): boolean;
+  hasRival(): boolean;
+  onDecline(): void;
 }
 
 /** One signature: the last dry run, the stored intent, and the wallet, in that order. */
-export async function prompt(parts: PromptParts, { id, call: planned, accepted, yields }: Turn): Promise<void> {
-  const { session, cache, records, recorder } = parts;
-  const { account } = records.get(id)!;
+export async function prompt(cache: Cache, tracker: Tracker, turn: Prompt): Promise<void> {
+  const { session, records } = cache;
+  const { id, lines, revoke } = turn;
+  const record = records.get(id)!;
+  const { account } = record;
+  const isCurrent = (): boolean => {
+    const current = records.sync(id);
+    return session.running && current?.step === record.step && current.prompts === record.prompts;
+  };
   const withdraws = (): boolean => {
     records.syncAll();
-    const isMoot = !session.running || !isInFlight(records.get(id)) || yields();
-    if (isMoot) records.remove(id);
-    return isMoot;
+    if (!isCurrent()) return true;
+    if (!turn.hasRival() && !records.get(id)!.abandoned) return false;
+    if (pauseOf(record)) records.dispatch(id, { type: "stopped" });
+    else records.remove(id);
+    return true;
   };
-  const refuse = async (reason: RefundReason, cause?: unknown): Promise<void> => {
+  const refuse = async ({ reason, cause, due }: Refusal): Promise<void> => {
     // Another tab's return of the same item is the likeliest cause, and is no failure.
-    if (!withdraws()) await recorder.refuse(id, reason, cause);
+    if (withdraws()) return;
+    if (reason !== "no-connection") await readAgain(cache, record, true);
+    if (isCurrent()) records.dispatch(id, { type: "refused", reason, due }, cause);
   };
-  if (session.account !== account) return refuse("wrong-account");
+  if (session.account !== account) return refuse({ reason: "wrong-account" });
 
-  let call: RefundCall & { ticket: string };
+  let checked: (RefundCall & { ticket: string }) | Refusal;
   try {
-    const fresh = await preview(cache, planned.lines);
-    const [refusal] = fresh.refused;
-    if (refusal) return await refuse(sharedReasonOf(fresh) ?? "amount-changed", refusal.cause);
-    if (fresh.calls.length !== 1 || hasFallen(planned, fresh)) return await refuse("amount-changed");
-    requireAcknowledged(fresh, accepted);
-    call = { ...fresh.calls[0]!, ticket: await session.source.intend(fresh.calls[0]!) };
+    const isLater = pauseOf(record) || isPastReturn(record);
+    const fresh = await (isLater ? previewRest(cache, record, revoke) : preview(cache, lines));
+    if (revoke && !fresh.calls.length && !fresh.refused.length && isCurrent()) {
+      return records.dispatch(id, { type: "nothing-left" });
+    }
+    const call = lastCheck(record, fresh, revoke);
+    checked = "reason" in call ? call : { ...call, ticket: await session.source.intend(call) };
   } catch (cause) {
-    if (cause instanceof RefundError && cause.code === "unacknowledged") throw cause;
-    session.report(cause, planned.lines[0]?.item);
-    return refuse("no-connection", cause);
+    session.report(cause, lines[0]?.item);
+    checked = { reason: "no-connection", cause };
+  }
+  if ("reason" in checked) {
+    if (checked.unacknowledged && turn.mayThrow) throw checked.unacknowledged;
+    return refuse(checked);
   }
 
+  const call = checked;
   const wallet = await exclusively("returns", () => {
     if (withdraws() || session.account !== account || !session.wallet) return undefined;
-    records.asking.add(id);
-    records.update(id, { ticket: call.ticket, startedAt: Math.max(Date.now(), records.get(id)!.startedAt) });
+    records.prompting.set(id, (record.prompts ?? 0) + 1);
+    records.dispatch(id, { type: "asked", ticket: call.ticket, call });
     return session.wallet;
   });
-  if (!wallet) return refuse("wrong-account");
+  if (!wallet) return refuse({ reason: "wrong-account" });
 
   const asked = records.get(id)!;
   let answer: RefundSending | undefined;
   try {
     answer = await session.source.send(call, wallet);
   } catch (cause) {
-    session.report(cause, call.lines[0]?.item);
+    const message = "The wallet failed, and may or may not have sent the transaction. See `cause`.";
+    session.report(
+      cause instanceof RefundError ? cause : new RefundError("wallet-failed", message, { cause }),
+      lines[0]?.item,
+    );
   }
-  return hear(parts, asked, answer);
+  if (answer === "declined") turn.onDecline();
+  return takeAnswer(cache, tracker, asked, answer);
 }
 
 /** No answer: the wallet failed in a way that proves nothing. */
-async function hear(parts: PromptParts, asked: ReturnRecord, answer: RefundSending | undefined): Promise<void> {
-  const { session, records, recorder, tracker } = parts;
-  const { id } = asked;
+async function takeAnswer(cache: Cache, tracker: Tracker, asked: ReturnRecord, answer?: RefundSending): Promise<void> {
+  const { records } = cache;
+  const { id, prompts } = asked;
+  // While it still counts as open here, so that another tab's deletion cannot drop it.
   const record = records.sync(id);
-  records.asking.delete(id);
-  if (!answer) return tracker.orphan(id);
+  if (records.prompting.get(id) === prompts) records.prompting.delete(id);
+  // The chain has shown this transaction, and the return has moved on to its next.
+  if (record && record.prompts !== prompts) return;
 
   if (typeof answer === "object" && "ticket" in answer) {
     // It was merged with a second try, and has now gone out by itself after all.
-    if (!record) records.add({ ...asked, abandoned: true });
-    if (record?.step !== "completed") await recorder.note(id, { ...answer, step: "submitted" });
+    if (!record) records.save({ ...asked, pauses: undefined, abandoned: true });
+    if (record?.step !== "completed" && record?.step !== "paused") tracker.report(id, { ...answer, step: "submitted" });
     return tracker.follow(id, 0);
   }
   // The chain has shown the return under way, whatever this prompt was told.
   if (record?.step !== "signing") return;
-  if (answer !== "declined" && !record.abandoned) return recorder.refuse(id, answer.unsent, answer.cause);
-  records.remove(id);
-  session.emit({ type: "step", step: "declined", id, lines: linesOf(record) });
-}
-
-export function hasFallen({ payout }: Pick<RefundCall, "payout">, fresh: RefundPlan): boolean {
-  if (!payout) return false;
-  const total = totalByCurrency(fresh.calls.map((call) => call.payout)).find((sum) => sum.currency === payout.currency);
-  return !total || total.value < payout.value;
-}
-
-export function requireAcknowledged({ warnings }: RefundPlan, accepted: readonly RefundWarning[]): void {
-  const open = warnings.filter((warning) => !accepted.includes(warning));
-  if (!open.length) return;
-  throw new RefundError(
-    "unacknowledged",
-    `A return was held back: show the buyer the warning (${open.join(", ")}), then pass { acknowledged: true }.`,
-  );
+  if (!answer) {
+    records.dispatch(id, { type: "overdue" });
+    return tracker.follow(id, 0);
+  }
+  if (answer === "declined" || record.abandoned) return records.dispatch(id, { type: "declined" });
+  if (answer.unsent !== "no-connection") await readAgain(cache, record, true);
+  records.dispatch(id, { type: "refused", reason: answer.unsent }, answer.cause);
 }

@@ -1,104 +1,91 @@
 import { deriveRefundState } from "../../state/derive.js";
-import { deriveOutcome } from "../../state/outcome.js";
-import { RefundError } from "../../state/error.js";
-import { scaleQuote } from "../../state/payout.js";
-import { linesOfPlan } from "../../state/plan.js";
-import type {
-  RefundAmount,
-  RefundCall,
-  RefundItem,
-  RefundLine,
-  RefundPlan,
-  RefundReason,
-  RefundState,
-  RefundWarning,
-  RefundWindow,
-} from "../../state/types.js";
+import { attemptOf, deriveOutcome, NO_WINDOW, type RefundAttempt } from "../../state/outcome.js";
+import {
+  awaitsClaim,
+  isInFlight,
+  isSameReturn,
+  isStopped,
+  isUnderWay,
+  pauseOf,
+  paymentOf,
+  type RecordLine,
+  type ReturnRecord,
+  type ReturnTerms,
+  stepOf,
+} from "../../state/return-record.js";
+import { reduceReturn } from "../../state/return-reducer.js";
+import type { RefundAction, RefundItem, RefundLine, RefundReason, RefundState } from "../../state/types.js";
+import type { Cache } from "../cache.js";
 import { callHost } from "../session.js";
-import type { RequestReturnOptions } from "../types.js";
-import { dateOf } from "./records.js";
-import { prompt, type PromptParts, requireAcknowledged } from "./prompt.js";
-import { attemptOf, isInFlight, linesOf, type RecordLine } from "./record.js";
+import { newIdentity, randomId, toRecordLine } from "./new-record.js";
+import { prompt } from "./prompt.js";
+import type { Tracker } from "./tracker.js";
+import type { RequestReturnOptions } from "./types.js";
 
-// Stands in where the item was not read first. It promises nothing.
-const UNREAD: RefundWindow = { status: "none", deadline: null };
-
-export interface ReturnParts extends PromptParts {
-  /** Resolves when the return is no longer in flight, or the store stops. */
-  settled(id: string): Promise<void>;
+export interface RequestHost {
+  cache: Cache;
+  tracker: Tracker;
+  /** Resolves once the return passes the test or is gone, or the store stops. */
+  until(id: string, test: (record: ReturnRecord) => boolean): Promise<void>;
 }
 
-/** Takes a plan through the wallet, one signature after another, and gives each line's ending. */
-export async function requestReturn(
-  parts: ReturnParts,
-  plan: RefundPlan,
-  { acknowledged, onProgress }: RequestReturnOptions,
-): Promise<RefundState[]> {
-  const { session, cache, records } = parts;
-  const accepted = acknowledged === true ? plan.warnings : acknowledged || [];
-  requireAcknowledged(plan, accepted);
-  if (!session.wallet) throw new RefundError("no-wallet", "A return needs a wallet to sign it. Pass `wallet`.");
-  const account = plan.account ?? session.account;
-  if (!account) throw new RefundError("no-account", "The wallet has no account. Connect it first.");
-
-  records.syncAll();
-  const request = new ReturnRequest(parts, account, accepted);
-  const lines = linesOfPlan(plan);
-  const refusals = new Map(plan.refused.map(({ line, reason }) => [cache.keyOf(line.item), reason]));
-  await request.run(plan.calls, (current, total) => callHost(onProgress, { current, total }));
-
-  const unread = lines.map(({ item }) => cache.entryOf(item)).filter(({ facts }) => !facts);
-  if (unread.length && session.running) await cache.load(unread);
-  return lines.map((line) => request.endingOf(line, refusals.get(cache.keyOf(line.item))));
+/** One return to make: a new one, or with `from`, the rest of a stopped one. */
+export interface Order {
+  lines: RefundLine[];
+  terms?: ReturnTerms;
+  action?: RefundAction;
+  from?: ReturnRecord;
+  revoke?: boolean;
 }
 
-class ReturnRequest {
-  readonly #parts: ReturnParts;
+/** Takes returns through the wallet, one signature after another. */
+export class ReturnRequest {
+  readonly #host: RequestHost;
   readonly #account: string;
-  readonly #accepted: readonly RefundWarning[];
   /** The record that answers for each item: this request's own, or one that was already under way. */
   readonly #idByKey = new Map<string, string>();
-  readonly #knownAtStart: Set<string>;
+  readonly #sentBefore: Set<string>;
+  #isDeclined = false;
 
-  constructor(parts: ReturnParts, account: string, accepted: readonly RefundWarning[]) {
-    this.#parts = parts;
+  constructor(host: RequestHost, account: string) {
+    this.#host = host;
     this.#account = account;
-    this.#accepted = accepted;
-    this.#knownAtStart = new Set(parts.records.all().map(({ id }) => id));
+    const sent = host.cache.records.all().filter(({ ticket }) => ticket !== undefined);
+    this.#sentBefore = new Set(sent.map(({ id }) => id));
   }
 
-  async run(calls: RefundCall[], onTurn: (current: number, total: number) => void): Promise<void> {
-    const { records, settled } = this.#parts;
-    // Claimed before the first await, so that a second click finds them taken.
-    const turns = calls.map((call) => ({ call, id: this.#claim(call) }));
+  async run(orders: Order[], onProgress?: RequestReturnOptions["onProgress"]): Promise<void> {
+    const { cache, until } = this.#host;
+    const { records, session } = cache;
+    const planId = orders.length > 1 ? randomId() : undefined;
+    // Begun before the first await, so that a second click finds them taken.
+    const ids = orders.map((order) => this.#begin(order, planId));
     try {
-      for (const [index, { call, id }] of turns.entries()) {
+      for (const [index, id] of ids.entries()) {
         if (!id || !isInFlight(records.get(id))) continue;
-        onTurn(index + 1, turns.length);
-        const ended = settled(id);
-        // A wallet may never answer, and the return may land all the same.
-        await Promise.race([this.#prompt(id, call).then(() => ended), ended]);
+        callHost(onProgress, { current: index + 1, total: ids.length });
+        await this.#seeThrough(id, orders[index]!, index === 0);
+        this.#release(id);
         const record = records.get(id);
-        if (!record || record.abandoned || !this.#parts.session.running) break;
+        if (!record || record.abandoned || this.#isDeclined || !session.running) break;
       }
     } finally {
-      for (const { id } of turns) {
-        const record = id && records.get(id);
-        if (record && record.ticket === undefined && isInFlight(record)) records.remove(id);
-      }
+      for (const id of ids) if (id) this.#release(id);
     }
-    await Promise.all([...new Set(this.#idByKey.values())].map(settled));
+    await Promise.all([...new Set(this.#idByKey.values())].map((id) => until(id, (record) => !isUnderWay(record))));
   }
 
-  endingOf({ item }: RefundLine, refusal: RefundReason | undefined): RefundState {
-    const { cache, records } = this.#parts;
+  endingOf(item: RefundItem, refusal?: RefundReason): RefundState {
+    const { cache } = this.#host;
     const entry = cache.entryOf(item);
-    const inputs = cache.inputsOf(entry, item.terms);
-    const window = entry.facts?.window ?? UNREAD;
-    const claimed = records.get(this.#idByKey.get(entry.key) ?? "");
-    const record = (claimed?.abandoned && records.latest(entry.key)) || claimed;
-    const own = record && { ...attemptOf(record, entry.key, entry.height), dismissed: false };
-    const attempt = own ?? (refusal && { step: "rejected" as const, reason: refusal, window });
+    const inputs = { ...cache.inputsOf(entry, item.terms), trials: entry.check?.trials };
+    const window = entry.facts?.window ?? NO_WINDOW;
+    const begun = cache.records.get(this.#idByKey.get(entry.key) ?? "");
+    const record = (begun?.abandoned && cache.records.latest(entry.key)) || begun;
+    const line = record?.lines.find(({ key }) => key === entry.key);
+    const attempt: RefundAttempt | undefined = record
+      ? { ...attemptOf(record, line), dismissed: false }
+      : refusal && { step: "rejected", reason: refusal, window };
     // After a partial return the item is open again, but the line has completed.
     if (attempt?.step === "completed") return deriveOutcome(attempt);
     const state = deriveRefundState({ ...inputs, attempt: attempt ?? inputs.attempt });
@@ -107,57 +94,95 @@ class ReturnRequest {
       : state;
   }
 
-  #prompt(id: string, call: RefundCall): Promise<void> {
-    const { lines } = this.#parts.records.get(id)!;
-    return prompt(this.#parts, { id, call, accepted: this.#accepted, yields: () => this.#joinRivals(lines, id) });
+  /** Asks for each of a return's transactions, for as long as the last one worked and the next can follow at once. */
+  async #seeThrough(id: string, { lines, revoke }: Order, isFirst: boolean): Promise<void> {
+    const { cache, tracker, until } = this.#host;
+    const { records } = cache;
+    for (;;) {
+      const before = records.get(id)!;
+      const over = until(id, (now) => !isUnderWay(now) || (now.step === "paused" && now.prompts !== before.prompts));
+      const asking = prompt(cache, tracker, {
+        id,
+        lines,
+        revoke: revoke || !!paymentOf(before),
+        mayThrow: isFirst && !pauseOf(before),
+        hasRival: () => this.#joinRivals(before.lines, before),
+        onDecline: () => (this.#isDeclined = true),
+      });
+      // A wallet may never answer, and the transaction may land all the same.
+      await Promise.race([asking.then(() => over), over]);
+
+      const record = records.get(id);
+      if (record?.step !== "paused" || !cache.session.running || revoke) return;
+      const { next } = pauseOf(record)!;
+      const hasAdvanced = next.length < (pauseOf(before)?.next.length ?? Infinity);
+      if (!hasAdvanced || stepOf(record) === "waiting") return;
+      records.dispatch(id, { type: "resumed" });
+    }
   }
 
-  /** Shows the call as pending, unless one of its items already is. */
-  #claim(call: RefundCall): string | undefined {
-    const { records, session } = this.#parts;
-    const lines = call.lines.map((line) => this.#recordLine(line, call.payout));
-    if (this.#joinRivals(lines)) return undefined;
-    const earlier = lines.flatMap(({ key }) => records.of(key, this.#account));
-    const startedAt = earlier.reduce((last, record) => Math.max(last, dateOf(record) + 1), Date.now());
-    const id = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
-    const record = { id, revision: 0, account: this.#account, lines, payout: call.payout, startedAt };
-    records.add({ ...record, step: "signing" });
-    for (const { key } of lines) {
-      this.#idByKey.set(key, id);
-      records.dismiss(key, this.#account);
+  /** Lets go of a return. One that never reached the wallet leaves no trace, unless its page is going away. */
+  #release(id: string): void {
+    const { records, session } = this.#host.cache;
+    const record = records.get(id);
+    if (!records.driven.delete(id) || !record || !isUnderWay(record)) return;
+    if (record.ticket !== undefined) records.dispatch(id, { type: "stopped" });
+    else if (session.running || !record.planId) records.remove(id);
+    else records.dispatch(id, { type: "refused", reason: "interrupted" });
+  }
+
+  /** Shows the order as pending, unless one of its items already is. */
+  #begin(order: Order, planId: string | undefined): string | undefined {
+    const { cache } = this.#host;
+    const { records } = cache;
+    const account = this.#account;
+    const { terms = { payout: null }, action } = order;
+    const lines = order.from?.lines ?? order.lines.map((line) => toRecordLine(cache, line, terms.payout));
+    const from = order.from ?? this.#stoppedReturnOf(lines, action);
+    if (this.#joinRivals(lines, from)) return undefined;
+
+    const identity = newIdentity(records, { account, lines });
+    // A transaction that may yet land keeps its record, and is still followed.
+    const isSameRecord = from && (from.step === "paused" || from.final || paymentOf(from));
+    const { id } = isSameRecord ? from : identity;
+    records.driven.add(id);
+    for (const { key } of lines) this.#idByKey.set(key, id);
+    const resumed = { type: "resumed", terms: from && awaitsClaim(from) ? undefined : order.terms } as const;
+    if (isSameRecord) {
+      records.dispatch(id, resumed);
+      return id;
     }
-    session.emit({ type: "step", step: "signing", id, lines: linesOf(records.get(id)!) });
+
+    const record: ReturnRecord = from
+      ? reduceReturn({ ...from, ...identity }, resumed, Date.now()).record!
+      : { ...identity, ...terms, account, lines, action, planId, step: "signing" };
+    records.save(record);
+    if (from) records.dispatch(from.id, { type: "superseded" });
+    for (const { key } of lines) records.dismiss(key, account);
+    records.report(record, stepOf(record));
     return id;
   }
 
+  /** A new plan for a return that stopped halfway goes on with it, so that its approval is still taken back. */
+  #stoppedReturnOf(lines: RecordLine[], action: RefundAction | undefined): ReturnRecord | undefined {
+    return this.#host.cache.records.of(lines[0]!.key, this.#account).find((record) => {
+      if (action === "claim") return awaitsClaim(record);
+      return isStopped(record) && !pauseOf(record)!.returned && isSameReturn(record, { lines });
+    });
+  }
+
   /** A rival is in flight, or reached a wallet since this request began, perhaps in another tab. */
-  #joinRivals(lines: RecordLine[], ownId?: string): boolean {
+  #joinRivals(lines: RecordLine[], own?: ReturnRecord): boolean {
     let isTaken = false;
     for (const { key } of lines) {
-      const rival = this.#parts.records.of(key, this.#account).find((record) => {
-        if (record.id === ownId) return false;
-        return isInFlight(record) || (record.ticket !== undefined && !this.#knownAtStart.has(record.id));
+      const rival = this.#host.cache.records.of(key, this.#account).find((record) => {
+        if (record.id === own?.id) return false;
+        if (own && pauseOf(own)) return isUnderWay(record);
+        return isInFlight(record) || (record.ticket !== undefined && !this.#sentBefore.has(record.id));
       });
       if (rival) this.#idByKey.set(key, rival.id);
       isTaken ||= !!rival;
     }
     return isTaken;
   }
-
-  #recordLine({ item, quantity }: RefundLine, payout: RefundAmount | null): RecordLine {
-    const { key, facts } = this.#parts.cache.entryOf(item);
-    const { quote, returnable, window } = facts ?? {};
-    const scaled = quote && returnable && quantity ? scaleQuote(quote, quantity, returnable.value) : quote;
-    const share = scaled?.currency === payout?.currency ? scaled?.value : undefined;
-    return { key, item: keepsake(item), quantity, share, window: window ?? UNREAD };
-  }
-}
-
-/** Only what a list of returns shows: a host's item may carry anything, and an inline image could fill the storage. */
-export function keepsake({ chainId, contract, tokenId, name, image }: RefundItem): RefundItem {
-  const item: RefundItem = { chainId, contract };
-  if (tokenId !== undefined) item.tokenId = tokenId;
-  if (typeof name === "string") item.name = name.slice(0, 200);
-  if (typeof image === "string" && image.length <= 2_000) item.image = image;
-  return item;
 }

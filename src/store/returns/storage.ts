@@ -1,12 +1,14 @@
 import { RefundError } from "../../state/error.js";
+import type { ReturnRecord } from "../../state/return-record.js";
+import type { RefundAmount } from "../../state/types.js";
 import { decode, encode } from "../plain-data.js";
-import type { RefundStorage } from "../types.js";
-import type { ReturnRecord } from "./record.js";
+import type { RefundStorage } from "./types.js";
 
 // One key for each return, so that two tabs never overwrite each other's, and damage costs one at most.
 const PREFIX = "refundkit:return:";
-const FORMAT = 1;
-const STEPS = ["signing", "submitted", "confirmed", "completed", "rejected"];
+// Format 2 adds returns of several steps, which older code would misread. A format 1 record is a valid one as it is.
+const FORMAT = 2;
+const STEPS = ["signing", "submitted", "confirmed", "paused", "completed", "rejected"];
 
 /** Returns in Web Storage. Storage that is full, blocked or corrupt costs persistence and nothing else. */
 export class ReturnStorage {
@@ -30,13 +32,24 @@ export class ReturnStorage {
       const text = storage.getItem(PREFIX + id);
       if (text === null) return null;
       const { format, record } = decode(text) as { format: number; record: ReturnRecord };
-      return format === FORMAT && isWhole(record, id) ? record : undefined;
+      return format <= FORMAT && isWhole(record, id) ? record : undefined;
     });
   }
 
-  set(record: ReturnRecord): boolean {
-    const text = encode({ format: FORMAT, record });
-    return this.#use((storage) => (storage.setItem(PREFIX + record.id, text), true)) ?? false;
+  /** While the write fails, `makeRoom` is asked to delete something, and says whether it has. */
+  set(record: ReturnRecord, makeRoom?: () => boolean): boolean {
+    const write = (storage: RefundStorage): true => {
+      const text = encode({ format: FORMAT, record });
+      for (;;) {
+        try {
+          storage.setItem(PREFIX + record.id, text);
+          return true;
+        } catch (error) {
+          if (!makeRoom?.()) throw error;
+        }
+      }
+    };
+    return this.#use(write) ?? false;
   }
 
   delete(id: string): void {
@@ -74,14 +87,23 @@ function idOf(key: string | null): string | undefined {
 }
 
 function isWhole(record: ReturnRecord, id: string): boolean {
-  const { paid, lines } = record;
+  const { lines, pauses = [] } = record;
   return (
     record.id === id &&
     STEPS.includes(record.step) &&
-    [record.account, record.ticket].every((text) => typeof text === "string") &&
+    typeof record.account === "string" &&
+    (typeof record.ticket === "string" || record.reason === "interrupted") &&
     [record.revision, record.startedAt].every(Number.isFinite) &&
-    (!paid || (typeof paid.value === "bigint" && Number.isInteger(paid.decimals) && typeof paid.symbol === "string")) &&
+    [record.paid, record.payout, record.fee, record.feePaid, record.due].every(isAmountIfAny) &&
+    (record.step !== "paused" || pauses.length > 0) &&
+    pauses.every(
+      ({ ticket, next, paid }) => typeof ticket === "string" && Array.isArray(next) && isAmountIfAny(paid),
+    ) &&
     lines.length > 0 &&
     lines.every(({ key, item, window }) => typeof key === "string" && item.contract && window.status)
   );
+}
+
+function isAmountIfAny(sum: RefundAmount | null | undefined): boolean {
+  return !sum || (typeof sum.value === "bigint" && Number.isInteger(sum.decimals) && typeof sum.symbol === "string");
 }

@@ -1,35 +1,51 @@
+import {
+  hasSettled,
+  isInFlight,
+  isSameReturn,
+  isStopped,
+  isUnannounced,
+  isUnderWay,
+  type ReturnRecord,
+} from "../../state/return-record.js";
 import type { RefundProgress } from "../../state/source.js";
-import { schedule } from "../scheduler.js";
+import type { Cache } from "../cache.js";
 import { isHidden } from "../page.js";
-import type { Session } from "../session.js";
+import { schedule } from "../scheduler.js";
+import { callHost, type Session } from "../session.js";
+import { delayOf, isOverdue, isWorthChecking, isWorthFollowing } from "./check-interval.js";
+import { toReturn } from "./details.js";
+import { entriesOf, readAgain, reviewStopped } from "./preview.js";
 import type { ReturnRecords } from "./records.js";
-import { isOverdue, isWorthChecking, pauseOf } from "./check-interval.js";
-import { isInFlight, type ReturnRecord } from "./record.js";
-import type { Recorder } from "./recorder.js";
+import { exclusively } from "./tab-lock.js";
 
-/** Keeps asking the source about each return until it has ended for good. */
+/** Keeps asking the source about each return until it has ended for good, and hands its answers to the reducer. */
 export class Tracker {
   readonly #session: Session;
+  readonly #cache: Cache;
   readonly #records: ReturnRecords;
-  readonly #recorder: Recorder;
   /** By id: how to cancel the next check, or nothing while one is under way. */
   readonly #following = new Map<string, (() => void) | undefined>();
-  /** Prompts that no page is waiting on any more. */
-  readonly #orphans = new Set<string>();
+  /** By id: the count of prompts at which a return was found with no page waiting on it. */
+  readonly #orphans = new Map<string, number>();
   /** By id: how many checks in a row have failed. */
   readonly #failures = new Map<string, number>();
 
-  constructor(session: Session, records: ReturnRecords, recorder: Recorder) {
-    this.#session = session;
-    this.#records = records;
-    this.#recorder = recorder;
+  constructor(cache: Cache) {
+    this.#session = cache.session;
+    this.#cache = cache;
+    this.#records = cache.records;
+    cache.records.onEffect = (effect, record) => {
+      if (effect === "announce") return void this.#announce(record.id);
+      cache.forgetHeight(entriesOf(cache, record));
+      void readAgain(cache, record, false);
+    };
   }
 
   /** Checks now on all that the present account has unsettled. */
   resume(): void {
-    for (const { id, account, step, ticket } of this.#records.all()) {
+    for (const { id, account, step, ticket, prompts } of this.#records.all()) {
       if (account !== this.#session.account || ticket === undefined) continue;
-      if (step === "signing" && !this.#following.has(id)) this.#orphans.add(id);
+      if ((step === "signing" || step === "paused") && !this.#following.has(id)) this.#orphans.set(id, prompts ?? 0);
       this.follow(id, 0);
     }
   }
@@ -40,18 +56,13 @@ export class Tracker {
     if (isBeingChecked) return;
     this.#following.get(id)?.();
     this.#following.delete(id);
-    if (!record || !this.#session.running || !isWorthChecking(record)) return;
-    const pause = delay ?? pauseOf(record, this.#failures.get(id) ?? 0);
-    this.#following.set(
-      id,
-      schedule(pause, () => void this.#visit(id)),
-    );
-  }
-
-  orphan(id: string): void {
-    this.#orphans.add(id);
-    if (this.#records.get(id)?.step === "signing") this.#records.update(id, { slow: true });
-    this.follow(id, 0);
+    if (!record || !this.#session.running || !isWorthFollowing(record)) {
+      this.#orphans.delete(id);
+      this.#failures.delete(id);
+      return;
+    }
+    const cancel = schedule(delay ?? delayOf(record, this.#failures.get(id) ?? 0), () => void this.#visit(id));
+    this.#following.set(id, cancel);
   }
 
   stop(): void {
@@ -61,11 +72,26 @@ export class Tracker {
     }
   }
 
+  /** Hands the reducer what the wallet or the source has said. */
+  report(id: string, progress: RefundProgress): void {
+    const records = this.#records;
+    const record = records.get(id);
+    const hasRival = record && records.siblingsOf(record).some(isInFlight);
+    const cause = "cause" in progress ? progress.cause : undefined;
+    records.dispatch(id, { type: "progress", progress, hasRival, isDriven: records.driven.has(id) }, cause);
+  }
+
   async #visit(id: string): Promise<void> {
+    const records = this.#records;
     this.#following.set(id, undefined);
     try {
-      const record = this.#records.sync(id);
-      if (record && isWorthChecking(record) && (isInFlight(record) || !isHidden())) await this.#check(record);
+      const record = records.sync(id);
+      if (!record || (isHidden() && !isUnderWay(record))) return;
+      if (isWorthChecking(record)) await this.#check(record);
+      if (!this.#session.running) return;
+      this.#noteDelay(id);
+      await reviewStopped(this.#cache, id);
+      await this.#announce(id);
     } finally {
       this.#following.delete(id);
       this.follow(id);
@@ -79,30 +105,90 @@ export class Tracker {
     const current = this.#records.sync(id);
     if (!this.#session.running || !current || current.ticket !== record.ticket || current.step !== record.step) return;
 
-    if (progress && !this.#isAnothers(current, progress)) await this.#recorder.note(id, progress);
-    const noted = this.#records.get(id);
-    const isOrphan = noted?.step === "signing" && this.#orphans.has(id) && !this.#records.asking.has(id);
-    if (isOrphan || (noted && isOverdue(noted))) this.#records.update(id, { slow: true });
-    await this.#recorder.announce(id);
+    if (progress && !this.#isAnothers(current, progress)) {
+      if ("height" in progress) await this.#settle(current, progress);
+      else this.report(id, progress);
+    }
+  }
+
+  /** A return that takes too long, or whose page has gone, is handed back to the buyer. */
+  #noteDelay(id: string): void {
+    const records = this.#records;
+    const record = records.get(id);
+    if (!record || !isUnderWay(record)) return;
+    const isDriven = records.driven.has(id);
+    const isOrphan = !isDriven && this.#orphans.get(id) === (record.prompts ?? 0) && record.step !== "submitted";
+    if (!isOrphan && !isOverdue(record)) return;
+    if (record.step !== "paused") records.dispatch(id, { type: "overdue" });
+    else if (!isDriven) records.dispatch(id, { type: "stopped" });
+  }
+
+  /** A transaction is mined or has failed. The items are read again before that shows, so that both agree. */
+  async #settle(record: ReturnRecord, progress: Extract<RefundProgress, { height: unknown }>): Promise<void> {
+    const { id } = record;
+    const { step, ticket, transaction, explorerUrl } = progress;
+    if (this.#yieldsToTwin(record, transaction)) return;
+    if (record.step === step) return this.report(id, progress);
+
+    if (step !== "rejected" && !hasSettled(record)) {
+      if (record.step === "signing") this.report(id, { ticket, transaction, explorerUrl, step: "submitted" });
+      this.report(id, { ticket, transaction, explorerUrl, step: "confirmed" });
+    }
+    await readAgain(this.#cache, record, step === "rejected");
+    const current = this.#records.sync(id);
+    const isOvertaken = !current || current.step === step || ![record.ticket, ticket].includes(current.ticket);
+    if (!this.#session.running || isOvertaken || this.#yieldsToTwin(current, transaction)) return;
+    this.report(id, progress);
+
+    // The first try has landed after all, so the second need no longer be approved or claimed.
+    const hasLanded = step === "completed" || (step === "paused" && progress.done.includes("return"));
+    for (const other of hasLanded && record.abandoned ? this.#records.siblingsOf(record) : []) {
+      const isMoot = other.step === "signing" || (isStopped(other) && isSameReturn(other, record));
+      if (isMoot) this.#records.dispatch(other.id, { type: "superseded" });
+    }
+  }
+
+  /** Calls `onReturned` if no tab has yet. */
+  async #announce(id: string): Promise<void> {
+    const records = this.#records;
+    const isDue = (record?: ReturnRecord): boolean => !!record && isUnannounced(record);
+    if (!isDue(records.get(id))) return;
+    await exclusively("returns", () => {
+      if (!this.#session.running || !isDue(records.sync(id))) return;
+      const returned = toReturn(records.get(id)!);
+      records.dispatch(id, { type: "announced" });
+      callHost(this.#session.handlers.onReturned, returned);
+    });
+  }
+
+  /** A second try can be the very transaction that the first was waiting for. It is one return, and the later keeps it. */
+  #yieldsToTwin(record: ReturnRecord, transaction: string | undefined): boolean {
+    const twin = transaction && this.#records.siblingsOf(record).find((other) => other.transaction === transaction);
+    if (!twin) return false;
+    const [earlier, later] = twin.startedAt < record.startedAt ? [twin, record] : [record, twin];
+    if (earlier === twin && !twin.abandoned && !record.abandoned) return false;
+    if (earlier.announced) this.#records.dispatch(later.id, { type: "announced" });
+    this.#records.remove(earlier.id);
+    return earlier === record;
   }
 
   /** With no word from the wallet, what the source found is only a like call, and may be another try's. */
   #isAnothers(record: ReturnRecord, { step }: RefundProgress): boolean {
     if (record.step !== "signing" || step === "signing") return false;
     // The prompt that is open here can still be approved.
-    if (step === "rejected" && this.#records.asking.has(record.id)) return true;
+    if (step === "rejected" && this.#records.prompting.has(record.id)) return true;
     if (!record.abandoned) return false;
     this.#records.syncAll();
-    const goods = ({ lines }: ReturnRecord): string => lines.map(({ key, quantity }) => [key, quantity]).join();
-    return this.#recorder.siblingsOf(record).some((other) => isInFlight(other) && goods(other) === goods(record));
+    return this.#records.siblingsOf(record).some((other) => isInFlight(other) && isSameReturn(other, record));
   }
 
   async #ask(record: ReturnRecord): Promise<RefundProgress | undefined> {
     const session = this.#session;
     const { id } = record;
+    const others = this.#records.siblingsOf(record).flatMap((other) => [other, ...(other.pauses ?? [])]);
     const context = {
       wallet: record.account === session.account ? session.wallet : undefined,
-      taken: this.#recorder.siblingsOf(record).flatMap(({ transaction }) => transaction ?? []),
+      taken: others.flatMap(({ transaction }) => transaction ?? []),
     };
     try {
       const progress = await session.source.check(record.ticket!, context);
