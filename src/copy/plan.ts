@@ -1,7 +1,7 @@
 import { payoutWarnings, totalByCurrency } from "../state/payout.js";
-import type { RefundAmount, RefundCall, RefundItem, RefundPlan } from "../state/types.js";
+import type { RefundAction, RefundAmount, RefundCall, RefundItem, RefundPlan } from "../state/types.js";
 import { formatAmount } from "./amount.js";
-import { fill, formatCount } from "./format.js";
+import { fill, formatCount, formatDate } from "./format.js";
 import { untrusted } from "./untrusted.js";
 import { describeReason } from "./reason.js";
 import type { RefundWording } from "./types.js";
@@ -19,6 +19,12 @@ export interface PlanText {
   next: string[];
 }
 
+/**
+ * A plan in the buyer's words, for a dialog of your own.
+ *
+ * @example
+ * const { totals, warnings, next } = describePlan(await refunds.preview([{ item }]));
+ */
 export function describePlan({ calls, refused, warnings }: RefundPlan, wording: RefundWording = {}): PlanText {
   const words = wordsOf(wording);
   const totalOf = (amounts: (RefundAmount | null | undefined)[]): string[] =>
@@ -43,7 +49,10 @@ export function describePlan({ calls, refused, warnings }: RefundPlan, wording: 
       reason: describeReason(reason, wording),
     })),
     totals: [
-      ...totalOf(calls.map(({ payout }) => payout)),
+      ...totalByCurrency(calls.map(({ payout }) => payout)).map((total) => {
+        const falls = calls.some(({ atLeast, payout }) => atLeast && payout?.currency === total.currency);
+        return describeSum(total, falls, wording);
+      }),
       ...(calls.every(({ payout }) => payout) ? [] : [words.amountUnknown]),
     ],
     listed:
@@ -52,9 +61,9 @@ export function describePlan({ calls, refused, warnings }: RefundPlan, wording: 
         : [],
     // A sum of some of the fees would read as all of them.
     fees: totalOf(calls.every(({ fee }) => fee) ? calls.map(({ fee }) => fee) : []).map((amount) =>
-      fill(words.aboutAmount, { amount }),
+      fill(calls.some(({ sponsored }) => sponsored) ? words.feeMayBeCovered : words.aboutAmount, { amount }),
     ),
-    next: describeNextSteps(wording, calls.length).slice(0, isAssured ? undefined : -1),
+    next: describeNextSteps(wording, calls, isAssured),
   };
 }
 
@@ -63,16 +72,52 @@ function describeShare(call: RefundCall, wording: RefundWording): string | undef
   const words = wordsOf(wording);
   if (!call.payout) return words.amountUnknown;
   if (call.lines.length > 1) return undefined;
-  const amount = formatAmount(call.payout, wording);
+  const amount = describeSum(call.payout, !!call.atLeast, wording);
   const isShort = payoutWarnings(call).includes("pays-less");
   return isShort ? `${amount} · ${words.listedRefund} ${formatAmount(call.quoted!, wording)}` : amount;
 }
 
-export function describeNextSteps(wording: RefundWording, signatures = 1): string[] {
+function describeSum(sum: RefundAmount, atLeast: boolean, wording: RefundWording): string {
+  const amount = formatAmount(sum, wording);
+  return atLeast ? fill(wordsOf(wording).atLeastAmount, { amount }) : amount;
+}
+
+type CallShape = Pick<RefundCall, "actions" | "item" | "claimableAt">;
+
+/** All that will happen to any of the calls, in order. `isAssured`: the dry run saw the account paid. */
+export function describeNextSteps(
+  wording: RefundWording,
+  calls: readonly CallShape[] = [],
+  isAssured = true,
+): string[] {
   const words = wordsOf(wording);
-  const approve =
-    signatures > 1 ? fill(words.nextApproveEach, { count: formatCount(signatures, wording) }) : words.nextApprove;
-  return [approve, words.nextGoesBack, words.nextPaid];
+  const shapes = (calls.length ? calls : [{}]).map((call: CallShape) => ({
+    ...call,
+    actions: call.actions ?? ["return"],
+  }));
+  const having = (action: RefundAction): typeof shapes => shapes.filter(({ actions }) => actions.includes(action));
+  const returns = having("return");
+  const claims = having("claim");
+  const fates = { voided: words.nextVoided, kept: words.nextKept, none: words.nextNoItem, leaves: words.nextGoesBack };
+  const count = formatCount(returns.length, wording);
+  const steps = [
+    // An approval that must be taken back is one for the whole collection.
+    ...having("approve").map(({ actions }) =>
+      actions.includes("revoke") ? words.nextApproveAll : words.nextApproveFirst,
+    ),
+    returns.length > 0 && (returns.length > 1 ? fill(words.nextApproveEach, { count }) : words.nextApprove),
+    ...returns.map(({ item }) => fates[item ?? "leaves"]),
+    isAssured && claims.length < shapes.length && words.nextPaid,
+    having("revoke").length > 0 && words.nextRevoke,
+    ...claims.map(({ actions, claimableAt }) => {
+      if (actions[0] === "claim") return words.statusClaimSigning;
+      if (claimableAt === undefined) return words.nextClaimNow;
+      return claimableAt
+        ? fill(words.nextClaimOn, { date: formatDate(claimableAt.at, "day", wording) })
+        : words.nextClaimLater;
+    }),
+  ];
+  return [...new Set(steps.filter((step) => step !== false))];
 }
 
 export function describeItem(item: Partial<RefundItem> | undefined, wording: RefundWording): string {
