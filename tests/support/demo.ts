@@ -9,8 +9,16 @@ export const DAY = 24 * HOUR;
 /** A demo chain that must be polled, as a real one is, with a spy on each thing that a store asks of it. */
 export function spiedDemo(options?) {
   const demo = demoSource(options);
-  const spies = Object.fromEntries(["read", "prepare", "send", "check"].map((name) => [name, vi.fn(demo[name])]));
-  return { demo, source: { ...demo, ...spies, subscribe: undefined }, wallet: demo.wallet(), ...demo.items };
+  const spies = Object.fromEntries(
+    ["read", "prepare", "dryRun", "send", "check"].map((name) => [name, vi.fn(demo[name])]),
+  );
+  return {
+    demo,
+    source: { ...demo, ...spies, subscribe: undefined },
+    wallet: demo.wallet(),
+    ...demo.items,
+    ...demo.shapes,
+  };
 }
 
 export function demoStore(options?) {

@@ -1,71 +1,36 @@
-import { quoted, RefundError } from "../../state/error.js";
-import { payoutWarnings } from "../../state/payout.js";
-import type { RefundProgress } from "../../state/source.js";
-import { parseTokenId } from "../../state/token-id.js";
-import type { RefundItem, RefundPlan } from "../../state/types.js";
-import { afterReturn, type DemoToken, factsOf, moneyOf, refusalOf } from "./rules.js";
-import { demoEther, readyMadeStock } from "./stock.js";
+import { RefundError } from "../../state/error.js";
+import { DemoChain, type Payload } from "./chain.js";
+import { prepare, trialsOf } from "./dry-run.js";
+import { demoHistory } from "./history.js";
+import { accountKey, factsOf, key } from "./rules.js";
+import { demoEther, readyMadeShapes, readyMadeStock } from "./stock.js";
 import type { DemoOptions, DemoSource, DemoWallet } from "./types.js";
 
-interface Payload {
-  key: string;
-  account: string;
-  quantity?: bigint;
-}
-
-interface Transaction extends Payload {
-  sentAt: number;
-  /** It missed its block, and is mined whenever it comes free. */
-  wasStuck?: boolean;
-  ending?: RefundProgress;
-}
-
-/** A chain in memory, with a clock that can be set, for stories and unit tests. */
+/**
+ * A chain in memory, with a clock that can be set, for stories and unit tests.
+ *
+ * @example
+ * const demo = demoSource();
+ * const refunds = createRefundStore({ source: demo, wallet: demo.wallet("alice"), storage: null });
+ */
 export function demoSource(options: DemoOptions = {}): DemoSource {
-  let { blockTime = 0, outcome = "completed" } = options;
-  let offset = (options.now ?? Date.now()) - Date.now();
-  let height = 1;
-  let tickets = 0;
-  const now = (): number => Date.now() + offset;
+  const chain = new DemoChain(options);
+  const { tokens, transactions, now } = chain;
   const items = readyMadeStock(now());
-  const stock = [...Object.values(items), ...(options.items ?? [])];
-  const tokens = new Map<string, DemoToken>(stock.map((item) => [key(item), item]));
-  const transactions = new Map<string, Transaction>();
-  const refunds = new Map<string, bigint>();
+  const shapes = readyMadeShapes(now());
+  for (const item of [...Object.values({ ...items, ...shapes }), ...(options.items ?? [])]) tokens.set(key(item), item);
   const listeners = new Set<() => void>();
   // Keeps apart the stored returns of two demo chains, as after a reload.
   const chainName = Math.random().toString(36).slice(2);
+  let tickets = 0;
 
   function changed(): void {
-    height++;
+    chain.height++;
     for (const listener of listeners) listener();
   }
 
-  /** Mines what is due. There is no timer: the chain catches up whenever it is asked something. */
-  function mine(): void {
-    for (const [ticket, transaction] of transactions) {
-      const dueAt = transaction.sentAt + blockTime;
-      transaction.wasStuck ||= outcome === "stuck";
-      if (transaction.ending || outcome === "stuck" || now() < dueAt) continue;
-      const { key, account, quantity } = transaction;
-      const token = tokens.get(key)!;
-      const forced = outcome === "completed" || outcome === "declined" ? undefined : outcome;
-      const reason = refusalOf(token, quantity, account, transaction.wasStuck ? now() : dueAt) ?? forced;
-      const mined = { height: ++height, final: true, transaction: ticket };
-      const { payout: paid } = moneyOf(token, quantity);
-      transaction.ending = reason ? { ...mined, step: "rejected", reason } : { ...mined, step: "completed", paid };
-      if (reason) continue;
-      tokens.set(key, afterReturn(token, quantity));
-      refunds.set(`${account} ${paid.currency}`, refunded(account, paid.currency) + paid.value);
-    }
-  }
-
-  function refunded(account: string, currency = demoEther(0).currency): bigint {
-    return refunds.get(`${accountKey(account)} ${currency}`) ?? 0n;
-  }
-
   function setTime(time: number): void {
-    offset = time - Date.now();
+    chain.offset = time - Date.now();
     changed();
   }
 
@@ -73,71 +38,52 @@ export function demoSource(options: DemoOptions = {}): DemoSource {
     key,
     accountKey,
     async read(asked, { account }) {
-      mine();
+      chain.mine();
       const time = now();
-      return {
-        height,
-        now: time,
-        live: true,
-        facts: asked.map((item) => factsOf(tokens.get(key(item)), account, time)),
-      };
+      const facts = asked.map((item) => factsOf(tokens.get(key(item)), account, time));
+      return { height: chain.height, now: time, live: true, checkable: true, facts };
     },
-    async prepare(lines, { account }) {
-      mine();
-      const plan: RefundPlan = { calls: [], refused: [], warnings: [] };
-      for (const line of lines) {
-        const token = tokens.get(key(line.item));
-        const reason = refusalOf(token, line.quantity, account, now());
-        if (reason) {
-          plan.refused.push({ line, reason });
-          continue;
-        }
-        const quantity = token?.quantity && (line.quantity ?? token.quantity.value);
-        const payload: Payload = { key: key(line.item), account, quantity };
-        plan.calls.push({
-          lines: [{ ...line, quantity }],
-          ...moneyOf(token!, quantity),
-          fee: demoEther(0.25),
-          payload,
-        });
-      }
-      return { ...plan, warnings: [...new Set(plan.calls.flatMap(payoutWarnings))] };
+    async prepare(lines, context) {
+      chain.mine();
+      return prepare(chain, lines, context);
+    },
+    async dryRun(offers) {
+      chain.mine();
+      return offers.map((offer) => trialsOf(chain, offer));
     },
     intend: async () => `${chainName}-${++tickets}`,
     async send({ ticket, payload }, wallet) {
-      const transaction = { ...(payload as Payload), sentAt: now(), wasStuck: outcome === "stuck" };
+      const transaction = { ...(payload as Payload), sentAt: now(), wasStuck: chain.outcome === "stuck" };
       if (!wallet.account || accountKey(wallet.account) !== transaction.account) return { unsent: "wrong-account" };
-      if (outcome === "declined") return "declined";
+      if (chain.outcome === "declined") return "declined";
       transactions.set(ticket, transaction);
-      return { ticket };
+      return { ticket, explorerUrl: chain.explorerUrlOf(ticket) };
     },
     async check(ticket) {
-      mine();
-      const transaction = transactions.get(ticket);
+      chain.mine();
       // The chain that it was sent to went with the page that made it.
-      if (!ticket.startsWith(chainName)) return { step: "rejected", reason: "dropped", height: 0, final: true };
+      if (!ticket.startsWith(chainName))
+        return { step: "rejected", reason: "dropped", height: 0, final: true, gone: true };
+      const transaction = transactions.get(ticket);
       if (!transaction) return { step: "signing" };
-      if (!transaction.ending) return { step: "submitted", slow: outcome === "stuck" };
-      const isConfirming = transaction.ending.step === "completed" && now() < transaction.sentAt + 2 * blockTime;
-      return isConfirming ? { step: "confirmed" } : transaction.ending;
+      const { ending, sentAt } = transaction;
+      const explorerUrl = chain.explorerUrlOf(ticket);
+      if (!ending) return { step: "submitted", slow: chain.outcome === "stuck", explorerUrl };
+      const isConfirming = ending.step === "completed" && now() < sentAt + 2 * chain.blockTime;
+      return isConfirming ? { step: "confirmed", explorerUrl } : { ...ending, explorerUrl };
     },
     watchAccount(wallet, onChange) {
       onChange(wallet.account);
       return wallet.onChange(() => onChange(wallet.account));
     },
-    async inspect(item) {
-      const token = tokens.get(key(item));
-      if (!token?.holder) return { resale: "unknown" };
-      const refusal = refusalOf(token, undefined, accountKey(token.holder), now());
-      const pays = refusal === "seller-cannot-pay" ? false : refusal ? undefined : true;
-      return { resale: token.resale ?? "transfers", pays };
-    },
     subscribe(onChange) {
       listeners.add(onChange);
       return () => void listeners.delete(onChange);
     },
+    ...demoHistory(chain),
 
     items,
+    shapes,
     wallet: demoWallet,
     now,
     setTime,
@@ -146,25 +92,23 @@ export function demoSource(options: DemoOptions = {}): DemoSource {
       tokens.set(key(item), item);
       changed();
     },
-    configure(changes) {
-      ({ blockTime = blockTime, outcome = outcome } = changes);
+    transfer(item, to) {
+      chain.mine();
+      const token = tokens.get(key(item));
+      if (!token)
+        throw new RefundError("invalid-item", `The demo chain has no ${key(item)}. Add it with \`set\` first.`);
+      const blocked = token.resale === "ends" ? "not-eligible" : token.blocked;
+      tokens.set(key(item), { ...token, holder: accountKey(to), approved: false, blocked });
       changed();
     },
-    refunded,
+    configure({ blockTime = chain.blockTime, outcome = chain.outcome }) {
+      Object.assign(chain, { blockTime, outcome });
+      changed();
+    },
+    refunded: (account, currency = demoEther(0).currency) =>
+      chain.refunds.get(`${accountKey(account)} ${currency}`) ?? 0n,
+    isApproved: (item) => !!tokens.get(key(item))?.approved,
   };
-}
-
-function key({ chainId, contract, tokenId }: RefundItem): string {
-  if (!Number.isInteger(chainId) || typeof contract !== "string" || !contract.trim()) {
-    const given = `chainId ${quoted(chainId)} and contract ${quoted(contract)}`;
-    throw new RefundError("invalid-item", `An item needs a whole chainId and a contract's name, not ${given}.`);
-  }
-  return `demo:${chainId}:${contract.trim().toLowerCase()}:${tokenId === undefined ? "" : parseTokenId(tokenId)}`;
-}
-
-function accountKey(account: string): string {
-  if (account.trim()) return account.trim().toLowerCase();
-  throw new RefundError("invalid-account", 'A demo account is any name, such as "alice", but not a blank one.');
 }
 
 function demoWallet(account: string | null = "alice"): DemoWallet {

@@ -1,23 +1,52 @@
+import { quoted, RefundError } from "../../state/error.js";
 import { scaleQuote } from "../../state/payout.js";
 import type { RefundFacts } from "../../state/source.js";
-import type { RefundAmount, RefundReason, RefundWindow } from "../../state/types.js";
+import { parseTokenId } from "../../state/token-id.js";
+import type { RefundAmount, RefundItem, RefundReason, RefundRules, RefundWindow } from "../../state/types.js";
 import { windowAt } from "../../state/window.js";
+import { refusalByFacts } from "../refusals.js";
 import { demoEther } from "./stock.js";
 import type { DemoItem } from "./types.js";
 
-/** The demo chain's one refund contract. */
+/** An item as the demo chain's one refund contract keeps it. */
 export interface DemoToken extends DemoItem {
   returned?: boolean;
+  approved?: boolean;
+  /** A refund that has yet to be collected. */
+  claim?: { account: string; at: number; amount: RefundAmount };
+}
+
+export function key({ chainId, contract, tokenId }: RefundItem): string {
+  if (!Number.isInteger(chainId) || typeof contract !== "string" || !contract.trim()) {
+    const given = `chainId ${quoted(chainId)} and contract ${quoted(contract)}`;
+    throw new RefundError("invalid-item", `An item needs a whole chainId and a contract's name, not ${given}.`);
+  }
+  return `demo:${chainId}:${contract.trim().toLowerCase()}:${tokenId === undefined ? "" : parseTokenId(tokenId)}`;
+}
+
+export function accountKey(account: string): string {
+  if (account.trim()) return account.trim().toLowerCase();
+  throw new RefundError("invalid-account", 'A demo account is any name, such as "alice", but not a blank one.');
+}
+
+export function holderOf({ holder, returned, afterReturn }: DemoToken): string | undefined {
+  const hasLeft = returned && afterReturn !== "kept" && afterReturn !== "voided";
+  return holder && !hasLeft ? accountKey(holder) : undefined;
 }
 
 export function factsOf(token: DemoToken | undefined, account: string | null, now: number): RefundFacts {
   if (!token) return { window: null, isHolder: false };
-  const isHolder = !token.returned && token.holder?.trim().toLowerCase() === account;
-  if (token.quantity && !isHolder && !token.returned) return { window: null, isHolder, personal: true };
+  const { quantity, returned: used } = token;
+  const isHolder = holderOf(token) === account;
+  if (quantity && !isHolder && !used) return { window: null, isHolder, personal: true };
   const window = windowOf(token, now);
-  const quote = window.status === "none" ? undefined : token.price;
-  const returnable = isHolder ? token.quantity : undefined;
-  return { window, isHolder, used: token.returned, personal: !!token.quantity, returnable, quote };
+  const quote =
+    window.status === "none" ? undefined : { ...moneyOf(token, undefined, now).quoted, ...(quantity && { quantity }) };
+  const returnable = isHolder && !used ? quantity : undefined;
+  const facts: RefundFacts = { window, isHolder, used, personal: !!quantity, returnable, quote, rules: rulesOf(token) };
+  if (token.claim?.account !== account) return facts;
+  const { at, amount } = token.claim;
+  return { ...facts, claim: { ready: now >= at, at: { at, estimated: false }, amount } };
 }
 
 export function refusalOf(
@@ -26,26 +55,48 @@ export function refusalOf(
   account: string,
   now: number,
 ): RefundReason | undefined {
-  const { window, isHolder, used } = factsOf(token, account, now);
-  if (used) return "already-used";
-  if (!token || !isHolder || !window) return "not-owner";
-  if (window.status !== "open") return window.status === "closed" ? "expired" : "not-eligible";
-  if (window.opens !== undefined) return "not-open-yet";
-  if (quantity !== undefined && quantity > (token.quantity?.value ?? 1n)) return "too-many";
-  return token.blocked ?? (moneyOf(token, quantity).payout.value === 0n ? "seller-cannot-pay" : undefined);
+  const reason = refusalByFacts(factsOf(token, account, now), quantity) ?? token!.blocked;
+  return reason ?? (moneyOf(token!, quantity, now).payout.value === 0n ? "seller-cannot-pay" : undefined);
 }
 
-export function moneyOf(token: DemoToken, quantity: bigint | undefined): Record<"quoted" | "payout", RefundAmount> {
-  const whole = token.quantity?.value ?? 1n;
-  const quoted = scaleQuote(token.price ?? demoEther(0), quantity ?? whole, whole);
-  return { quoted, payout: scaleQuote(quoted, BigInt(token.paysPercent ?? 100), 100n) };
+export function claimRefusalOf({ claim }: DemoToken, account: string, now: number): RefundReason | undefined {
+  if (claim?.account !== account) return "already-used";
+  return now < claim.at ? "not-open-yet" : undefined;
 }
 
-export function afterReturn(token: DemoToken, quantity: bigint | undefined): DemoToken {
-  const { quantity: held, price } = token;
-  if (!held || !price || quantity === undefined || quantity === held.value) return { ...token, returned: true };
-  const left = price.value - moneyOf(token, quantity).quoted.value;
-  return { ...token, quantity: { ...held, value: held.value - quantity }, price: { ...price, value: left } };
+export function moneyOf(
+  token: DemoToken,
+  quantity: bigint | undefined,
+  now: number,
+): Record<"quoted" | "payout", RefundAmount> {
+  const { fallsFrom, deadline = now, penalty = 0, paysPercent = 100 } = token;
+  let sum = priceOf(token, quantity);
+  if (fallsFrom !== undefined && now > fallsFrom) sum = shareOf(sum, Math.max(0, deadline - now), deadline - fallsFrom);
+  const quoted = shareOf(sum, (100 - penalty) * 100, 10_000);
+  return { quoted, payout: shareOf(quoted, paysPercent * 100, 10_000) };
+}
+
+export function tokenAfterReturn(token: DemoToken, quantity: bigint | undefined): DemoToken {
+  const { quantity: held } = token;
+  const approved = token.approved && token.approval === "collection";
+  if (!held || quantity === undefined || quantity === held.value) return { ...token, approved, returned: true };
+  const left = held.value - quantity;
+  const price = priceOf(token, undefined);
+  const value = price.value - priceOf(token, quantity).value;
+  return { ...token, approved, quantity: { ...held, value: left }, price: { ...price, value } };
+}
+
+function priceOf({ price = demoEther(80), quantity: held }: DemoToken, quantity: bigint | undefined): RefundAmount {
+  return held && quantity !== undefined ? scaleQuote(price, quantity, held.value) : price;
+}
+
+function shareOf(sum: RefundAmount, part: number, whole: number): RefundAmount {
+  return scaleQuote(sum, BigInt(Math.round(part)), BigInt(Math.round(whole)));
+}
+
+function rulesOf({ fallsFrom, penalty, afterReturn, claimAfter }: DemoToken): RefundRules | undefined {
+  const rules = { falls: fallsFrom !== undefined, penalty, item: afterReturn, paidLater: claimAfter !== undefined };
+  return Object.values(rules).some(Boolean) ? rules : undefined;
 }
 
 function windowOf({ deadline, opens, estimated = false, returned }: DemoToken, now: number): RefundWindow {

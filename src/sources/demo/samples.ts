@@ -1,4 +1,12 @@
-import type { RefundDisplayState, RefundItem, RefundPlan, RefundState, RefundWindow } from "../../state/types.js";
+import type {
+  RefundCall,
+  RefundDisplayState,
+  RefundItem,
+  RefundPlan,
+  RefundState,
+  RefundWarning,
+  RefundWindow,
+} from "../../state/types.js";
 import { DAY } from "../../state/window.js";
 import { demoCredits, demoEther } from "./stock.js";
 
@@ -21,7 +29,16 @@ const held = { window: until(now + 12.25 * DAY), isHolder: true, quote };
 const listed = { ...held, isHolder: false, status: "open", eligibility: "not-holder" } as const;
 const eligible = { ...held, status: "open", eligibility: "eligible" } as const;
 const none = { window: { status: "none", deadline: null }, isHolder: true, status: "non-refundable" } as const;
-const divisible = { ...eligible, returnable: demoCredits(100), quote: demoEther(500) };
+const divisible = {
+  ...eligible,
+  returnable: demoCredits(100),
+  quote: { ...demoEther(500), quantity: demoCredits(100) },
+};
+const returning = { ...held, status: "pending" } as const;
+const claiming = { ...returning, isHolder: false, action: "claim", due: quote, explorerUrl } as const;
+const completed = { ...returning, isHolder: false, step: "completed", paid: quote, explorerUrl } as const;
+const refused = { ...none, status: "rejected", canRetry: false, explorerUrl } as const;
+const claimableAt = { at: now + 7 * DAY, estimated: false };
 
 const states = {
   loading: "loading",
@@ -50,11 +67,23 @@ const states = {
   pending: { ...held, status: "pending", step: "submitted", explorerUrl },
   slow: { ...held, status: "pending", step: "submitted", slow: true },
   confirmed: { ...held, status: "pending", step: "confirmed", explorerUrl },
-  completed: { ...held, isHolder: false, status: "pending", step: "completed", paid: quote, explorerUrl },
+  completed,
+  completedShort: { ...completed, paid: demoEther(16), agreed: quote },
+  approving: { ...returning, step: "approving", action: "approve" },
+  approvalStands: { ...returning, step: "approving", action: "return", paused: true, approvalStands: true },
+  revoking: { ...returning, step: "approving", action: "revoke" },
+  completedApprovalStands: { ...completed, approvalStands: true },
+  waiting: { ...claiming, step: "waiting", paused: true, claimableAt },
+  claimable: { ...claiming, step: "claimable", paused: true },
+  claiming: { ...claiming, step: "signing" },
   expired: { ...held, window: until(now - 3 * DAY), status: "expired" },
   nonRefundable: { ...none, reason: "not-eligible" },
+  listedFinalSale: { ...none, isHolder: false, reason: "not-eligible" },
   alreadyUsed: { ...none, reason: "already-used" },
   rejected: { ...held, status: "rejected", reason: "dropped", canRetry: true },
+  interrupted: { ...held, status: "rejected", reason: "interrupted", canRetry: true },
+  rejectedAlreadyUsed: { ...refused, reason: "already-used" },
+  rejectedNotEligible: { ...refused, reason: "not-eligible" },
   rejectedExpired: {
     ...held,
     window: until(now - DAY),
@@ -73,15 +102,34 @@ export const sampleStates = Object.fromEntries(
 const call = { lines: [{ item }], payout: quote, quoted: quote, fee: demoEther(0.25), payload: null };
 const print = (tokenId: number, name: string): RefundItem => ({ ...item, tokenId, name: `${name} #${tokenId}` });
 
-/** Plans for the controlled `ConfirmModal`. */
-export const samplePlans: Record<"full" | "paysLess" | "unmeasured" | "partial" | "refused", RefundPlan> = {
-  full: { calls: [call], refused: [], warnings: [] },
-  paysLess: { calls: [{ ...call, payout: demoEther(16) }], refused: [], warnings: ["pays-less"] },
-  unmeasured: { calls: [{ ...call, payout: null }], refused: [], warnings: ["unmeasured"] },
+const planOf = (more: Partial<RefundCall>, ...warnings: RefundWarning[]): RefundPlan => ({
+  calls: [{ ...call, ...more }],
+  refused: [],
+  warnings,
+});
+
+const plans = {
+  full: planOf({}),
+  paysLess: planOf({ payout: demoEther(16) }, "pays-less"),
+  paysOtherCurrency: planOf({ payout: demoCredits(80) }, "pays-other-currency"),
+  unmeasured: planOf({ payout: null }, "unmeasured"),
+  partlyMeasured: planOf({}, "partly-measured"),
+  atLeast: planOf({ atLeast: true, item: "voided" }),
+  itemKept: planOf({ item: "kept" }),
+  noToken: planOf({ item: "none" }),
+  approveFirst: planOf({ actions: ["approve", "return"] }),
+  approveAll: planOf({ actions: ["approve", "return", "revoke"] }),
+  credit: planOf({ actions: ["return", "claim"] }),
+  paidLater: planOf({ actions: ["return", "claim"], claimableAt }),
+  sponsored: planOf({ sponsored: true }),
+  takesOther: { calls: [], refused: [{ line: { item }, reason: "takes-other" }], warnings: [] },
   partial: {
     calls: [call, { ...call, lines: [{ item: print(7, "Tide") }], payout: demoEther(120), quoted: demoEther(120) }],
     refused: [{ line: { item: print(3, "Ember") }, reason: "expired" }],
     warnings: [],
   },
   refused: { calls: [], refused: [{ line: { item }, reason: "seller-cannot-pay" }], warnings: [] },
-};
+} satisfies Record<string, RefundPlan>;
+
+/** Plans for the controlled `ConfirmModal`. */
+export const samplePlans: Record<keyof typeof plans, RefundPlan> = plans;

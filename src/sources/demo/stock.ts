@@ -37,3 +37,34 @@ export function readyMadeStock(now: number): DemoSource["items"] {
     },
   };
 }
+
+export function readyMadeShapes(now: number): DemoSource["shapes"] {
+  const shape = (contract: string, name: string, more: Partial<DemoItem>): DemoItem => ({
+    chainId: 0,
+    contract,
+    tokenId: 1,
+    name,
+    holder: "alice",
+    price: demoEther(80),
+    deadline: now + 14 * DAY,
+    ...more,
+  });
+  return {
+    membership: shape("memberships", "Studio membership", {
+      fallsFrom: now - 16 * DAY,
+      penalty: 10,
+      afterReturn: "voided",
+    }),
+    ticket: shape("tickets", "Opening night ticket", {}),
+    keptTicket: shape("festival", "Festival ticket", { afterReturn: "kept" }),
+    crowdfund: shape("crowdfund", "Darkroom crowdfund", { tokenId: undefined, afterReturn: "none" }),
+    approveFirst: shape("posters", "Harbour poster", { approval: "item" }),
+    approveAll: shape("editions", "Postcard edition", {
+      approval: "collection",
+      quantity: { value: 4n, decimals: 0, symbol: "", currency: "demo:editions" },
+    }),
+    credit: shape("zines", "Salt zine", { claimAfter: 0 }),
+    paidLater: shape("workshops", "Printing workshop", { claimAfter: 7 * DAY }),
+    sponsored: shape("stickers", "Fern sticker", { sponsored: true }),
+  };
+}
