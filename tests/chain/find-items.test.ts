@@ -1,0 +1,167 @@
+import { createRefundStore, type RefundItem } from "refundkit/core";
+import { evmSource } from "refundkit/evm";
+import { toHex } from "viem";
+import { describe, expect, it } from "vitest";
+import type { TestContract } from "../support/evm";
+import { type Quirk, startNode, without } from "../support/evm-node";
+import { chainForFile, openShop, PRICE, sellNft } from "../support/evm-shop";
+import { chained, logsLimitedTo } from "../support/proxy-faults";
+import { backSale, sellUnlockKey } from "../support/shapes";
+
+const evm = chainForFile();
+const FAR = 10n ** 30n;
+const idsOf = (items: RefundItem[]) => items.map(({ tokenId }) => tokenId);
+
+async function openThrough(quirk?: Quirk) {
+  const node = await startNode(evm, quirk);
+  const count = (method: string) => node.traffic.calls.filter((call) => call.method === method).length;
+  return { ...openShop(evm, { client: node.client }), calls: node.traffic.calls, count };
+}
+
+async function mint(nft: TestContract, first: bigint, count = 1n, to = evm.buyer) {
+  await nft.write("mint", [to, first, count]);
+}
+
+/** Anvil's few blocks, as the start of a chain of 100 million on which nothing has happened since. */
+const longChain: Quirk = ({ method, params }, forward) => {
+  if (method === "eth_blockNumber") return { result: toHex(100_000_000) };
+  if (method === "eth_getLogs") return Number(params[0].fromBlock) > 1e6 ? { result: [] } : undefined;
+  return Number(params[1]) > 1e6 ? forward({ method, params: params.with(1, "latest") }) : undefined;
+};
+
+describe("findItems", () => {
+  it("finds every kind of holding, whatever its state, and nothing of another's", async () => {
+    const { sale } = await sellNft(evm, "TimedNft");
+    await evm.buy(sale, evm.other);
+    await evm.buy(sale);
+    const [listed, edition, token, unheld] = [
+      await evm.deploy("ListedNft"),
+      await evm.deploy("BareEdition"),
+      await evm.deploy("BareToken"),
+      await evm.deploy("BareToken"),
+    ];
+    await listed.write("mint", [evm.buyer, FAR]);
+    for (const id of [2n, FAR, FAR + 1n]) await edition.write("mint", [evm.buyer, id, 5n]);
+    await edition.write("safeTransferFrom", [evm.buyer, evm.other, FAR + 1n, 5n, "0x"], { from: evm.buyer });
+    await token.write("mint", [evm.buyer, 5n]);
+
+    const collections = [sale, listed, edition, token, unheld, sale].map((each) => each.item());
+    expect(await openShop(evm).store.findItems(collections)).toEqual({
+      complete: true,
+      items: [
+        { ...sale.item(1n), name: "Dune #1" },
+        { ...sale.item(3n), name: "Dune #3" },
+        { ...listed.item(FAR), name: `Moss #${FAR}` },
+        edition.item(2n),
+        edition.item(FAR),
+        { ...token.item(), name: "Bare" },
+      ],
+    });
+  });
+
+  it("finds an Unlock key that has expired, and a place in a crowdfund", async () => {
+    const [lock, raise] = [await sellUnlockKey(evm, { duration: 60 }), await backSale(evm, "Presale")];
+    await raise.missGoal();
+    const collections = [lock.sale.item(), raise.sale.item()];
+    const { store } = openShop(evm);
+    expect(await store.findItems(collections)).toMatchObject({ complete: true, items: [lock.item, raise.item] });
+    expect(await store.findItems(collections, { account: evm.other })).toEqual({ complete: true, items: [] });
+  });
+
+  it("needs no logs where ids count up, and lists more than one call can hold", async () => {
+    const nft = await evm.deploy("AnyIdNft");
+    for (const first of [0n, 450n]) await mint(nft, first, 450n);
+    const { store, calls } = await openThrough(without("eth_getLogs"));
+    const { items, complete } = await store.findItems([nft.item()]);
+    expect([complete, ...idsOf(items)]).toEqual([true, ...Array.from({ length: 900 }, (_, id) => BigInt(id))]);
+    expect(calls.length).toBeLessThanOrEqual(6);
+  });
+
+  it("falls back to logs in the ranges that the node allows, and stops once the balance is met", async () => {
+    const nft = await evm.deploy("AnyIdNft");
+    await evm.mine(200);
+    await mint(nft, 1n);
+    await mint(nft, FAR);
+    await evm.mine(30);
+    const { store, calls } = await openThrough(logsLimitedTo(10));
+    const seen: unknown[] = [];
+    const found = await store.findItems([nft.item()], { onProgress: (items) => seen.push(idsOf(items)) });
+    expect([found.complete, seen]).toEqual([true, [[1n], [1n, FAR]]]);
+    const oldest = Number(calls.findLast(({ method }) => method === "eth_getLogs")!.params[0].fromBlock);
+    expect(Number(await evm.client.getBlockNumber()) - oldest).toBeLessThan(50);
+  });
+
+  it("stops at its budget, says so, and goes on from there to the contract's first block", async () => {
+    const edition = await evm.deploy("BareEdition");
+    await edition.write("mint", [evm.buyer, FAR, 1n]);
+    await evm.mine(300);
+    const { store, count } = await openThrough(logsLimitedTo(10));
+    const search = () => store.findItems([edition.item()], { budget: 25 });
+    expect(await search()).toEqual({ items: [], complete: false });
+    expect(count("eth_getLogs")).toBeLessThan(25);
+
+    let found = await search();
+    for (let tries = 0; tries < 6 && !found.complete; tries++) found = await search();
+    expect(found).toEqual({ items: [edition.item(FAR)], complete: true });
+  });
+
+  it("searches a chain of 100 million blocks newest first, within its budget", async () => {
+    const edition = await evm.deploy("BareEdition");
+    await edition.write("mint", [evm.buyer, 7n, 1n]);
+    const { store, calls } = await openThrough(chained(logsLimitedTo(10_000), longChain));
+    expect(await store.findItems([edition.item()], { budget: 40 })).toEqual({
+      items: [edition.item(7n)],
+      complete: false,
+    });
+    expect(calls.length).toBeLessThanOrEqual(45);
+    expect(Number(calls.find(({ method }) => method === "eth_getLogs")!.params[0].toBlock)).toBe(100_000_000);
+    expect(await store.findItems([{ ...edition.item(), fromBlock: 99_950_000n }])).toMatchObject({ complete: true });
+  });
+
+  it("follows purchases and transfers, and looks again in three calls when nothing has changed", async () => {
+    const { sale } = await sellNft(evm, "TimedNft");
+    const { store, calls } = await openThrough();
+    const held = async () => idsOf((await store.findItems([sale.item()])).items);
+    expect(await held()).toEqual([1n]);
+    await sale.write("buy", [], { from: evm.buyer, value: PRICE });
+    await sale.write("transferFrom", [evm.buyer, evm.other, 1n], { from: evm.buyer });
+    expect(await held()).toEqual([2n]);
+    calls.length = 0;
+    expect([await held(), calls.length]).toEqual([[2n], 3]);
+  });
+
+  it("lets a bad collection fail alone, and never gives an outage as an empty list", async () => {
+    const { sale, item } = await sellNft(evm, "TimedNft");
+    const nothing = { chainId: evm.chain.id, contract: evm.other };
+    expect(await openShop(evm).store.findItems([nothing, sale.item()])).toMatchObject({
+      items: [item],
+      complete: false,
+      errors: [{ collection: nothing, error: { code: "no-contract" } }],
+    });
+    const { store } = await openThrough(() => ({ status: 502 }));
+    await expect(store.findItems([sale.item()])).rejects.toMatchObject({ code: "unreachable" });
+  });
+
+  it("refuses bad input before it asks the node", async () => {
+    const { store, calls } = await openThrough();
+    const one = { chainId: evm.chain.id, contract: evm.other };
+    const codeOf = (...args: Parameters<typeof store.findItems>) => store.findItems(...args).catch(({ code }) => code);
+    expect(await codeOf(Array(101).fill(one))).toBe("limit-exceeded");
+    expect(await codeOf([{ ...one, contract: "0x12" }])).toBe("invalid-item");
+    expect(await codeOf([{ ...one, fromBlock: -1 }])).toBe("invalid-item");
+    expect(await codeOf([{ ...one, chainId: 5 }])).toBe("unknown-chain");
+    expect(await codeOf([one], { budget: 0 })).toBe("invalid-option");
+    expect(await store.findItems([])).toEqual({ items: [], complete: true });
+    await expect(openShop(evm, { account: null }).store.findItems([one])).rejects.toMatchObject({ code: "no-account" });
+    expect(calls).toEqual([]);
+  });
+
+  it("takes a host's own function in place of the search", async () => {
+    const { sale, item } = await sellNft(evm, "TimedNft");
+    const findItems = async () => ({ items: [item, { ...item, tokenId: "0x1" }], complete: true });
+    const source = { ...evmSource({ clients: [evm.client] }), findItems };
+    const store = createRefundStore({ source, account: evm.buyer, storage: null });
+    expect(idsOf((await store.findItems([sale.item()])).items)).toEqual(["0x1"]);
+    store.destroy();
+  });
+});

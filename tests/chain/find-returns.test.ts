@@ -1,0 +1,248 @@
+import { concat, encodeFunctionData, keccak256, parseEther } from "viem";
+import { describe, expect, it } from "vitest";
+import { DAY, type TestContract } from "../support/evm";
+import { type Quirk, startNode, without } from "../support/evm-node";
+import { behave, chainForFile, openShop, PRICE, sellNft, WINDOW } from "../support/evm-shop";
+import { logsLimitedTo, pruned } from "../support/proxy-faults";
+import { backSale, SHAPE_PRICE, sellShape, sellUnlockKey, sellWithDesk } from "../support/shapes";
+import { callAs } from "../support/wallet-accounts";
+
+const evm = chainForFile();
+const noTraces = without("debug_traceTransaction");
+const send = async (contract: TestContract, name: string, ...args: unknown[]) =>
+  (await contract.write(name, args, { from: evm.buyer })).transactionHash;
+const open = async (quirk?: Quirk, options = {}) =>
+  openShop(evm, { ...options, client: (await startNode(evm, quirk)).client }).store;
+const verify = async (contract: TestContract, transaction: string, quirk?: Quirk, options = {}) =>
+  (await open(quirk, { account: null, ...options })).verifyReturn({ ...contract.item(), transaction });
+
+describe("verifyReturn", () => {
+  it("tells who returned what, what was paid and when, under one id, and when it is final", async () => {
+    const { sale, item } = await sellNft(evm, "TimedNft");
+    const receipt = await sale.write("refund", [1n], { from: evm.buyer });
+    const transaction = receipt.transactionHash;
+    const found = await verify(sale, transaction);
+    expect(found).toMatchObject({
+      account: evm.buyer.toLowerCase(),
+      transaction,
+      lines: [{ item }],
+      paid: { value: PRICE, symbol: "ETH" },
+      fee: { value: receipt.gasUsed * receipt.effectiveGasPrice },
+      endedAt: (await evm.now()) * 1000,
+      final: false,
+      state: { status: "pending", step: "completed" },
+      explorerUrl: `https://explorer.test/tx/${transaction}`,
+    });
+    await evm.mine(70);
+    const shouted = ` 0x${transaction.slice(2).toUpperCase()} `;
+    expect(await verify(sale, shouted)).toMatchObject({ id: found!.id, final: true });
+
+    const unpriced = await verify(sale, transaction, pruned(4));
+    expect([unpriced!.lines, unpriced!.paid]).toEqual([found!.lines, undefined]);
+  });
+
+  it.each([undefined, noTraces])("says no to a sale, a gift, a burn and an event that lies (%#)", async (quirk) => {
+    const { sale } = await sellNft(evm, "LookalikeNft");
+    await sale.write("buyMany", [3n], { from: evm.buyer, value: 3n * PRICE });
+    const other = await sellNft(evm, "TimedNft");
+    const gift = encodeFunctionData({ abi: sale.abi, functionName: "transferFrom", args: [evm.buyer, evm.other, 3n] });
+    const padding = encodeFunctionData({ abi: sale.abi, functionName: "refund", args: [3n] });
+    const wallet = evm.wallet(evm.buyer);
+    const hashes = [
+      await send(sale, "sellBack", 1n),
+      await send(sale, "burnAndBoast", 2n),
+      await wallet.sendTransaction({ to: sale.address, data: concat([gift, sale.address, padding]) }),
+      await send(sale, "boast", 4n),
+      await wallet.sendTransaction({ to: sale.address, data: padding, gas: 200_000n }),
+      await send(other.sale, "refund", 1n),
+    ];
+    for (const hash of hashes) expect(await verify(sale, hash, quirk)).toBeNull();
+    expect(await (await open(quirk)).findReturns([sale.item()])).toEqual({ returns: [], complete: true });
+  });
+
+  it("gives a return to whoever made the call, and not to the one who sold to them", async () => {
+    const [{ sale }, flipper] = [await sellNft(evm, "TimedNft"), await evm.deploy("Flipper")];
+    await send(sale, "approve", flipper.address, 1n);
+    const transaction = await send(flipper, "buyAndReturn", sale.address, 1n);
+    expect(await verify(sale, transaction)).toMatchObject({ account: flipper.address.toLowerCase() });
+    await expect(verify(sale, transaction, noTraces)).rejects.toMatchObject({ code: "unconfirmed" });
+    const store = await open(noTraces);
+    expect(await store.verifyReturn({ ...sale.item(), transaction, account: evm.buyer })).toBeNull();
+  });
+
+  it("tells a call that did nothing from one that took the item and paid nothing", async () => {
+    const { sale } = await sellNft(evm, "TrickyNft");
+    await behave(sale, "SkipsInSilence");
+    expect(await verify(sale, await send(sale, "refund", 1n))).toBeNull();
+    await behave(sale, "PaysNothing");
+    expect(await verify(sale, await send(sale, "refund", 1n))).toMatchObject({
+      paid: { value: 0n },
+      state: { status: "rejected", reason: "not-paid" },
+    });
+  });
+
+  it("throws for what is pending, unknown, malformed or out of reach", async () => {
+    const { sale } = await sellNft(evm, "TimedNft");
+    await evm.test.setAutomine(false);
+    const { address, abi } = sale;
+    const pending = await evm.wallet(evm.buyer).writeContract({ address, abi, functionName: "refund", args: [1n] });
+    const codeOf = (hash: string, quirk?: Quirk) => verify(sale, hash, quirk).catch(({ code }) => code);
+    const codes = [await codeOf(pending), await codeOf(keccak256("0x")), await codeOf("0x12")];
+    await evm.mine();
+    await evm.test.setAutomine(true);
+    expect(codes).toEqual(["unconfirmed", "unconfirmed", "invalid-option"]);
+    expect(await codeOf(pending, () => ({ status: 502 }))).toBe("unreachable");
+  });
+
+  it.each([undefined, noTraces])("verifies a smart account's return, and not its failed one (%#)", async (quirk) => {
+    const [{ sale }, account] = [await sellNft(evm, "TimedNft"), await evm.deploy("SafeAccount")];
+    await callAs(account, sale, "buy", [], PRICE);
+    const execute = (id: bigint) => {
+      const data = encodeFunctionData({ abi: sale.abi, functionName: "refund", args: [id] });
+      return send(account, "execTransaction", keccak256(data), sale.address, data);
+    };
+    expect(await verify(sale, await execute(1n), quirk)).toBeNull();
+    const found = await verify(sale, await execute(2n), quirk);
+    expect(found).toMatchObject({ account: account.address, lines: [{ item: sale.item(2n) }], paid: { value: PRICE } });
+    expect(found!.fee).toBeUndefined();
+  });
+
+  it("gives quantities, a batch's lines, and the coin that was paid", async () => {
+    const edition = await evm.deploy("FinalEdition", [PRICE, 1_000n]);
+    for (const id of [1n, 2n]) await edition.write("buy", [id, 5n], { from: evm.buyer, value: 5n * PRICE });
+    expect(await verify(edition, await send(edition, "refundBatch", [1n, 2n], [2n, 3n]))).toMatchObject({
+      lines: [2n, 3n].map((quantity) => ({ item: edition.item(quantity - 1n), quantity, unit: { decimals: 0 } })),
+      paid: { value: 5n * PRICE },
+    });
+
+    const coin = await evm.deploy("BareToken");
+    const { token, desk, contracts } = await sellWithDesk(evm, "erc20", { coin });
+    await send(token, "approve", desk.address, parseEther("2"));
+    expect(await verify(token, await send(desk, "refund", parseEther("2")), undefined, { contracts })).toMatchObject({
+      lines: [{ quantity: parseEther("2"), unit: { decimals: 18, symbol: "BARE" } }],
+      paid: { value: 2n * SHAPE_PRICE, currency: `eip155:31337/erc20:${coin.address}` },
+    });
+  });
+
+  it("verifies and finds returns that take no token", async () => {
+    const [lock, raise] = [await sellUnlockKey(evm), await backSale(evm, "Crowdsale")];
+    const before = await evm.balance(lock.sale.address);
+    const cancelled = await send(lock.sale, "cancelAndRefund", 1n);
+    const paid = { value: before - (await evm.balance(lock.sale.address)) };
+    expect(await verify(lock.sale, cancelled)).toMatchObject({ lines: [{ item: lock.item }], paid });
+
+    await raise.missGoal();
+    const claimed = await send(raise.sale, "claimRefund", evm.buyer);
+    expect(await verify(raise.sale, claimed)).toMatchObject({ paid: { value: SHAPE_PRICE } });
+    expect(await verify(raise.sale, await send(raise.sale, "claimRefund", evm.buyer))).toBeNull();
+    expect(await (await open()).findReturns([lock.sale.item(), raise.sale.item()])).toMatchObject({
+      returns: [{ transaction: claimed }, { transaction: cancelled }],
+      complete: true,
+    });
+  });
+
+  it.each([
+    ["CreditNft", [WINDOW], "refund", "withdrawPayments"],
+    ["RequestNft", [DAY, true], "requestRefund", "claimRefund"],
+  ])(
+    "counts the two steps of %s once, and as complete only when the money has come",
+    async (name, more, ask, claim) => {
+      const { sale, item } = await sellShape(evm, name, { more });
+      const asked = await verify(sale, await send(sale, ask, 1n));
+      expect(asked).toMatchObject({ lines: [{ item }], final: false, state: { step: "waiting" } });
+      expect(asked!.paid).toBeUndefined();
+      await evm.travel(DAY);
+      expect(await verify(sale, await send(sale, claim, name === "CreditNft" ? evm.buyer : 1n))).toMatchObject({
+        id: asked!.id,
+        lines: [{ item }],
+        paid: { value: SHAPE_PRICE },
+      });
+      const { returns } = await (await open()).findReturns([sale.item()]);
+      expect(returns).toMatchObject([{ id: asked!.id, state: { step: "completed" } }]);
+    },
+  );
+});
+
+describe("findReturns", () => {
+  it("merges this device's returns with the chain's, newest first and never twice", async () => {
+    const { sale, item } = await sellNft(evm, "TimedNft");
+    await evm.buy(sale);
+    await evm.buy(sale, evm.other);
+    await sale.write("refund", [3n], { from: evm.other });
+    const elsewhere = await send(sale, "refund", 2n);
+    await evm.mine(40);
+    const { store } = openShop(evm);
+    await store.requestReturn(await store.preview([{ item: { ...item, name: "Mine" } }]), { note: "Too sandy" });
+
+    const paid = { value: PRICE };
+    expect(await store.findReturns([sale.item()])).toMatchObject({
+      complete: true,
+      returns: [
+        { id: store.returns()[0]!.id, lines: [{ item: { name: "Mine" } }], paid, agreed: paid, note: "Too sandy" },
+        { transaction: elsewhere, lines: [{ item: { name: "Dune #2" } }], paid },
+      ],
+    });
+    const { returns, complete } = await (await open(logsLimitedTo(10))).findReturns([sale.item()]);
+    expect([complete, ...returns.map(({ transaction }) => transaction)]).toEqual([
+      true,
+      store.returns()[0]!.transaction,
+      elsewhere,
+    ]);
+  });
+
+  it("drops a return whose block was replaced, and is not complete on a node with no logs", async () => {
+    const { sale } = await sellNft(evm, "TimedNft");
+    const [store, id] = [await open(), await evm.test.snapshot()];
+    await send(sale, "refund", 1n);
+    expect((await store.findReturns([sale.item()])).returns).toHaveLength(1);
+    expect(await (await open(without("eth_getLogs"))).findReturns([sale.item()])).toEqual({
+      returns: [],
+      complete: false,
+    });
+    await evm.test.revert({ id });
+    await evm.mine(2);
+    expect(await store.findReturns([sale.item()])).toEqual({ returns: [], complete: true });
+  });
+});
+
+describe("explain", () => {
+  it("gives the holder, the payout and what was detected, and then the return", async () => {
+    const { sale, item } = await sellNft(evm, "TimedNft");
+    const { store } = openShop(evm, { account: null });
+    expect(await store.explain(item)).toMatchObject({
+      holder: evm.buyer.toLowerCase(),
+      status: "open",
+      text: expect.stringContaining("can return this item until"),
+      payout: { value: PRICE },
+      detected: { token: "erc721", dialect: "erc5507", deadlineUnit: "seconds", call: "refund(uint256)" },
+      resale: "transfers",
+      paysSmartAccount: true,
+    });
+    expect(await store.explain(item, { account: evm.other })).toMatchObject({
+      holder: evm.buyer.toLowerCase(),
+      reason: "not-owner",
+      text: expect.stringContaining("doesn’t hold the item"),
+    });
+
+    const transaction = await send(sale, "refund", 1n);
+    const after = await store.explain(item);
+    expect(after).toMatchObject({
+      reason: "already-used",
+      returned: { transaction, endedAt: (await evm.now()) * 1000 },
+    });
+    expect(after.holder).toBeUndefined();
+  });
+
+  it("says why a holder is refused", async () => {
+    const { sale, item } = await sellNft(evm, "TimedNft");
+    const { store } = openShop(evm);
+    await sale.write("withdraw");
+    expect(await store.explain(item)).toMatchObject({
+      reason: "seller-cannot-pay",
+      text: expect.stringContaining("The seller can’t pay"),
+      detected: { call: "refund(uint256)" },
+    });
+    await evm.travel(WINDOW + 1);
+    expect(await store.explain(item)).toMatchObject({ status: "expired", reason: "expired" });
+  });
+});

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+
+import {ERC721} from "@openzeppelin/contracts/token/ERC721/ERC721.sol";
+import {ERC721Enumerable} from "@openzeppelin/contracts/token/ERC721/extensions/ERC721Enumerable.sol";
+import {NftSale} from "./NftSale.sol";
+import {TimedNft} from "./TimedNft.sol";
+
+/// Any id can be minted, so no range of ids need hold them.
+contract AnyIdNft is ERC721("Tide", "TIDE") {
+    function mint(address to, uint256 first, uint256 count) external {
+        for (uint256 i; i < count; i++) _mint(to, first + i);
+    }
+}
+
+contract ListedNft is ERC721Enumerable {
+    constructor() ERC721("Moss", "MOSS") {}
+
+    function mint(address to, uint256 id) external {
+        _mint(to, id);
+    }
+}
+
+/// It has a real refund, and three things that look like one.
+contract LookalikeNft is TimedNft {
+    constructor(address c, uint256 p, uint64 w) TimedNft(c, p, w) {}
+
+    function sellBack(uint256 id) external {
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+
+    function boast(uint256 id) external {
+        emit Refund(id, msg.sender, price);
+    }
+
+    function burnAndBoast(uint256 id) external {
+        takeBack(id);
+        emit Refund(id, msg.sender, price);
+    }
+}
+
+/// Buys an approved token from its holder, and returns it in the same transaction.
+contract Flipper {
+    receive() external payable {}
+
+    function buyAndReturn(TimedNft nft, uint256 id) external {
+        address holder = nft.ownerOf(id);
+        nft.transferFrom(holder, address(this), id);
+        nft.refund(id);
+        (bool paid,) = holder.call{value: address(this).balance}("");
+        require(paid);
+    }
+}
+
+contract OddlyNamedNft is NftSale {
+    constructor(address currency_, uint256 price_) NftSale(currency_, price_) {}
+
+    function changeMyMind(uint256 id) external {
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
