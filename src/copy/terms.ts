@@ -46,15 +46,17 @@ export function describeTerms(state: RefundDisplayState, wording: RefundWording)
     return deadline ? [lead, dated("termsWindowEnds", deadline, wording)] : [lead];
   }
 
+  const { holderReason } = state;
+  const warning =
+    holderReason === "locked" ? words.reasonLocked : holderReason === "seller-cannot-pay" && words.termsWouldNotPay;
   return [
-    state.holderReason === "locked" && words.reasonLocked,
-    state.holderReason === "seller-cannot-pay" && words.termsWouldNotPay,
+    warning,
     ...describeWindow(state, wording),
     (deadline?.estimated || opens?.estimated) && words.termsEstimated,
     describeSum(state, wording),
     ...describeRules(state, wording),
     words.termsFee,
-    state.check === "unavailable" && !state.holderReason && words.termsNotChecked,
+    state.check === "unavailable" && !warning && words.termsNotChecked,
   ].filter((sentence) => typeof sentence === "string");
 }
 

@@ -32,6 +32,8 @@ export interface RefundInputs {
   sale?: RefundSale;
   /** The last dry runs. Empty: they could not be made. */
   trials?: RefundTrials | "checking";
+  /** Newer dry runs are awaited. Those in `trials` stand meanwhile. */
+  renewing?: boolean;
   /** Default: what `trials.holder` shows. */
   verdict?: RefundVerdict;
   attempt?: RefundAttempt;
@@ -77,7 +79,11 @@ export function deriveStanding(inputs: RefundInputs): RefundDisplayState {
 
 /** The seller promises a refund that the token itself shows no sign of. */
 export function mayRefundElsewhere({ facts, terms }: RefundInputs): boolean {
-  return !!facts?.noRefundCall && !!terms && terms !== "final-sale";
+  return !!facts?.noRefundCall && promisesRefund(terms);
+}
+
+export function promisesRefund(terms: RefundTermsOffer | undefined): boolean {
+  return !!terms && terms !== "final-sale";
 }
 
 export function eligibilityOf(
@@ -102,7 +108,7 @@ function verdictOf(trials: RefundInputs["trials"]): RefundVerdict | undefined {
 }
 
 /** Confirms or corrects what the views say. It changes `state`, which is new, to spare each card a copy. */
-function withTrials(state: OpenState, { trials, sale }: RefundInputs): RefundState {
+function withTrials(state: OpenState, { trials, renewing, sale }: RefundInputs): RefundState {
   if (!trials || state.window.opens !== undefined) return state;
   if (trials === "checking") return Object.assign(state, { check: trials });
 
@@ -123,7 +129,8 @@ function withTrials(state: OpenState, { trials, sale }: RefundInputs): RefundSta
     };
   }
 
-  state.check = trial && ("reason" in trial || trial.payout) ? "checked" : "unavailable";
+  const isTold = trial && ("reason" in trial || trial.payout);
+  state.check = renewing ? "checking" : isTold ? "checked" : "unavailable";
   if (!trial) {
     if (holderReason) state.holderReason = holderReason;
   } else if ("reason" in trial) state.reason = trial.reason;

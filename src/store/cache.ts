@@ -4,13 +4,14 @@ import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js
 import { ChainReader, POLL_EVERY } from "./chain-reader.js";
 import type { DryRuns } from "./dry-runs.js";
 import { Entry, type EntryWatcher } from "./entry.js";
-import { encode, isSame } from "./plain-data.js";
+import { failedWatchers } from "./failed-watchers.js";
+import { isSame } from "./plain-data.js";
 import { checkedTerms } from "./reading.js";
 import { attemptOf } from "./returns/record.js";
 import type { ReturnRecords } from "./returns/records.js";
 import type { Session } from "./session.js";
 import type { RefundData, RefundStore, RefundWatcher } from "./types.js";
-import { failedWatcher, type Seed, Watcher } from "./watcher.js";
+import { type Seed, Watcher } from "./watcher.js";
 
 // Enough for a long scroll back, and a ceiling on memory however far the list goes.
 const KEPT_UNWATCHED = 5_000;
@@ -32,14 +33,14 @@ export class Cache {
   twin?: RefundStore;
   /** Least recently used first. */
   readonly #unwatched = new Set<Entry>();
-  readonly #failed = new Map<string, RefundWatcher>();
-  readonly #reported = new Set<string>();
+  readonly #watchFailed: ReturnType<typeof failedWatchers>;
   #room = KEPT_UNWATCHED;
   #isImporting = false;
 
   constructor(session: Session, records: ReturnRecords) {
     this.session = session;
     this.records = records;
+    this.#watchFailed = failedWatchers(session);
   }
 
   /** Throws for a bad item. */
@@ -251,21 +252,6 @@ export class Cache {
       this.#unwatched.delete(entry);
       this.entries.delete(entry.key);
     }
-  }
-
-  #watchFailed(item: RefundItem, cause: unknown): RefundWatcher {
-    const error =
-      cause instanceof RefundError ? cause : new RefundError("invalid-item", `Bad item: ${cause}`, { cause });
-    const key = encode([item?.chainId, item?.contract, item?.tokenId].map(String));
-    let watcher = this.#failed.get(key + error.message);
-    if (!watcher) {
-      const report = (): void => {
-        if (!this.#reported.has(error.message)) this.session.report(error, item);
-        this.#reported.add(error.message);
-      };
-      this.#failed.set(key + error.message, (watcher = failedWatcher(key, error, report)));
-    }
-    return watcher;
   }
 }
 

@@ -1,7 +1,22 @@
-import type { RefundOutlook, RefundTrial, RefundTrials } from "../state/source.js";
-import { outlookOf, reasonOf } from "../state/trials.js";
+import { defined } from "../state/defined.js";
+import type { RefundOutlook } from "../state/source.js";
+import { promisesRefund } from "../state/standing.js";
+import { outlookOf } from "../state/trials.js";
 import type { RefundPlan } from "../state/types.js";
 import type { ChainReader } from "./chain-reader.js";
+import {
+  hasButton,
+  hasNewQuote,
+  isHeld,
+  isInView,
+  isLacking,
+  isOld,
+  isOnResale,
+  isOnShow,
+  isRefused,
+  mergeCheck,
+  reasonsOf,
+} from "./check.js";
 import { type Check, collectionOf, type Entry, haveSameGrounds } from "./entry.js";
 import { isHidden } from "./page.js";
 import { isSame } from "./plain-data.js";
@@ -9,14 +24,14 @@ import { isInFlight } from "./returns/record.js";
 import type { ReturnRecords } from "./returns/records.js";
 import { schedule } from "./scheduler.js";
 import type { Session } from "./session.js";
-import { askTrials, type Offer, trialsOfPlan } from "./trials.js";
+import { type Answer, askTrials, type Offer, trialsOfPlan } from "./trials.js";
 
 const REQUESTS_AT_ONCE = 4;
 const BULK_SIZE = 100;
+const LOOK_AHEAD = 40;
 // An escrow can empty with no change in the facts, so answers are renewed: a round a minute, more after a quiet spell.
 const ROUNDS_PER_POLL = 0.25;
 const MOST_ROUNDS_SAVED = 4;
-const OLD_AFTER = 120_000;
 // A checkout waits for the answer, and must not wait for ever.
 const PATIENCE = 15_000;
 
@@ -31,7 +46,6 @@ interface DryRunHost {
   chain(chainId: number): ChainReader;
   changed(entry: Entry): void;
   reread(entry: Entry): Promise<void>;
-  load(entries: Entry[]): Promise<void>;
 }
 
 /** Made on first need, so that a page of badges does not bundle them. */
@@ -39,7 +53,7 @@ export function dryRunsOf(host: DryRunHost): DryRuns {
   if (!host.dryRuns) {
     host.dryRuns = new DryRuns(host);
     host.lacksDryRuns = false;
-    for (const entry of host.entries.values()) host.changed(entry);
+    for (const entry of host.entries.values()) if (entry.watchers.some(({ checks }) => checks)) host.changed(entry);
   }
   return host.dryRuns;
 }
@@ -50,20 +64,18 @@ export class DryRuns {
   /** Each with whether a quick dry run will do. */
   readonly #waiting = new Map<Entry, boolean>();
   readonly #running = new Set<Entry>();
+  #isSendQueued = false;
   #requestsOut = 0;
+  #hasSent = false;
   #rounds = MOST_ROUNDS_SAVED;
 
   constructor(host: DryRunHost) {
     this.#host = host;
   }
 
-  /** Starts a dry run if the entry lacks the one that is wanted, or has come back into view with an old one. */
+  /** For an entry in view: starts the dry run that it lacks. */
   consider(entry: Entry): void {
-    const { check } = entry;
-    const isLacking = !check || (!check.forResale && isOnResale(entry));
-    // A button is not held back by a check that was passed over for a badge.
-    const isPassedOver = check?.passedOver && this.#isButton(entry);
-    if (isLacking || isPassedOver) this.#enqueue(entry);
+    if (isLacking(entry)) this.#enqueue(entry);
   }
 
   /** Runs again while the old answer stands; with nothing in view to run for, forgets it. */
@@ -86,7 +98,7 @@ export class DryRuns {
     const refused = old.filter(isRefused);
     const passed = old.filter((entry) => !isRefused(entry));
 
-    // A refusal is tried at every poll, but the dear way only in its turn.
+    // A refusal is tried at every poll, but thoroughly only in its turn.
     for (const entry of refused.slice(0, isBulk ? BULK_SIZE : 1)) this.#enqueue(entry, true);
     for (const entry of checked) if (entry.check!.failed || (isBulk && hasNewQuote(entry))) this.#enqueue(entry);
     this.#rounds = Math.min(this.#rounds + ROUNDS_PER_POLL, MOST_ROUNDS_SAVED);
@@ -109,27 +121,24 @@ export class DryRuns {
     if (facts) this.#keep(entry, { trials, forResale: !!check?.forResale, facts, height, at: performance.now() });
   }
 
-  async inspect(entry: Entry): Promise<RefundOutlook> {
+  async inspect({ item }: Entry): Promise<RefundOutlook> {
     const { source, account } = this.#host.session;
-    const { height } = this.#host.chain(entry.item.chainId);
-    const [trials] = (await source.dryRun?.([{ item: entry.item, sale: "resale" }], { account, height })) ?? [];
-    return outlookOf(trials ?? {});
+    const { height } = this.#host.chain(item.chainId);
+    const trials = await source.dryRun?.([{ item, sale: "resale" }], { account, height });
+    return outlookOf(trials?.[0] ?? {});
   }
 
   /** With no window on the chain, the item's `terms` may show one. */
   #isOpen(entry: Entry): boolean {
     const { facts, account } = entry;
     if (!facts || facts.used || account !== this.#host.session.accountFor(entry)) return false;
-    return facts.window ? facts.window.status === "open" : isHeld(entry) || entry.viewers().some(promisesRefund);
+    if (facts.window) return facts.window.status === "open";
+    return isHeld(entry) || entry.viewers().some(({ terms }) => promisesRefund(terms));
   }
 
   #isWorthRunning(entry: Entry): boolean {
-    const isReturning = !entry.parent && isInFlight(this.#host.records.latest(entry.key));
+    const isReturning = !entry.parent && (entry.facts?.claim || isInFlight(this.#host.records.latest(entry.key)));
     return this.#isOpen(entry) && entry.facts!.window?.opens === undefined && !isReturning;
-  }
-
-  #isButton(entry: Entry): boolean {
-    return isHeld(entry) && entry.viewers().some(({ buttons }) => buttons);
   }
 
   #enqueue(entry: Entry, quick = false): void {
@@ -138,40 +147,59 @@ export class DryRuns {
     this.#sendSoon();
   }
 
-  #isSendQueued = false;
-
   #sendSoon(): void {
     if (this.#isSendQueued) return;
     this.#isSendQueued = true;
     queueMicrotask(() => {
       this.#isSendQueued = false;
       while (this.#waiting.size && this.#requestsOut < REQUESTS_AT_ONCE && this.#host.session.running && !isHidden()) {
-        this.#send(this.#takeOffers());
+        const offers = this.#takeOffers();
+        if (offers.length) this.#send([...offers, ...this.#lookAhead(offers)]);
       }
     });
   }
 
   /** As many as one request can take: they share a chain and an account. */
   #takeOffers(): Offer[] {
-    const { source } = this.#host.session;
     const offers: Offer[] = [];
     for (const [entry, quick] of this.#waiting) {
       const first = offers[0]?.entry ?? entry;
       if (first.item.chainId !== entry.item.chainId || first.account !== entry.account) continue;
       this.#waiting.delete(entry);
       if (!isOnShow(entry) || !this.#isWorthRunning(entry)) continue;
-      const asHolder = isHeld(entry) && (!!entry.checkable || !!entry.check?.trials.holder || this.#isButton(entry));
-      const forSale = entry.viewers().some(({ sale, checks }) => sale && checks);
-      const isResale = isOnResale(entry) || !!entry.check?.forResale;
-      offers.push({ entry, quick, asHolder, sale: isResale ? "resale" : forSale ? "primary" : undefined });
-      if (offers.length === (source.dryRun ? BULK_SIZE : 1)) break;
+      const asHolder = isHeld(entry) && (!!entry.checkable || !!entry.check?.trials.holder || hasButton(entry));
+      const isOnSale = entry.viewers().some(({ sale, checks }) => sale && checks);
+      const sale = isOnResale(entry) || entry.check?.forResale ? "resale" : isOnSale ? "primary" : undefined;
+      if (offers.push({ entry, quick, asHolder, sale }) === (this.#host.session.source.dryRun ? BULK_SIZE : 1)) break;
     }
     return offers;
   }
 
+  /** Once a page has been scrolled, the cards that come next go with the same request, to be tried the quick way. */
+  #lookAhead(offers: Offer[]): Offer[] {
+    const { entry: last } = offers.at(-1)!;
+    if (!this.#hasSent || last.check || !this.#host.session.source.dryRun) return [];
+    const watched = [...this.#host.chain(last.item.chainId).watched];
+    const place = watched.indexOf(last) + 1;
+    return watched
+      .slice(place, place && place + Math.min(LOOK_AHEAD, BULK_SIZE - offers.length))
+      .filter(
+        (entry) =>
+          entry.checkable &&
+          !entry.check &&
+          !isInView(entry) &&
+          !this.#running.has(entry) &&
+          this.#isWorthRunning(entry),
+      )
+      .map((entry) => {
+        const sale = entry.viewers().some((viewer) => viewer.sale === "resale") ? "resale" : undefined;
+        return { entry, sale, quick: true, asHolder: false };
+      });
+  }
+
   #send(offers: Offer[]): void {
-    if (!offers.length) return;
     this.#requestsOut++;
+    this.#hasSent = true;
     for (const { entry } of offers) this.#running.add(entry);
     void this.#ask(offers).then(() => {
       this.#requestsOut--;
@@ -189,99 +217,48 @@ export class DryRuns {
     const { account, item } = offers[0]!.entry;
     const at = performance.now();
     const asked = offers.map((offer) => ({ ...offer, facts: offer.entry.facts!, height: offer.entry.height }));
-    const settle = (answers: Awaited<ReturnType<typeof askTrials>>): void =>
-      asked.forEach(({ entry, sale, facts, height }, index) => {
+    const settle = (answers: Answer[]): void =>
+      asked.forEach(({ entry, sale, quick, facts, height }, index) => {
+        const { check } = entry;
         const isCurrent = entry.account === account && this.#isOpen(entry) && haveSameGrounds(facts, entry.facts!);
-        if (!isCurrent || (entry.check?.at ?? 0) > at) return;
-        this.#keep(entry, {
-          failed: !answers[index],
-          trials: {},
-          ...answers[index],
-          forResale: sale === "resale",
-          facts,
-          height,
-          at,
-        });
+        if (!isCurrent || (check && check.at > at)) return;
+        const answer = answers[index] ?? { trials: {}, failed: true };
+        const forResale = sale === "resale";
+        const isWhole = !quick || (answer.trials.holder && (answer.trials.nextOwner || !forResale));
+        // What a quick dry run leaves out keeps its place in the turn for a thorough one.
+        if (isWhole) this.#keep(entry, { ...answer, forResale, facts, height, at });
+        else if (check && !check.renewing)
+          this.#keep(entry, { ...check, trials: { ...check.trials, ...defined(answer.trials) }, height });
       });
+    const report = (cause: unknown): void => {
+      if (offers.some(({ entry }) => !entry.check?.failed)) session.report(cause, item);
+    };
 
     return new Promise((resolve) => {
       const cancel = schedule(PATIENCE, () => resolve(settle([])));
-      const report = (cause: unknown): void => {
-        if (offers.some(({ entry }) => !entry.check?.failed)) session.report(cause, item);
-      };
-      void askTrials(session.source, offers, { account, height: this.#host.chain(item.chainId).height }, report).then(
-        (answers) => {
-          cancel();
-          resolve(settle(answers));
-        },
-      );
+      const context = { account, height: this.#host.chain(item.chainId).height };
+      void askTrials(session.source, offers, context, report).then((answers) => {
+        cancel();
+        resolve(settle(answers));
+      });
     });
   }
 
   #keep(entry: Entry, check: Check): void {
-    const old = entry.check;
-    // A dry run that tells nothing takes a button away, and changes nothing else.
-    const stands = (trial: RefundTrial | undefined): RefundTrial | undefined =>
-      reasonOf(trial) || (check.failed && !isHeld(entry)) ? trial : undefined;
-    const holder = check.trials.holder ?? stands(old?.trials.holder);
-    const isNextOwnerAsked = check.forResale || !!reasonOf(holder);
-    const nextOwner = check.trials.nextOwner ?? (isNextOwnerAsked ? stands(old?.trials.nextOwner) : undefined);
-    entry.check = { ...check, trials: { holder, nextOwner } };
+    const before = entry.check?.trials;
+    const { trials } = (entry.check = mergeCheck(entry, check));
     this.#host.changed(entry);
+    if (isSame(reasonsOf(before), reasonsOf(trials))) return;
 
-    if (isSame(reasonsOf(old?.trials), reasonsOf(entry.check.trials))) return;
-    if (holder && "reason" in holder) {
-      if (isHeld(entry)) this.#host.session.emit({ type: "blocked", item: entry.item, ...holder });
+    if (trials.holder && "reason" in trials.holder) {
+      if (isHeld(entry)) this.#host.session.emit({ type: "blocked", item: entry.item, ...trials.holder });
       // The facts said that it would work, so they may be out of date.
-      if (isHeld(entry) || old) void this.#host.reread(entry);
+      if (isHeld(entry) || before) void this.#host.reread(entry);
     }
-    if (old) this.#renewCollection(entry, old);
-  }
-
-  /** An escrow that has emptied or filled has done so for the whole collection. */
-  #renewCollection(changed: Entry, old: Check): void {
-    for (const entry of this.#host.chain(changed.item.chainId).watched) {
-      const isAlike = entry.check && isSame(reasonsOf(entry.check.trials), reasonsOf(old.trials));
-      if (isAlike && collectionOf(entry) === collectionOf(changed)) this.#enqueue(entry);
+    // An escrow that has emptied or filled has done so for the whole collection.
+    for (const other of before ? this.#host.chain(entry.item.chainId).watched : []) {
+      const isAlike = other.check && isSame(reasonsOf(other.check.trials), reasonsOf(before));
+      if (isAlike && collectionOf(other) === collectionOf(entry)) this.#enqueue(other);
     }
   }
-}
-
-function reasonsOf(trials: RefundTrials | undefined): unknown {
-  return [reasonOf(trials?.holder), reasonOf(trials?.nextOwner)];
-}
-
-function promisesRefund({ terms }: { terms?: unknown }): boolean {
-  return !!terms && terms !== "final-sale";
-}
-
-function isHeld({ account, facts }: Entry): boolean {
-  return !!account && !!facts?.isHolder;
-}
-
-function isInView(entry: Entry): boolean {
-  return entry.viewers().some(({ checks }) => checks);
-}
-
-function isOnResale(entry: Entry): boolean {
-  return entry.viewers().some(({ sale, checks }) => checks && sale === "resale");
-}
-
-function isRefused({ check }: Entry): boolean {
-  return !!(reasonOf(check?.trials.holder) ?? reasonOf(check?.trials.nextOwner));
-}
-
-/** A refusal shows in lists too, and may be why a card is out of view. */
-function isOnShow(entry: Entry): boolean {
-  return isInView(entry) || isRefused(entry);
-}
-
-function isOld({ check, height }: Entry): boolean {
-  return height > check!.height || performance.now() - check!.at > OLD_AFTER;
-}
-
-function hasNewQuote({ check, facts }: Entry): boolean {
-  return (
-    facts?.quote?.value !== check!.facts.quote?.value || facts?.returnable?.value !== check!.facts.returnable?.value
-  );
 }

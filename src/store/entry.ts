@@ -10,6 +10,8 @@ export interface Check {
   forResale: boolean;
   /** The request failed, and `trials` are what still stands from before. */
   failed?: boolean;
+  /** A checkout wants a newer answer than this, and waits for it. */
+  renewing?: boolean;
   /** The source was not asked, because these facts are not its own. */
   passedOver?: boolean;
   /** The facts, the block and the moment (on the monotonic clock) as it began. */
@@ -42,6 +44,10 @@ export class Entry {
   account: string | null = null;
   height = -1;
   readAt = -Infinity;
+  /** The timestamp of the facts' block, where the source gives it. */
+  minedAt?: number;
+  /** The facts are the source's own, so its dry runs can confirm or correct them. */
+  checkable?: boolean;
   /** Reads are numbered, so that a slow answer never overwrites a later one. */
   askedIn = 0;
   answeredIn = 0;
@@ -49,10 +55,6 @@ export class Entry {
   watchers: EntryWatcher[] = [];
 
   // Declared only, so that a card which has none of these keeps no room for them.
-  /** The timestamp of the facts' block, where the source gives it. */
-  declare minedAt?: number;
-  /** The facts are the source's own, so its dry runs can confirm or correct them. */
-  declare checkable?: boolean;
   declare check?: Check;
   declare inspection?: Promise<RefundOutlook>;
   /** The same item as read for nobody, which gives the terms of a new lot. Its `parent` has the watchers of both. */

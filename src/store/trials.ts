@@ -11,7 +11,7 @@ export interface Offer {
 }
 
 /** Nothing where the request failed. */
-export type Answer = Pick<Check, "trials" | "passedOver"> | undefined;
+export type Answer = Pick<Check, "trials" | "passedOver" | "failed"> | undefined;
 
 /** Puts the offers to the source, in bulk where it can answer so. Never rejects. */
 export async function askTrials(

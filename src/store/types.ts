@@ -48,11 +48,15 @@ export interface RefundWatcher {
   now(): number;
   /** The time stands still, as in a story. */
   isFrozen?: boolean;
-  /**
-   * Keeps a dry run current until released, for a holder or a visitor. Without one, a holder's eligibility stays
-   * `checking`. Pass `button: false` where no button waits on it: a source whose `read` was replaced is then not asked.
-   */
-  check(options?: { button?: boolean }): () => void;
+  /** Keeps a dry run current until released, for a holder or a visitor. Without one, a holder stays `checking`. */
+  check(options?: RefundCheckOptions): () => void;
+}
+
+export interface RefundCheckOptions {
+  /** Pass false where no button waits on it. A source whose `read` was replaced is then not asked. Default: true. */
+  button?: boolean;
+  /** For a checkout: an earlier answer will not do, and `state.check` is "checking" until there is a new one. */
+  fresh?: boolean;
 }
 
 export interface RefundStore extends RefundReturnMethods {

@@ -114,15 +114,17 @@ export class Watcher implements RefundWatcher, EntryWatcher {
     return this.#chain.clock.latest();
   }
 
-  check({ button = true } = {}): () => void {
+  check({ button = true, fresh = false } = {}): () => void {
     let isReleased = false;
     const count = (change: number): void => {
       this.checks += change;
       if (button) this.buttons += change;
       this.update();
     };
+    const { shown } = this;
+    if (fresh && shown.check) shown.check = { ...shown.check, renewing: true, at: performance.now() };
     count(1);
-    this.#cache.check(this.shown);
+    this.#cache.check(shown);
     return () => {
       if (!isReleased) count(-1);
       isReleased = true;
@@ -153,6 +155,7 @@ export class Watcher implements RefundWatcher, EntryWatcher {
       (sale === "resale" && !check?.forResale) || (check?.passedOver && this.buttons && inputs.facts?.isHolder);
     if (check && !isAwaited) inputs.trials = check.trials;
     else if (this.checks) inputs.trials = this.#cache.lacksDryRuns ? {} : "checking";
+    if (check?.renewing && this.checks) inputs.renewing = true;
     const result = toResult(inputs, shown.error);
     const latest = result.now ?? 0;
     const window = result.state?.window;
@@ -192,23 +195,6 @@ function toResult(inputs: RefundInputs, error?: RefundError): RefundResult {
     return { status: state, error: error ?? (mayRefundElsewhere(inputs) ? refundElsewhere() : noPurchase()) };
   const now = inputs.latest ?? inputs.now;
   return (error ? { status: state.status, state, error, now } : { status: state.status, state, now }) as RefundResult;
-}
-
-/** Stands in for an item that cannot even be named, so that it fails alone. */
-export function failedWatcher(key: string, error: RefundError, report: () => void): RefundWatcher {
-  const result: RefundResult = { status: "unavailable", error };
-  const release = (): void => {};
-  return {
-    key,
-    subscribe() {
-      report();
-      return release;
-    },
-    getSnapshot: () => result,
-    getServerSnapshot: () => result,
-    now: Date.now,
-    check: () => release,
-  };
 }
 
 let noPurchaseError: RefundError | undefined;

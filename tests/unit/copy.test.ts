@@ -40,6 +40,19 @@ describe("describeRefund", () => {
     expect(describeRefund(state, { timeZone: "UTC" }).badge.label).toBe(label);
   });
 
+  // prettier-ignore
+  it.each([
+    ["a membership", { rules: { falls: true, penalty: 10, item: "voided" } }, "Return by Mar 13, 2030", "Partial refund", /falls as time passes.*keeps 10%.*no longer valid/],
+    ["a refund that is paid later", { rules: { paidLater: true } }, "Return by Mar 13, 2030", undefined, /second step/],
+    ["a crowdfund that is running", { rules: { item: "none" }, window: { status: "open", deadline: null, opens: null } }, "Returns aren’t open right now", undefined, /only if this sale misses its goal/],
+    ["a claim to come", { status: "pending", step: "waiting", claimableAt: { at: 1.9e12, estimated: false } }, "Refund not paid yet", undefined, /claim it from March 17, 2030/],
+    ["a claim that is due", { status: "pending", step: "claimable" }, "Refund ready to claim", undefined, /Claim it to be paid/],
+  ])("words %s", (_, change, label, detail, sentences) => {
+    const { badge, terms, button } = describeRefund({ ...sampleStates.open.state, ...change }, { timeZone: "UTC" });
+    expect([badge.label, badge.detail, button.label === "Claim refund"]).toEqual([label, detail, change.step === "claimable"]);
+    expect(terms.join(" ")).toMatch(sentences);
+  });
+
   it("dates in the given zone and locale", () => {
     expect(textOf("expired", { locale: "en-GB", timeZone: "Pacific/Auckland" }).badge.detail).toBe(
       "Returns closed 27 Feb 2030",

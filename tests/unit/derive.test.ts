@@ -68,6 +68,13 @@ describe("deriveRefundState", () => {
     ["an unpaid return that left no purchase to read", { ...tried("rejected", { reason: "not-paid" }), facts: { window: null, isHolder: false, personal: true } }, { status: "rejected", reason: "not-paid" }],
     ["a rejection with a refusal since", { ...tried("rejected"), verdict: { blocked: "not-eligible" } }, { blocked: "not-eligible", canRetry: false }],
     ["a divisible item's return in an outage", { ...tried("completed", { divisible: true }), facts: undefined, failed: true }, { step: "completed", restUnknown: true }],
+    ["a claim found on the chain", unheld(null, { claim: { ready: false, at: exact, amount: amount(3n) } }), { status: "pending", step: "waiting", claimableAt: exact, due: amount(3n) }],
+    ["a claim that is due", unheld(open, { used: true, claim: { ready: true } }), { status: "pending", step: "claimable" }],
+    ["a claim that has come due since the return", { ...tried("waiting"), ...unheld(null, { claim: { ready: true } }) }, { step: "claimable" }],
+    ["a claim that is being sent", { ...tried("submitted"), ...unheld(null, { claim: { ready: true } }) }, { step: "submitted" }],
+    ["another account's claim", { foreign: true, ...unheld(open, { claim: { ready: true } }) }, { status: "open" }],
+    ["a return that left the item voided", { ...tried("completed", { item: "voided" }), ...held({ ...open, status: "closed" }) }, { step: "completed" }],
+    ["a dismissed return of an item left voided", { ...tried("completed", { dismissed: true }), ...held({ ...open, status: "closed" }) }, { returned: true }],
     ["a dismissed rejection", tried("rejected", { dismissed: true }), { status: "open" }],
   ])("%s", (_, change, expected) => {
     const state = deriveRefundState({ ...base, ...change });
