@@ -49,13 +49,18 @@ export function reasonsOf(trials: RefundTrials | undefined): unknown[] {
   return [reasonOf(trials?.holder), reasonOf(trials?.nextOwner)];
 }
 
-/** A new check, with what still stands of the last. One that tells nothing takes a button away, and no more. */
-export function mergeCheck(entry: Entry, check: Check): Check {
+/**
+ * A new check, with what still stands of the last. One that tells nothing takes a button away, and no more.
+ * One that is `partial` did not try to answer all that the last one did.
+ */
+export function mergeCheck(entry: Entry, check: Check, partial = false): Check {
   const old = entry.check?.trials;
   const stands = (trial: RefundTrial | undefined): RefundTrial | undefined =>
-    reasonOf(trial) || (check.failed && !isHeld(entry)) ? trial : undefined;
-  const holder = check.trials.holder ?? stands(old?.holder);
-  const isNextOwnerAsked = check.forResale || !!reasonOf(holder);
-  const nextOwner = check.trials.nextOwner ?? stands(old?.nextOwner);
-  return { ...check, trials: { holder, nextOwner: isNextOwnerAsked ? nextOwner : undefined } };
+    partial || reasonOf(trial) || (check.failed && !isHeld(entry)) ? trial : undefined;
+  const { holder = stands(old?.holder) } = check.trials;
+  // The two are read together: a next owner who was refused beside the holder says nothing once the holder is paid.
+  const isHolderSame = reasonOf(holder) === reasonOf(old?.holder);
+  const { nextOwner = isHolderSame ? stands(old?.nextOwner) : undefined } = check.trials;
+  const forResale = check.forResale && (!partial || isHolderSame || !!nextOwner);
+  return { ...check, forResale, trials: { holder, nextOwner } };
 }

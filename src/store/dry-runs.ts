@@ -1,4 +1,3 @@
-import { defined } from "../state/defined.js";
 import type { RefundOutlook } from "../state/source.js";
 import { promisesRefund } from "../state/standing.js";
 import { outlookOf } from "../state/trials.js";
@@ -117,8 +116,8 @@ export class DryRuns {
   /** Keeps what a plan for all of one item says of it. */
   judge(entry: Entry, plan: RefundPlan): void {
     const { check, facts, height } = entry;
-    const trials = { ...check?.trials, ...trialsOfPlan(plan) };
-    if (facts) this.#keep(entry, { trials, forResale: !!check?.forResale, facts, height, at: performance.now() });
+    const forResale = !!check?.forResale;
+    if (facts) this.#keep(entry, { trials: trialsOfPlan(plan), forResale, facts, height, at: performance.now() }, true);
   }
 
   async inspect({ item }: Entry): Promise<RefundOutlook> {
@@ -227,8 +226,7 @@ export class DryRuns {
         const isWhole = !quick || (answer.trials.holder && (answer.trials.nextOwner || !forResale));
         // What a quick dry run leaves out keeps its place in the turn for a thorough one.
         if (isWhole) this.#keep(entry, { ...answer, forResale, facts, height, at });
-        else if (check && !check.renewing)
-          this.#keep(entry, { ...check, trials: { ...check.trials, ...defined(answer.trials) }, height });
+        else if (check && !check.renewing) this.#keep(entry, { ...check, trials: answer.trials, height }, true);
       });
     const report = (cause: unknown): void => {
       if (offers.some(({ entry }) => !entry.check?.failed)) session.report(cause, item);
@@ -244,9 +242,9 @@ export class DryRuns {
     });
   }
 
-  #keep(entry: Entry, check: Check): void {
+  #keep(entry: Entry, check: Check, partial?: boolean): void {
     const before = entry.check?.trials;
-    const { trials } = (entry.check = mergeCheck(entry, check));
+    const { trials } = (entry.check = mergeCheck(entry, check, partial));
     this.#host.changed(entry);
     if (isSame(reasonsOf(before), reasonsOf(trials))) return;
 

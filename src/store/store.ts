@@ -2,6 +2,7 @@ import { RefundError } from "../state/error.js";
 import type { RefundOutlook } from "../state/source.js";
 import { Cache } from "./cache.js";
 import { Connection } from "./connection.js";
+import { attachHistory } from "./history/attach.js";
 import { dehydrate, hydrate } from "./hydration.js";
 import { onWake } from "./page.js";
 import type { createReturnService } from "./returns/service.js";
@@ -63,6 +64,7 @@ export function assembleStore<Wallet>(
     },
     watch: (item, options) => cache.watchAndRead(item, options?.sale),
     ...returns.methods,
+    ...attachHistory({ session, ready: () => connection.ready, returns: returns.methods.returns }),
     async inspect(item) {
       const entry = cache.entryOf(item);
       const ask = async (): Promise<RefundOutlook> =>
@@ -74,6 +76,7 @@ export function assembleStore<Wallet>(
         .finally(() => (entry.inspection = undefined)));
     },
     async refresh(item) {
+      if (!item) notify();
       const entries = item ? [cache.entryOf(item)] : [...cache.chains.values()].flatMap(({ watched }) => [...watched]);
       await Promise.all([cache.load(entries), cache.twin?.refresh(item)]);
       for (const entry of entries) cache.dryRuns?.renew(entry);

@@ -1,6 +1,7 @@
 import type { RefundError } from "../state/error.js";
 import type { RefundOutlook, RefundSource } from "../state/source.js";
 import type { RefundItem, RefundSale, RefundState, RefundStatus } from "../state/types.js";
+import type { RefundHistoryMethods } from "./history/types.js";
 import type { RefundEvent, RefundReturn, RefundReturnMethods, RefundStorage } from "./returns/types.js";
 
 export type * from "./returns/types.js";
@@ -59,7 +60,7 @@ export interface RefundCheckOptions {
   fresh?: boolean;
 }
 
-export interface RefundStore extends RefundReturnMethods {
+export interface RefundStore extends RefundReturnMethods, RefundHistoryMethods {
   /** Reads the items afresh. Results keep their order, and a bad item fails alone. */
   load(items: readonly RefundItem[]): Promise<RefundResult[]>;
   /** With `sale`, the state is that of a buyer who is about to pay for the item. */
@@ -69,7 +70,7 @@ export interface RefundStore extends RefundReturnMethods {
   /** Reads one item again, or with none, all that are being watched. */
   refresh(item?: RefundItem): Promise<void>;
   account(): string | null;
-  /** Tells of a change in `returns()` or `account()`. */
+  /** Tells of a change in `returns()` or `account()`, and of a `refresh()` of everything. */
   subscribe(listener: () => void): () => void;
   dehydrate(): RefundData;
   destroy(): void;

@@ -163,6 +163,15 @@ describe("when it checks", () => {
     expect([card().state.payout, events.length]).toEqual([ether(2), 1]);
   });
 
+  it("does not call a resale final when the escrow is refilled", async () => {
+    const { chain, store } = scripted({ trials: { holder: UNPAID, nextOwner: UNPAID } });
+    const card = show(store, itemOf(1), "resale");
+    await pass();
+    chain.trials = { holder: PAID };
+    await pass(13_000);
+    expect(card().state).toMatchObject({ status: "open", resale: "unknown" });
+  });
+
   it("makes a checkout wait for an answer of its own", async () => {
     const { chain, store } = scripted();
     const card = show(store, itemOf(1), "resale");

@@ -1,4 +1,5 @@
 import { quoted, RefundError } from "../../state/error.js";
+import { lazyHistory } from "../../state/lazy-history.js";
 import type { RefundSource } from "../../state/source.js";
 import type { Chain } from "./chain.js";
 import { check } from "./check.js";
@@ -63,5 +64,6 @@ export function neoSource({ rpcUrl, explorerUrl, contracts = [] }: NeoSourceOpti
       return check(chainOf(ticket), ticket, taken);
     },
     watchAccount,
+    ...lazyHistory(async () => (await import("./history/methods.js")).historyMethods(chainOf)),
   };
 }
