@@ -149,7 +149,7 @@ function describeRules({ rules = {} }: RefundState, wording: RefundWording): (st
 }
 
 /** "0.2 ETH", or for a divisible item, "0.2 ETH for 100 SPICE". */
-function formatQuote(quote: RefundQuote, wording: RefundWording): string {
+export function formatQuote(quote: RefundQuote, wording: RefundWording): string {
   const amount = formatAmount(quote, wording);
   if (!quote.quantity) return amount;
   return fill(wordsOf(wording).termsAmountFor, { amount, quantity: formatAmount(quote.quantity, wording) });

@@ -32,15 +32,17 @@ export function deriveRefundState(inputs: RefundInputs): RefundDisplayState {
     const isRead = standing === "unavailable" && inputs.facts && !inputs.foreign;
     const needsFacts = step === "rejected" ? !isRead : step === "completed" && standing === "loading" && !inputs.facts;
     if (needsFacts) return standing;
-    const outcome = deriveOutcome({ ...attempt, window: windowAt(attempt.window, now) });
+    const outcome = deriveOutcome({ ...attempt, window: windowAt(attempt.window, now) }, now);
     const leavesSome = step === "rejected" || (step === "completed" && attempt.divisible);
     return leavesSome ? Object.assign(outcome, { restUnknown: true }) : outcome;
   }
 
-  const state = { ...deriveOutcome(attempt), ...commonOf(standing) };
+  const state = { ...deriveOutcome(attempt, now), ...commonOf(standing) };
   // The chain says when a claim is due, and that it still stands after a try has failed.
-  if (standing.status === "pending" && step === "rejected") return standing;
-  if (standing.status === "pending" && step === "waiting") return { ...state, ...standing };
+  if (standing.status === "pending" && step === "rejected")
+    return attempt.action === "claim" ? { ...standing, failure: reason } : standing;
+  if (standing.status === "pending" && standing.step === "claimable" && step === "waiting")
+    return { ...state, ...standing };
   if (state.status === "rejected" && standing.status === "open") {
     const canRetry = standing.eligibility === "eligible" && !FINAL_REASONS.includes(reason);
     return defined({ ...state, canRetry, blocked: standing.reason });

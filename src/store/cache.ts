@@ -7,7 +7,6 @@ import { Entry, type EntryWatcher } from "./entry.js";
 import { failedWatchers } from "./failed-watchers.js";
 import { isSame } from "./plain-data.js";
 import { checkedTerms } from "./reading.js";
-import { attemptOf } from "./returns/record.js";
 import type { ReturnRecords } from "./returns/records.js";
 import type { Session } from "./session.js";
 import type { RefundData, RefundStore, RefundWatcher } from "./types.js";
@@ -213,7 +212,6 @@ export class Cache {
   inputsOf(entry: Entry, terms: RefundTermsOffer | undefined): RefundInputs {
     const { clock } = this.chain(entry.item.chainId);
     const { account } = this.session;
-    const record = entry.parent ? undefined : this.records.latest(entry.key);
     return {
       now: clock.now(),
       latest: clock.latest(),
@@ -222,7 +220,7 @@ export class Cache {
       foreign: entry.account !== this.session.accountFor(entry),
       connected: !!account,
       terms,
-      attempt: record && attemptOf(record, entry.key, entry.height),
+      attempt: entry.parent ? undefined : this.records.attemptOf(entry),
     };
   }
 

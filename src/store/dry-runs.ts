@@ -19,7 +19,6 @@ import {
 import { type Check, collectionOf, type Entry, haveSameGrounds } from "./entry.js";
 import { isHidden } from "./page.js";
 import { isSame } from "./plain-data.js";
-import { isInFlight } from "./returns/record.js";
 import type { ReturnRecords } from "./returns/records.js";
 import { schedule } from "./scheduler.js";
 import type { Session } from "./session.js";
@@ -108,8 +107,8 @@ export class DryRuns {
   }
 
   /** Runs the holder's dry runs now, out of turn, for entries on one chain. Never rejects. */
-  async run(entries: Entry[] | Entry): Promise<void> {
-    const held = [entries].flat().filter((entry) => isHeld(entry) && this.#isOpen(entry));
+  async run(entries: Entry[]): Promise<void> {
+    const held = entries.filter((entry) => isHeld(entry) && this.#isOpen(entry));
     if (held.length) await this.#ask(held.map((entry) => ({ entry, asHolder: true })));
   }
 
@@ -136,7 +135,7 @@ export class DryRuns {
   }
 
   #isWorthRunning(entry: Entry): boolean {
-    const isReturning = !entry.parent && (entry.facts?.claim || isInFlight(this.#host.records.latest(entry.key)));
+    const isReturning = !entry.parent && (entry.facts?.claim || this.#host.records.isInFlight(entry.key));
     return this.#isOpen(entry) && entry.facts!.window?.opens === undefined && !isReturning;
   }
 

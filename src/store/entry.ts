@@ -68,10 +68,6 @@ export class Entry {
     this.item = { ...item, chainId, contract, tokenId };
   }
 
-  set verdict(_: undefined) {
-    this.check = undefined;
-  }
-
   /** The watchers that show these facts. */
   viewers(): EntryWatcher[] {
     return (this.parent ?? this).watchers.filter(({ shown }) => shown === this);

@@ -76,7 +76,10 @@ export function assembleStore<Wallet>(
         .finally(() => (entry.inspection = undefined)));
     },
     async refresh(item) {
-      if (!item) notify();
+      if (!item) {
+        notify();
+        returns.resume();
+      }
       const entries = item ? [cache.entryOf(item)] : [...cache.chains.values()].flatMap(({ watched }) => [...watched]);
       await Promise.all([cache.load(entries), cache.twin?.refresh(item)]);
       for (const entry of entries) cache.dryRuns?.renew(entry);
@@ -112,10 +115,7 @@ export function assembleStore<Wallet>(
           records.syncAll();
           returns.resume();
         }),
-        source.subscribe?.(() => {
-          void store.refresh();
-          returns.resume();
-        }),
+        source.subscribe?.(() => void store.refresh()),
       ];
       returns.resume();
       cache.resume();

@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, it } from "vitest";
 
-it("is under 12 kB, minified and gzipped, and loads no package but the hashes", async () => {
+it("is under 12 kB up front, minified and gzipped, and loads no package but the hashes", async () => {
   const { outputFiles, metafile } = await build({
     entryPoints: ["src/sources/neo/index.ts"],
     bundle: true,
@@ -10,6 +10,8 @@ it("is under 12 kB, minified and gzipped, and loads no package but the hashes", 
     format: "esm",
     write: false,
     metafile: true,
+    // The search for an account's items and history is a chunk of its own, loaded on first use.
+    external: ["./history/methods.js"],
   });
   expect(Object.keys(metafile.inputs).filter((path) => !/^src\/|\/@noble\/hashes\//.test(path))).toEqual([]);
   expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThan(12_000);

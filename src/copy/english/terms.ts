@@ -75,6 +75,6 @@ export const termsEnglish = {
   reasonNoConnection: "We couldn’t reach the network, so nothing was sent.",
   reasonWalletFailed: "Your wallet couldn’t take the request, so nothing was sent.",
   reasonFeeChanged: "The network fee rose after you reviewed it, so nothing was sent.",
-  reasonInterrupted: "This return was interrupted before it was sent.",
+  reasonInterrupted: "This return wasn’t sent before the page was closed. You can go on from here.",
   reasonUnknown: "The return wasn’t accepted, and no reason was given.",
 };
