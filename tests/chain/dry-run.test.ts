@@ -137,7 +137,8 @@ describe("where the node cannot show the payment", () => {
 
     const shop = await shopOn(noSimulation, { contracts: [{ contract: item.contract, paymentToken: coin.address }] });
     expect(await shop.state(item)).toMatchObject({ quote: { value: PRICE, symbol: "USDC" } });
-    expect(await shop.plan(item)).toMatchObject({ calls: [{ payout: { value: PRICE } }], warnings: [] });
+    const named = await shop.plan(item);
+    expect(named).toMatchObject({ calls: [{ payout: { value: PRICE } }], warnings: ["partly-measured"] });
   });
 
   it.for(["eth_simulateV1", "eth_estimateGas", "eth_getCode"])("throws if %s meets a rate limit", async (busy) => {
@@ -158,20 +159,20 @@ describe("where the node cannot show the payment", () => {
 
 it("takes two round trips: one to read, and one to run the return", async () => {
   const { item } = await sellNft(evm, "TimedNft");
-  const [reading, running] = [holdUntil(2), holdUntil(4)];
+  const [reading, running] = [holdUntil(3), holdUntil(5)];
   const { client, traffic } = await startNode(evm, (call, forward) =>
-    (call.method === "eth_call" ? reading : running)(call, forward),
+    (/eth_call|blockNumber/.test(call.method) ? reading : running)(call, forward),
   );
   const plan = await openShop(evm, { client }).source.prepare([{ item }], { account: evm.buyer });
   expect(plan.calls).toMatchObject([{ payout: { value: PRICE } }]);
-  expect(traffic.calls).toHaveLength(6);
+  expect(traffic.calls).toHaveLength(8);
 });
 
 it("warns when the payment is not in the currency that was named", async () => {
   const coin = await evm.deploy("Coin", ["ETH", 18]);
   const { item } = await sellNft(evm, "TrickyNft", { coin });
   const plan = await openShop(evm, { contracts: [{ contract: item.contract, paymentToken: zeroAddress }] }).plan(item);
-  expect(plan.warnings).toEqual(["pays-less"]);
+  expect(plan.warnings).toEqual(["pays-other-currency"]);
   expect(plan.calls[0]!.payout!.currency).not.toBe(plan.calls[0]!.quoted!.currency);
 });
 
@@ -187,7 +188,7 @@ describe("several lines", () => {
     const lines = [...linesOf(sale, [1, 2, 3, 4]), { item: { ...sale.item(1), contract: evm.other } }];
     const { plan, received } = await openShop(evm).giveBack(lines);
     expect(plan.calls).toMatchObject([{ lines: [lines[0], lines[3]], payout: { value: 2n * PRICE } }]);
-    expect(plan.refused.map(({ reason }) => reason)).toEqual(["expired", "not-owner", "unknown"]);
+    expect(plan.refused.map(({ reason }) => reason)).toEqual(["expired", "not-owner", "unreadable"]);
     expect(received).toBe(2n * PRICE);
   });
 
@@ -264,6 +265,7 @@ it("asks for the gas price and the account's code once for a page of buttons, an
   const shop = openShop(evm, { client: node.client });
   await expect(shop.plan(item)).rejects.toMatchObject({ code: "unreachable" });
   isDown = false;
+  await evm.mine();
   node.traffic.calls.length = 0;
   const plans = await Promise.all(items.map((each) => shop.plan(each)));
   expect(plans.map(({ calls }) => calls[0].payout.value)).toEqual([PRICE, PRICE, PRICE]);

@@ -28,20 +28,20 @@ it("does not blame a resale for an empty escrow", async () => {
   expect(await inspect(item)).toEqual({ resale: "unknown", pays: false });
 });
 
-it("promises nothing without eth_simulateV1, unless the setting does", async () => {
+it("needs no eth_simulateV1, and gives way to the setting", async () => {
   const { item } = await sellNft(evm, "TimedNft");
   const { client } = await startNode(evm, without("eth_simulateV1"));
-  expect(await inspect(item, { client })).toEqual({ resale: "unknown", pays: true });
+  expect(await inspect(item, { client })).toEqual({ resale: "transfers", pays: true });
   const contracts = [{ contract: item.contract, resale: "ends" }];
   expect(await inspect(item, { contracts })).toEqual({ resale: "ends", pays: true });
 });
 
-it("needs a holder's account for a divisible item", async () => {
+it("tries a divisible item as its holder, or as someone who bought it lately", async () => {
   const token = await evm.deploy("TimedToken", [zeroAddress, PRICE, WINDOW]);
   await token.write("buy", [parseEther("1")], { from: evm.buyer, value: PRICE });
   const edition = await evm.deploy("FinalEdition", [PRICE, 100n]);
   await edition.write("buy", [1n, 1n], { from: evm.buyer, value: PRICE });
-  expect(await inspect(edition.item(1))).toEqual({ resale: "unknown" });
+  expect(await inspect(edition.item(1))).toEqual({ resale: "transfers", pays: true });
   expect(await inspect(edition.item(1), { account: evm.buyer })).toEqual({ resale: "transfers", pays: true });
   expect(await inspect(token.item(), { account: evm.buyer })).toEqual({ resale: "ends", pays: true });
 });

@@ -1,17 +1,22 @@
 import type { Address } from "viem";
 import type { RefundFacts } from "../../../state/source.js";
 import type { RefundLine, RefundReason } from "../../../state/types.js";
-import { encodeCall } from "../rpc/calldata.js";
+import { refusalByFacts } from "../../refusals.js";
+import type { Role } from "../dialects/types.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
-import type { HoldingCheck } from "./payload.js";
-import type { ItemResults } from "../read/item-results.js";
+import type { ViewCall } from "../lens/view-call.js";
 import { factsOf, type Quote, quoteOf } from "../read/facts.js";
 import { type Holding, holdingOf } from "../read/holding.js";
-import type { Timeline } from "../time/timeline.js";
+import type { Contract, ItemResults } from "../read/item-results.js";
+import type { ReadItem } from "./memory.js";
+import { type View, viewFor } from "./scenario.js";
 
-/** One line, with all that the chain says of it. */
+/** One line as one account would return it, with all that the chain says of it. */
 export interface Candidate {
   line: RefundLine;
+  account: Address;
+  /** Set where the account does not hold the item, but is first given it by this one. */
+  seller?: Address;
   itemResults: ItemResults;
   facts: RefundFacts;
   holding: Holding;
@@ -21,23 +26,18 @@ export interface Candidate {
   whole?: bigint;
 }
 
-export function candidateOf(line: RefundLine, itemResults: ItemResults, timeline: Timeline): Candidate {
+export function candidateOf(line: RefundLine, { itemResults, timeline }: ReadItem, account: Address): Candidate {
   const facts = factsOf(itemResults, timeline);
   const holding = holdingOf(itemResults);
   const quote = itemResults.contract.dialect ? quoteOf(itemResults, holding, timeline) : { isNamed: false };
   const whole = holding.divisible?.quantity;
-  return { line, itemResults, facts, holding, quote, whole, quantity: holding.divisible && (line.quantity ?? whole) };
+  const quantity = holding.divisible && (line.quantity ?? whole);
+  return { line, account, itemResults, facts, holding, quote, whole, quantity };
 }
 
-/** Facts come before any dry run, because the texts of reverts mislead. */
-export function refusalByFacts({ line, facts, holding, whole }: Candidate): RefundReason | undefined {
-  if (facts.used) return "already-used";
-  if (!facts.isHolder) return "not-owner";
-  if (facts.window?.status === "none") return "not-eligible";
-  if (facts.window?.status === "closed") return "expired";
-  if (facts.window?.opens !== undefined) return "not-open-yet";
-  const most = holding.divisible ? whole : 1n;
-  return most !== undefined && (line.quantity ?? most) > most ? "too-many" : undefined;
+export function refusalOf({ line, facts, holding, whole, itemResults }: Candidate): RefundReason | undefined {
+  const reason = refusalByFacts(facts, line.quantity, holding.divisible ? (whole ?? null) : 1n);
+  return reason ?? (itemResults.contract.dialect ? undefined : "not-eligible");
 }
 
 /** The sum of the lines' quotes, each scaled to its quantity, if they all have one. */
@@ -51,12 +51,24 @@ export function quotedFor(candidates: readonly Candidate[]): bigint | undefined 
   return total;
 }
 
-export function holdingCheckOf({ itemResults, quantity }: Candidate, account: Address): HoldingCheck | undefined {
+/** Who owes the refund. */
+export function payerOf({ address, settings }: Contract): Address {
+  return settings.refundContract ?? address;
+}
+
+export function isToken({ kind }: Contract): boolean {
+  return kind !== "escrow" && kind !== "sale";
+}
+
+/** The item's owner, or how much of it the account holds. A sale has no such view, and an escrow need not. */
+export function holdingViewOf({ itemResults, account }: Candidate): { view: View; viewCall: ViewCall } | undefined {
   const { kind, address } = itemResults.contract;
-  const view = kind === "erc721" ? OWNER : kind === "erc1155" ? BALANCE_OF_ID : BALANCE;
-  const before = itemResults.answer(view);
-  if (before === undefined) return undefined;
-  const args = view.args.map((arg) => (arg === "id" ? itemResults.id : account));
-  const stake = { to: address, data: encodeCall(view.signature, args), before: String(before) };
-  return quantity === undefined ? stake : { ...stake, quantity: String(quantity) };
+  const viewCall = kind === "erc721" ? OWNER : kind === "erc1155" ? BALANCE_OF_ID : BALANCE;
+  if (kind === "sale" || (kind === "escrow" && itemResults.answer(viewCall) === undefined)) return undefined;
+  return { view: viewFor(address, viewCall, itemResults.id, account)[0]!, viewCall };
+}
+
+/** The views that the contract has for a role, about this line. */
+export function roleViews({ itemResults: { contract, id }, account }: Candidate, role: Role): View[] {
+  return (contract.views[role] ?? []).flatMap(({ viewCall }) => viewFor(payerOf(contract), viewCall, id, account));
 }

@@ -1,145 +1,127 @@
 import type { Hex } from "viem";
-import { payoutWarnings } from "../../../state/payout.js";
-import type { RefundAmount, RefundCall, RefundReason, RefundWarning } from "../../../state/types.js";
+import { RefundError } from "../../../state/error.js";
+import type { RefundReason, RefundWarning } from "../../../state/types.js";
 import { NOBODY } from "../rpc/address.js";
-import { call, type CallResult, ifOffered } from "../rpc/call.js";
-import { nativeCurrency } from "../read/currency.js";
-import type { Payload } from "./payload.js";
-import { type Block, type Message, request } from "../rpc/request.js";
-import { refundMessage } from "../read/refund-call.js";
-import { type Candidate, quotedFor, holdingCheckOf } from "./candidate.js";
-import { dataFeeOf } from "./data-fee.js";
-import { explainRevert, hasTimeLeft } from "./explain-revert.js";
-import { type Flow, measureByProbe, measureBySimulation, type Measurement, type DryRunCall } from "./measure.js";
-import { probeCall } from "./probe.js";
-import { isSilent } from "./reverts.js";
+import { ifOffered } from "../rpc/call.js";
+import { amountsOf } from "./amounts.js";
+import { type Attempt, callsOf } from "./attempt.js";
+import { isToken } from "./candidate.js";
 import type { DryRunContext } from "./context.js";
+import { callOf, type EvmCall, warningsOf } from "./describe.js";
+import { explainRevert, hasTimeLeft } from "./explain-revert.js";
+import { feeRateFor } from "./fee.js";
+import type { Measurement } from "./measure.js";
+import { type Observation, observe } from "./observe.js";
+import { runInProbe } from "./probe.js";
+import { isSilent, type Revert } from "./reverts.js";
 
 export interface Pass {
-  candidates: readonly Candidate[];
-  signature: string;
-  call: RefundCall & { payload: Payload };
+  attempt: Attempt;
+  observation?: Observation;
+  call: EvmCall;
   warnings: RefundWarning[];
-  flow?: Flow;
 }
 
 export interface Refusal {
+  attempt?: Attempt;
+  observation?: Observation;
   reason: RefundReason;
   cause?: unknown;
+  revert?: Revert;
+  /** The calls pass, and bring the account nothing. */
+  paysNothing?: boolean;
   /** It looks just as it would if the contract had no such function. */
   mayBeAbsent?: boolean;
 }
 
-export function dryRunCallOf(signature: string, candidates: readonly Candidate[], from: Hex): DryRunCall | undefined {
-  const message = refundMessage(signature, candidates, from);
-  const stakes = candidates.flatMap((candidate) => holdingCheckOf(candidate, from) ?? []);
-  return message && { message, candidate: candidates[0]!, stakes };
-}
+/** The thorough dry run of one attempt. */
+export async function dryRun(run: DryRunContext, attempt: Attempt): Promise<Pass | Refusal> {
+  const { candidates, steps } = attempt;
+  const { account, seller, itemResults } = candidates[0]!;
+  const isFalling = !!itemResults.contract.dialect!.falling;
 
-/** Dry-runs one call for these lines of one contract. */
-export async function dryRun(
-  run: DryRunContext,
-  signature: string,
-  candidates: readonly Candidate[],
-): Promise<Pass | Refusal> {
-  const dryRunCall = dryRunCallOf(signature, candidates, run.account);
-  if (!dryRunCall) return { reason: "unknown", mayBeAbsent: true };
-  const { message, candidate } = dryRunCall;
-
-  const gas = estimateGas(run, message);
-  const [revert, simulated, price, dataFee, isContractWallet] = await Promise.all([
-    findRevert(run, dryRunCall, gas),
-    measureBySimulation(run, dryRunCall),
-    run.gasPrice(),
-    dataFeeOf(run.chain, message),
-    run.isContractWallet(),
+  const gas = run.isPlan ? run.estimateGas({ ...steps[0]!, from: account }) : undefined;
+  const [observation, atPresent, planRevert, feeFor, isContractWallet] = await Promise.all([
+    observe(run, attempt),
+    run.isPlan && isFalling ? observe(run, attempt, false) : undefined,
+    gas && findRevert(run, attempt, gas),
+    run.isPlan ? feeRateFor(run, steps) : undefined,
+    run.isPlan && run.isContractWallet(account),
   ]);
+  const refuse = (refusal: Refusal): Refusal => ({ attempt, observation, ...refusal });
+
+  // One call by the holder needs no probe to pass or fail, and a probe may be all that the contract objects to.
+  const isOneCall = !seller && steps.length === 1;
+  const isOnlyProbed = isOneCall && !observation?.receipts;
+  const revert = planRevert ?? (isOnlyProbed ? !gas && (await findRevert(run, attempt)) : observation?.revert);
   if (revert) {
-    const reason = await explainRevert(run, candidate, message, revert);
-    return { reason, cause: revert.cause, mayBeAbsent: reason === "unknown" || isSilent(revert) };
+    const reason = await explainRevert(run, attempt, revert);
+    return refuse({ reason, revert, cause: revert.cause, mayBeAbsent: reason === "unknown" || isSilent(revert) });
   }
-
-  const [measurement, units, relayed] = await Promise.all([
-    typeof simulated === "object" ? simulated : measureByProbe(run, dryRunCall),
-    ifOffered(gas),
-    // Someone else always starts a contract wallet's transaction, which some contracts refuse.
-    isContractWallet && probeCall(run, message, [], NOBODY),
-  ]);
-  const fee =
-    units && price && dataFee !== undefined
-      ? { value: BigInt(units) * BigInt(price) + dataFee, ...nativeCurrency(run.chain) }
-      : undefined;
-  if (relayed === "reverted" && typeof (await probeCall(run, message, [])) === "object") {
-    return { reason: "seller-cannot-pay" };
+  if (!observation && !isOneCall) {
+    const message = "The node cannot try several calls in a row. Use one that has eth_simulateV1.";
+    return refuse({ reason: "unreadable", cause: new RefundError("unreachable", message) });
   }
-  const flow = measurement?.flows.find(({ received }) => received > 0n);
-  if (measurement && !flow && !measurement.diverted) {
-    const hasNoEffect = dryRunCall.stakes.length > 0 && !measurement.givenUp.length;
-    if (measurement.isComplete || hasNoEffect) return { reason: "seller-cannot-pay", mayBeAbsent: hasNoEffect };
+  if (isContractWallet && (await refusesRelay(run, attempt))) return refuse({ reason: "seller-cannot-pay" });
+
+  const measured = observation?.revert ? undefined : observation;
+  const refusal = measured && refusalByMeasurement(attempt, measured, measured.seesAllPayments);
+  if (refusal) return refuse(refusal);
+
+  const estimate = gas && steps.length === 1 ? await ifOffered(gas) : undefined;
+  const units = estimate ? BigInt(estimate) : measured?.receipts?.reduce((sum, { gasUsed }) => sum + gasUsed, 0n);
+  const findings = { amounts: await amountsOf(run, candidates, measured), observation: measured, fee: feeFor?.(units) };
+  const call = callOf(run, attempt, findings);
+  if (isFalling && call.payout) {
+    const current = atPresent?.paid && { ...call.payout, value: atPresent.paid.received };
+    Object.assign(call, { atLeast: true }, current && { current });
   }
-  return { candidates, signature, flow, ...(await describe(run, candidates, dryRunCall, { measurement, flow, fee })) };
+  return { attempt, observation: measured, call, warnings: warningsOf(findings) };
 }
 
-interface Observed {
-  measurement?: Measurement;
-  flow?: Flow;
-  fee?: RefundAmount;
+/** Why calls that pass are still no refund of these lines. */
+export function refusalByMeasurement(
+  { candidates, steps }: Attempt,
+  { takesOther, paid, diverted, taken, stakes }: Measurement,
+  seesAllPayments: boolean,
+): Refusal | undefined {
+  const { contract } = candidates[0]!.itemResults;
+  if (takesOther) return { reason: "takes-other" };
+
+  const mustTake = isToken(contract) && !contract.dialect!.item && steps.some(({ action }) => action === "return");
+  if (!paid && !diverted) {
+    const hasNoEffect = !taken && !stakes.length;
+    if (!seesAllPayments && !(mustTake && hasNoEffect)) return undefined;
+    // A sale with no token pays nothing to whoever has not paid in.
+    const reason = contract.kind === "sale" && hasNoEffect ? "not-owner" : "seller-cannot-pay";
+    return { reason, paysNothing: true, mayBeAbsent: hasNoEffect };
+  }
+  if (!mustTake || taken === candidates.length) return undefined;
+  const message =
+    `${contract.address} pays and leaves the item, as a rebate does. ` +
+    "If that is its refund, give it a `dialect` whose `item` says so.";
+  return { reason: "unreadable", cause: new RefundError("needs-setting", message), paysNothing: !paid };
 }
 
-async function describe(
-  run: DryRunContext,
-  candidates: readonly Candidate[],
-  { message, candidate, stakes }: DryRunCall,
-  { measurement, flow, fee }: Observed,
-): Promise<Pick<Pass, "call" | "warnings">> {
-  const { quote, itemResults } = candidate;
-  const moved = flow?.token ?? measurement?.diverted;
-  const token = moved ?? quote.currency;
-  const currency = token && (await run.currency(token, itemResults.contract));
-  const payout = moved && currency ? { value: flow?.received ?? 0n, ...currency } : null;
-
-  const value = quotedFor(candidates);
-  const quotedIn = quote.isNamed ? await run.currency(quote.currency!, itemResults.contract) : currency;
-  const quoted = value && quotedIn ? { value, ...quotedIn } : undefined;
-
-  const warnings = moved && !flow ? ["pays-elsewhere" as const] : payoutWarnings({ payout, quoted, fee });
-  // Paid in something else, the buyer gets none of what was promised.
-  if (flow && quote.isNamed && flow.token !== quote.currency) warnings.push("pays-less");
-
-  const payload: Payload = {
-    chainId: run.chain.id,
-    account: run.account,
-    to: message.to,
-    data: message.data,
-    lines: candidates.map(({ itemResults: { contract, id }, quantity }) => ({
-      contract: contract.settings.contract,
-      ...(id !== undefined && { tokenId: String(id) }),
-      ...(quantity !== undefined && { quantity: String(quantity) }),
-    })),
-    currency: currency ? { ...currency, token } : null,
-    payout: payout && String(payout.value),
-    stakes: measurement?.givenUp ?? stakes,
-  };
-  const lines = candidates.map(({ line: { item }, quantity }) => (quantity ? { item, quantity } : { item }));
-  return { call: { lines, payout, ...(quoted && { quoted }), ...(fee && { fee }), payload }, warnings };
-}
-
-function estimateGas({ chain, block }: DryRunContext, message: Message): Promise<Hex> {
-  return request<Hex>(chain.client, "eth_estimateGas", message, ...(block === "pending" ? [block] : []));
-}
-
-/** Runs the call from the untouched account, whose own code a probe would hide. An estimate of gas is such a run. */
-async function findRevert(
-  run: DryRunContext,
-  { message, candidate }: DryRunCall,
-  gas: Promise<Hex>,
-): Promise<Extract<CallResult, { ok: false }> | undefined> {
-  const callAt = (block: Block): Promise<CallResult> => call(run.chain.client, message, block);
+/** Makes the first call from the untouched account. An estimate of gas is such a call. */
+async function findRevert(run: DryRunContext, attempt: Attempt, gas?: Promise<Hex>): Promise<Revert | undefined> {
+  const message = callsOf(attempt, run.nextTimestamp)[0]!;
   // Unless a date rules it out, the head may be the last block that would have taken the return.
-  const mayBeClosing = run.knowsNextBlock && run.block !== "pending" && !hasTimeLeft(run, candidate);
-  const results = await Promise.all([
-    gas.catch(() => undefined).then((units) => (units ? undefined : callAt(run.block))),
-    mayBeClosing ? ifOffered(callAt("pending")) : undefined,
+  const mayBeClosing = run.knowsNextBlock && run.block !== "pending" && !hasTimeLeft(run, attempt.candidates[0]!);
+  const [estimate, next] = await Promise.all([
+    gas?.catch(() => undefined),
+    mayBeClosing ? ifOffered(run.call(message, "pending")) : undefined,
   ]);
-  return results.find((result) => result?.ok === false);
+  return [estimate ? undefined : await run.call(message), next].find((result) => result?.ok === false);
+}
+
+/** Someone else always starts a contract wallet's transaction, which some contracts refuse. */
+async function refusesRelay(run: DryRunContext, attempt: Attempt): Promise<boolean> {
+  const { account } = attempt.candidates[0]!;
+  const calls = callsOf(attempt, run.nextTimestamp).filter(({ at }) => at === undefined);
+  const scenario = { calls, views: [account] };
+  const [relayed] = await runInProbe(run, [scenario], NOBODY);
+  if (!relayed?.revert) return false;
+  const [direct] = await runInProbe(run, [scenario], account);
+  return !!direct && !direct.revert;
 }

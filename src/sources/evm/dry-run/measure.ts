@@ -1,119 +1,171 @@
 import type { Address } from "viem";
 import { NATIVE } from "../rpc/address.js";
-import { ifOffered } from "../rpc/call.js";
-import { balanceOfCall } from "../rpc/calldata.js";
-import { isGivenUp, type HoldingCheck } from "./payload.js";
-import { type Message, request } from "../rpc/request.js";
-import type { Candidate } from "./candidate.js";
-import { type BalanceQuery, probeCall, type Readings } from "./probe.js";
-import { simulate } from "./simulate.js";
+import { type ApprovalView, approvalViewOf } from "./approval.js";
+import { type Attempt, callsOf, LOOK_AHEAD } from "./attempt.js";
+import { type Candidate, holdingViewOf, isToken, payerOf, roleViews } from "./candidate.js";
 import type { DryRunContext } from "./context.js";
+import { memoryOf } from "./memory.js";
+import { type Movement, movementsIn } from "./movements.js";
+import { type HoldingCheck, isGivenUp } from "./payload.js";
+import type { Revert } from "./reverts.js";
+import { balanceView, callOfView, type Readings, type Scenario, type Trace, type View } from "./scenario.js";
 
-/** What one currency did during a call. */
+/** What one currency did during an attempt. */
 export interface Flow {
   token: Address;
+  /** What the account gains by this return, and what its claim would have brought without it. */
   received: bigint;
-  /** What the contract held beforehand, and how much of it left. */
+  credited: bigint;
+  /** What the payer held beforehand, and how much of it left. */
   escrowed: bigint;
   released: bigint;
 }
 
 export interface Measurement {
+  /** Why a step failed. Nothing else but `flows[].escrowed` then means anything. */
+  revert?: Revert;
+  /** The trial transfer did not bring the item, so nothing was shown. */
+  isUntransferred: boolean;
   /** The expected currency first, then the chain's own. */
   flows: Flow[];
-  givenUp: HoldingCheck[];
+  /** The first that reached the account. */
+  paid?: Flow;
   /** A currency that was sent to some other address. */
   diverted?: Address;
-  /** No currency but these can have reached the account. */
-  isComplete: boolean;
-}
-
-export interface DryRunCall {
-  message: Required<Message>;
-  candidate: Candidate;
+  /** How many of the lines left the account in full. */
+  taken: number;
+  /** Something else left it, or an approval stayed behind. */
+  takesOther: boolean;
+  /** The views that show the `return` step to have happened. */
   stakes: HoldingCheck[];
+  /** Before the account's first step, and after its last. */
+  start: Readings;
+  end: Readings;
+  receipts?: Trace["receipts"];
 }
 
-const MOST_CURRENCIES = 24;
-
-/** What a call would move in the next block. `undefined`: this node cannot show it. */
-export async function measureBySimulation(
-  run: DryRunContext,
-  dryRunCall: DryRunCall,
-  prelude?: readonly Message[],
-): Promise<Measurement | "reverted" | undefined> {
-  const { message, candidate } = dryRunCall;
-  const expected = currenciesAmong(candidate, []);
-  const first = await simulate(run, message, balanceQueriesFor(dryRunCall, expected), prelude);
-  if (typeof first !== "object") return first;
-
-  const incoming = first.transfers.filter(({ to }) => to === message.from).map(({ token }) => token);
-  // Before concluding that nothing is paid, look for a token that moves without a log.
-  const leads = incoming.length ? incoming : await touchedBy(run, message);
-  const tokens = currenciesAmong(candidate, leads ?? []);
-  const last =
-    tokens.length > expected.length
-      ? await simulate(run, message, balanceQueriesFor(dryRunCall, tokens), prelude)
-      : first;
-  if (typeof last !== "object") return last;
-  const outgoing = last.transfers.find(({ token, to }) => to !== message.from && mayBeCurrency(candidate, token));
-  return { ...interpret(dryRunCall, tokens, last), diverted: outgoing?.token, isComplete: true };
+/** More to look at than the item and its expected currency. */
+export interface Leads {
+  tokens?: readonly Address[];
+  approvals?: readonly ApprovalView[];
+  views?: readonly View[];
 }
 
-/** A probe sees only the currencies it is told of, so it is told of every contract that the call touches. */
-export async function measureByProbe(run: DryRunContext, dryRunCall: DryRunCall): Promise<Measurement | undefined> {
-  const { message, candidate } = dryRunCall;
-  const touched = await touchedBy(run, message);
-  const tokens = currenciesAmong(candidate, touched ?? []);
-  const readings = await probeCall(run, message, balanceQueriesFor(dryRunCall, tokens));
-  if (typeof readings !== "object") return undefined;
-
-  const { flows, givenUp } = interpret(dryRunCall, tokens, readings);
-  const isComplete = candidate.quote.isNamed || (!!touched && tokens.length < MOST_CURRENCIES);
-  return { flows, givenUp, diverted: flows.find(({ released }) => released > 0n)?.token, isComplete };
+/** Scenarios to run, by whatever means, and how to read their traces. */
+export interface Meter {
+  scenarios: Scenario[];
+  read(traces: readonly (Trace | undefined)[]): Measurement | undefined;
 }
 
-async function touchedBy({ chain, block }: DryRunContext, message: Message): Promise<Address[] | undefined> {
-  type Touched = { accessList?: { address: Address }[]; error?: string } | null;
-  const touched = await ifOffered(request<Touched>(chain.client, "eth_createAccessList", message, block));
-  return touched?.error ? undefined : touched?.accessList?.map(({ address }) => address.toLowerCase() as Address);
+// Where the item stays in the wallet, these show that it is spent.
+const SPENT_ROLES = ["used", "deadline", "paidIn"] as const;
+
+/** Watches an attempt: the account's and the payer's balance in each currency, the item, and approvals. */
+export function meterFor(run: DryRunContext, attempt: Attempt, leads: Leads = {}, looksAhead = true): Meter {
+  const { candidates, steps } = attempt;
+  const first = candidates[0]!;
+  const { account, seller, quote } = first;
+  const { contract } = first.itemResults;
+  const { settings, dialect } = contract;
+  const payer = payerOf(contract);
+
+  const learnt = memoryOf(run.chain).contracts.get(settings.contract)?.token;
+  const tokens = [...new Set([quote.currency ?? NATIVE, NATIVE, learnt ?? NATIVE, ...(leads.tokens ?? [])])].filter(
+    (token) => token === quote.currency || !isItem(first, token),
+  );
+  const holdings = candidates.map((candidate) => holdingViewOf(candidate)?.view);
+  const count = contract.kind === "erc721" ? balanceView(contract.address, account) : undefined;
+  const staysInWallet = !!dialect!.item || contract.kind === "sale";
+  const spent = staysInWallet ? candidates.flatMap((each) => SPENT_ROLES.flatMap((role) => roleViews(each, role))) : [];
+  const approvals = [...(leads.approvals ?? [])];
+  if (attempt.undo) approvals.push(approvalViewOf(first, payer));
+
+  const watched = [
+    ...tokens.flatMap((token) => [balanceView(token, account), balanceView(token, payer)]),
+    ...[...holdings, count, ...spent, ...approvals.map(({ view }) => view), ...(leads.views ?? [])],
+    ...candidates.flatMap((each) => (dialect!.falling || each.quantity ? roleViews(each, "quote") : [])),
+    ...roleViews(first, "claimAt"),
+  ];
+  const views = [...new Set(watched)].filter((view) => !!view);
+  const calls = callsOf(attempt, run.nextTimestamp, dialect!.falling && looksAhead ? LOOK_AHEAD : 0);
+  const offset = seller ? 1 : 0;
+  const [returnAt, claimAt] = ["return", "claim"].map((action) => steps.findIndex((step) => step.action === action));
+  // The claim by itself shows what the account was owed already.
+  const control = returnAt! >= 0 && claimAt! >= 0 ? [{ calls: [calls[offset + claimAt!]!], views }] : [];
+
+  function read([trace, alone]: readonly (Trace | undefined)[]): Measurement | undefined {
+    if (!trace || (control.length && !alone)) return undefined;
+    const { readings, revert } = trace;
+    const end = readings.at(-1)!;
+    const start = readings[offset] ?? end;
+    const gain = (view: View, from = start, to = end): bigint => to.get(view)! - from.get(view)!;
+    const receipts = trace.receipts?.slice(offset);
+    const movements = movementsIn(receipts?.flatMap(({ logs }) => logs) ?? []);
+
+    const flows = tokens.map((token): Flow => {
+      const [own, payers] = [balanceView(token, account), balanceView(token, payer)];
+      const credited = alone ? gain(own, alone.readings[0], alone.readings.at(-1)) : 0n;
+      return { token, received: gain(own) - credited, credited, escrowed: start.get(payers)!, released: -gain(payers) };
+    });
+    // A token with ids, such as a receipt for the return, is no payment.
+    const money = flows.filter(({ token }) => !movements.some((each) => each.token === token && each.id !== undefined));
+    const sentElsewhere = ({ token, released, credited }: Flow): boolean =>
+      receipts
+        ? movements.some((each) => each.token === token && each.to !== account && each.amount)
+        : released > credited;
+
+    const stakeOf = (view: View, quantity?: bigint): HoldingCheck => holdingCheckOf(view, start.get(view)!, quantity);
+    const hasLeft = (index: number, at: Readings): boolean =>
+      !!holdings[index] && isGivenUp(stakeOf(holdings[index], candidates[index]!.quantity), at.get(holdings[index])!);
+    const taken = candidates.filter((_, index) => hasLeft(index, end)).length;
+    const returned = readings[offset + returnAt! + 1] ?? end;
+    const stakes = [
+      ...candidates.flatMap(({ quantity }, index) =>
+        hasLeft(index, returned) ? stakeOf(holdings[index]!, quantity) : [],
+      ),
+      ...[...new Set(spent)].filter((view) => !taken && gain(view, start, returned)).map((view) => stakeOf(view)),
+    ];
+
+    const takesOther =
+      (!!count && -gain(count) > taken) ||
+      (isToken(contract) &&
+        candidates.some(({ quantity }, index) => quantity && ![0n, -quantity].includes(gain(holdings[index]!)))) ||
+      tokens.some((token) => gain(balanceView(token, account)) < 0n) ||
+      losesUnnamed(candidates, movements) ||
+      approvals.some(({ view, isAmount }) => (isAmount ? gain(view) > 0n : gain(view) && end.get(view)));
+    const holds = ({ quantity }: Candidate, held = 0n): boolean =>
+      quantity ? held >= quantity : held === BigInt(account);
+
+    return {
+      revert,
+      isUntransferred: !!seller && (readings.length === 1 || !holds(first, start.get(holdings[0]!))),
+      flows,
+      paid: money.find(({ received }) => received > 0n),
+      diverted: money.find(sentElsewhere)?.token,
+      ...{ taken, takesOther, stakes, start, end, receipts },
+    };
+  }
+
+  return { scenarios: [{ calls, views }, ...control], read };
 }
 
-function currenciesAmong(candidate: Candidate, leads: readonly Address[]): Address[] {
-  const tokens = new Set([candidate.quote.currency ?? NATIVE, NATIVE, ...leads]);
-  return [...tokens].filter((token) => mayBeCurrency(candidate, token)).slice(0, MOST_CURRENCIES);
+export function holdingCheckOf(view: View, before: bigint, quantity?: bigint): HoldingCheck {
+  return { ...callOfView(view), before: String(before), ...(quantity !== undefined && { quantity: String(quantity) }) };
 }
 
 /** The token that is being returned moves too, and is no payment. */
-function mayBeCurrency({ itemResults, quote }: Candidate, token: Address): boolean {
-  const { address, settings } = itemResults.contract;
-  return token === quote.currency || (token !== address && token !== settings.contract);
+function isItem({ itemResults: { contract } }: Candidate, token: Address): boolean {
+  return token === contract.address || token === contract.settings.contract;
 }
 
-/** The account's and the contract's balance in each currency, then the stakes. */
-function balanceQueriesFor({ message, candidate, stakes }: DryRunCall, tokens: readonly Address[]): BalanceQuery[] {
-  const holders = [message.from, candidate.itemResults.contract.address];
-  const balances = tokens.flatMap((token) =>
-    holders.map((holder): BalanceQuery =>
-      token === NATIVE ? { target: holder, data: "0x" } : { target: token, data: balanceOfCall(holder) },
-    ),
-  );
-  return [...balances, ...stakes.map(({ to, data }) => ({ target: to, data }))];
-}
-
-function interpret(
-  { stakes }: DryRunCall,
-  tokens: readonly Address[],
-  { before, after }: Readings,
-): Pick<Measurement, "flows" | "givenUp"> {
-  const gain = (index: number): bigint => after[index]! - before[index]!;
-  return {
-    flows: tokens.map((token, index) => ({
-      token,
-      received: gain(2 * index),
-      escrowed: before[2 * index + 1]!,
-      released: -gain(2 * index + 1),
-    })),
-    givenUp: stakes.filter((stake, index) => isGivenUp(stake, after[2 * tokens.length + index]!)),
-  };
+/** Whether the logs show the account left with less of anything that is not one of the lines. */
+function losesUnnamed(candidates: readonly Candidate[], movements: readonly Movement[]): boolean {
+  const { account } = candidates[0]!;
+  const gains = new Map<string, bigint>();
+  for (const { token, id, from, to, amount } of movements) {
+    const key = `${token} ${id}`;
+    gains.set(key, (gains.get(key) ?? 0n) + (to === account ? amount : 0n) - (from === account ? amount : 0n));
+  }
+  for (const { itemResults } of candidates) gains.delete(`${itemResults.contract.settings.contract} ${itemResults.id}`);
+  return [...gains.values()].some((gain) => gain < 0n);
 }

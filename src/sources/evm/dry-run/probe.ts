@@ -1,61 +1,132 @@
-import { type Address, decodeFunctionResult, encodeFunctionData, type Hex, parseAbi } from "viem";
-import { call, ifOffered } from "../rpc/call.js";
-import type { Message } from "../rpc/request.js";
+import {
+  type Address,
+  concat,
+  decodeAbiParameters,
+  decodeFunctionResult,
+  encodeFunctionData,
+  type Hex,
+  parseAbi,
+  parseAbiParameters,
+  size,
+  toHex,
+  zeroAddress,
+} from "viem";
+import { ifOffered } from "../rpc/call.js";
+import { checkHex } from "../rpc/request.js";
 import { PROBE_CODE } from "./bytecode.js";
 import type { DryRunContext } from "./context.js";
+import { nodeIsBehind, retried } from "./retry.js";
+import { callOfView, type Scenario, type ScenarioCall, type Trace } from "./scenario.js";
 
-/** A view that gives one number. With no data, the target's own balance. */
-export interface BalanceQuery {
-  target: Address;
-  data: Hex;
-}
+export const PROBE: Address = "0x6f627365727665722d6f627365727665722d6f62";
 
-export interface Readings {
-  before: readonly bigint[];
-  after: readonly bigint[];
-}
+// An ERC-1167 proxy, so that the probe's code travels once however many accounts it acts for.
+const PROXY_CODE = concat(["0x363d3d373d3d3d363d73", PROBE, "0x5af43d82803e903d91602b57fd5bf3"]);
+const GAS_IN_COMPANY = 2_000_000n;
+const GAS_ALONE = 1n << 40n;
+const MOST_IN_A_CALL = 200;
+const PLENTY = `0x${"f".repeat(30)}`;
 
-export const probeAbi = parseAbi([
-  "struct BalanceQuery { address target; bytes data; }",
-  "function observe(BalanceQuery[] queries) view returns (uint256[])",
-  "function measure(address target, bytes data, BalanceQuery[] queries) returns (uint256[], uint256[])",
-  "function largest(address target, bytes data, uint256 high) returns (uint256)",
+const abi = parseAbi([
+  "function run(bytes[] scripts, uint256 gasEach) returns (uint256 number, uint256 timestamp, bytes[] results)",
+  "function largest(bytes script, uint256 high) returns (uint256)",
 ]);
+const RESULT = parseAbiParameters("bool passed, uint256[] values, bytes reason");
 
-/** A state override that puts the probe at an address. */
-export function probeAt(address: Address): Record<Address, { code: Hex }> {
-  return { [address]: { code: PROBE_CODE } };
+/** State overrides that let the probe act for these accounts. */
+export function probeOverrides(accounts: readonly Address[]): Record<Address, { code: Hex }> {
+  const proxies = accounts.map((account) => [account, { code: PROXY_CODE }]);
+  return { ...Object.fromEntries(proxies), [PROBE]: { code: PROBE_CODE } } as Record<Address, { code: Hex }>;
 }
 
-/** Makes the call in the account's name, between two readings. `undefined`: the node has no state overrides. */
-export async function probeCall(
-  run: DryRunContext,
-  { to, data }: Required<Message>,
-  queries: readonly BalanceQuery[],
-  origin = run.account,
-): Promise<Readings | "reverted" | undefined> {
-  const input = encodeFunctionData({ abi: probeAbi, functionName: "measure", args: [to, data, queries] });
-  const output = await runProbe(run, input, origin);
-  if (!output || output === "reverted") return output;
-  const [before, after] = decodeFunctionResult({ abi: probeAbi, functionName: "measure", data: output });
-  return { before, after };
+export function encodeScenarios(scenarios: readonly Scenario[]): Hex {
+  const gasEach = scenarios.length > 1 ? GAS_IN_COMPANY : GAS_ALONE;
+  return encodeFunctionData({ abi, functionName: "run", args: [scenarios.map(scriptOf), gasEach] });
 }
 
-/** The greatest quantity up to `high` that the call accepts as its last argument, if the node lets us search. */
-export async function probeLargest(
+/** There are fewer traces than scenarios if gas ran low, and none for a scenario that used up all of its own. */
+export function decodeTraces(
+  scenarios: readonly Scenario[],
+  data: Hex,
+): { number: number; timestamp: number; traces: (Trace | undefined)[] } {
+  const [number, timestamp, results] = decodeFunctionResult({ abi, functionName: "run", data });
+  const traces = results.map((result, place) => {
+    if (result === "0x") return undefined;
+    const { views } = scenarios[place]!;
+    const [passed, values, reason] = decodeAbiParameters(RESULT, result);
+    const readings = Array.from(
+      { length: values.length / views.length },
+      (_, row) => new Map(views.map((view, index) => [view, values[row * views.length + index]!])),
+    );
+    return passed ? { readings } : { readings, revert: { data: reason, text: "" } };
+  });
+  return { number: Number(number), timestamp: Number(timestamp), traces };
+}
+
+/**
+ * Runs each scenario from the same state, in as few calls as the node's gas allows. A trace is left out where the node
+ * has no state overrides, and where time would have to pass between two calls.
+ */
+export async function runInProbe(
   run: DryRunContext,
-  { to, data }: Required<Message>,
+  scenarios: readonly Scenario[],
+  origin: Address,
+): Promise<(Trace | undefined)[]> {
+  const traces = new Map<Scenario, Trace | undefined>();
+  const possible = scenarios.filter(({ calls }) => calls.every(({ at }, index) => !index || at === undefined));
+  const times = new Set(possible.map(({ calls }) => calls[0]?.at));
+
+  async function runAt(at: number | undefined): Promise<void> {
+    const waiting = possible.filter(({ calls }) => calls[0]?.at === at);
+    while (waiting.length) {
+      const batch = waiting.slice(0, MOST_IN_A_CALL);
+      const output = await retried(async () => {
+        const data = await callProbe(run, encodeScenarios(batch), batch, origin, at);
+        const decoded = data && decodeTraces(batch, data);
+        if (decoded && decoded.number < run.height) throw nodeIsBehind();
+        return decoded;
+      });
+      // A node may drop the block override in silence.
+      if (!output || output.timestamp < (at ?? 0)) return;
+      waiting.splice(0, output.traces.length).forEach((scenario, place) => traces.set(scenario, output.traces[place]));
+    }
+  }
+
+  await Promise.all([...times].map(runAt));
+  return scenarios.map((scenario) => traces.get(scenario));
+}
+
+/** The greatest quantity up to `high` that the last call accepts as its last argument, if the node lets us search. */
+export async function largestAccepted(
+  run: DryRunContext,
+  calls: readonly ScenarioCall[],
   high: bigint,
 ): Promise<bigint | undefined> {
-  const input = encodeFunctionData({ abi: probeAbi, functionName: "largest", args: [to, data, high] });
-  const output = await runProbe(run, input, run.account);
-  return output && output !== "reverted" ? BigInt(output) : undefined;
+  const scenario = { calls, views: [] };
+  const input = encodeFunctionData({ abi, functionName: "largest", args: [scriptOf(scenario), high] });
+  const output = await retried(() => callProbe(run, input, [scenario], calls.at(-1)!.from));
+  return output && BigInt(output);
 }
 
-async function runProbe(run: DryRunContext, data: Hex, from: Address): Promise<Hex | "reverted" | undefined> {
-  const { chain, account, block } = run;
-  const result = await ifOffered(call(chain.client, { from, to: account, data }, block, probeAt(account)));
-  if (result && !result.ok) return "reverted";
-  // A node that drops the override in silence has called a plain account.
-  return result?.data === "0x" ? undefined : result?.data;
+async function callProbe(
+  run: DryRunContext,
+  data: Hex,
+  scenarios: readonly Scenario[],
+  from: Address,
+  at?: number,
+): Promise<Hex | undefined> {
+  const overrides = {
+    ...Object.fromEntries(scenarios.flatMap(({ funded }) => (funded ? [[funded, { balance: PLENTY }] as const] : []))),
+    ...probeOverrides(scenarios.flatMap(({ calls }) => calls.map((call) => call.from))),
+  };
+  const time = at === undefined ? [] : [{ time: toHex(at) }];
+  const output = await ifOffered(run.request("eth_call", { from, to: PROBE, data }, run.block, overrides, ...time));
+  // A node that drops the state override in silence has called a plain account.
+  return output === undefined || output === "0x" ? undefined : checkHex(output);
+}
+
+function scriptOf({ calls, views }: Scenario): Hex {
+  const entry = ({ from, to, data }: ScenarioCall): Hex => concat([from, to, toHex(size(data), { size: 3 }), data]);
+  const reading = views.map((view) => entry({ from: zeroAddress, ...callOfView(view) }));
+  return concat([...reading, ...calls.flatMap((call) => [entry(call), ...reading])]);
 }

@@ -6,6 +6,7 @@ export interface Revert {
   data: Hex;
   /** The node's own message, for one that leaves the data out. */
   text: string;
+  cause?: unknown;
 }
 
 /** `payment-failed` means an empty escrow only if the contract really is short. */
@@ -18,12 +19,13 @@ const ERC20_INSUFFICIENT_BALANCE = "ERC20InsufficientBalance(address,uint256,uin
 const MEANINGS: [RevertMeaning, RegExp, string[]][] = [
   [
     "not-eligible",
-    /freely minted|free mint|owner mint|revoked|resold|not init(ial)? holder|ownable: caller|not (refundable|eligible)|non-?refundable/,
+    /freely minted|free mint|owner mint|revoked|resold|not init(ial)? holder|ownable: caller|not (refundable|eligible)|non-?refundable|nothing to (refund|claim|withdraw)|no (pending )?(request|credit)/,
     [
       "NoRefundableValue()",
       "RefundZeroAmount()",
       "RefundCallerNotInitialOwner()",
       "OwnableUnauthorizedAccount(address)",
+      "ONLY_KEY_MANAGER_OR_APPROVED()",
     ],
   ],
   [
@@ -34,9 +36,13 @@ const MEANINGS: [RevertMeaning, RegExp, string[]][] = [
   [
     "expired",
     /expired|(period|window) (has |is )?(ended|closed|over)|deadline (has )?(passed|reached)/,
-    ["RefundNotActive()", "RefundGuaranteeExpired()", "RefundExpired()"],
+    ["RefundNotActive()", "RefundGuaranteeExpired()", "RefundExpired()", "KEY_NOT_VALID()"],
   ],
-  ["not-open-yet", /not (yet )?(started|begun|failed)|not (yet open|open yet)|too early/, []],
+  [
+    "not-open-yet",
+    /(not|n't) (yet )?(been )?(started|begun|failed|missed|cancell?ed|finali[sz]ed|enabled)|not (yet open|open yet)|too early/,
+    ["EventNotCancelled()", "EventNotCanceled()", "NotCancelled()", "NotCanceled()", "TooEarly()"],
+  ],
   [
     "not-owner",
     /not (the )?(token )?owner|not your|must own|only (the )?buyer|incorrect owner/,
@@ -47,7 +53,11 @@ const MEANINGS: [RevertMeaning, RegExp, string[]][] = [
       "ERC721IncorrectOwner(address,uint256,address)",
     ],
   ],
-  ["locked", /(?<!not )\b(paused|locked|frozen)\b/, ["EnforcedPause()", "CantTransferTokenOnLoan()"]],
+  [
+    "locked",
+    /^(?!.*\bnot (paused|locked|frozen)).*\b(paused|locked|frozen)\b/,
+    ["EnforcedPause()", "CantTransferTokenOnLoan()"],
+  ],
   [
     "seller-cannot-pay",
     /address: insufficient balance/,
@@ -89,6 +99,11 @@ export function meaningOf(revert: Revert, payer: Hex, own: EvmContractSettings["
 /** As from a function that does not exist, or a payment that failed. */
 export function isSilent(revert: Revert): boolean {
   return revert.data === "0x" && !textOf(revert);
+}
+
+/** The same for one error or text, whatever a custom error's arguments. */
+export function revertKey(revert: Revert): string {
+  return revert.data.slice(0, 10) + textOf(revert);
 }
 
 function textOf({ data, text }: Revert): string {

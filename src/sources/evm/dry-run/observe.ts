@@ -1,0 +1,87 @@
+import type { Address } from "viem";
+import { NATIVE } from "../rpc/address.js";
+import { approvalsAmong, approvalsLoggedIn } from "./approval.js";
+import type { Attempt } from "./attempt.js";
+import type { DryRunContext } from "./context.js";
+import { type Leads, type Measurement, type Meter, meterFor } from "./measure.js";
+import { lower, movementsIn } from "./movements.js";
+import { runInProbe } from "./probe.js";
+import { viewOf } from "./scenario.js";
+import { simulate } from "./simulate.js";
+
+export interface Observation extends Measurement {
+  /** No currency but these can have reached the account. */
+  seesAllPayments: boolean;
+  /** Nothing else can have left it unseen. */
+  seesAllLosses: boolean;
+}
+
+interface Touched {
+  contracts: Address[];
+  isComplete: boolean;
+}
+
+const MOST_CONTRACTS = 24;
+// Approvals are asked of each pair.
+const MOST_SPENDERS = 6;
+
+/** Measures one attempt as fully as the node allows. `undefined`: it can show nothing. */
+export async function observe(
+  run: DryRunContext,
+  attempt: Attempt,
+  looksAhead = true,
+): Promise<Observation | undefined> {
+  const { account, quote, itemResults } = attempt.candidates[0]!;
+  const meter = (leads?: Leads): Meter => meterFor(run, attempt, leads, looksAhead);
+  const simulated = async ({ scenarios, read }: Meter): Promise<Measurement | undefined> =>
+    read(await Promise.all(scenarios.map((scenario) => simulate(run, scenario))));
+
+  const expected = meter();
+  const [first, touchedEarly] = await Promise.all([simulated(expected), run.isPlan && touchedBy(run, attempt)]);
+  if (first?.revert) return { ...first, seesAllPayments: true, seesAllLosses: true };
+  const touched = touchedEarly || (await touchedBy(run, attempt));
+
+  if (first) {
+    // Logs are only leads, since anyone can emit one. The access list finds a coin that moves without any.
+    const logs = first.receipts!.flatMap((receipt) => receipt.logs);
+    const logged = movementsIn(logs).filter(({ id }) => id === undefined);
+    const ordered = [...logged.filter(({ to }) => to === account), ...logged].map(({ token }) => token);
+    const tokens = [...new Set([NATIVE, ...ordered, ...touched.contracts])].slice(0, MOST_CONTRACTS);
+    const full = meter({ tokens, approvals: approvalsLoggedIn(logs, account) });
+    const isWider = full.scenarios[0]!.views.length > expected.scenarios[0]!.views.length;
+    const last = isWider ? await simulated(full) : first;
+    if (last) return { ...last, seesAllPayments: true, seesAllLosses: true };
+  }
+
+  // A probe sees only what it is told of, so it is told of every contract that the calls touch.
+  const contracts = [...new Set([itemResults.contract.address, ...touched.contracts])];
+  const tokens = contracts.slice(0, MOST_CONTRACTS);
+  const editionViews = tokens.map((token) => viewOf(token, "supportsInterface(bytes4)", "0xd9b67a26"));
+  const approvals = approvalsAmong(contracts.slice(0, MOST_SPENDERS), account);
+  const { scenarios, read } = meter({ tokens, approvals, views: editionViews });
+  const probed = read(await runInProbe(run, scenarios, account));
+  if (!probed) return undefined;
+  // An ERC-1155 has no view for all of an account's ids.
+  const hasEditions = itemResults.contract.kind === "erc1155" || editionViews.some((view) => probed.start.get(view));
+  return {
+    ...probed,
+    seesAllPayments: quote.isNamed || (touched.isComplete && contracts.length <= MOST_CONTRACTS),
+    seesAllLosses: touched.isComplete && contracts.length <= MOST_SPENDERS && !hasEditions,
+  };
+}
+
+/** The node lists each call by itself, so one that needs an earlier step is listed only as far as it gets. */
+async function touchedBy(run: DryRunContext, { candidates, steps }: Attempt): Promise<Touched> {
+  type AccessList = { accessList?: { address: Address }[]; error?: string } | null;
+  const paying = steps.filter(({ action }) => action === "return" || action === "claim");
+  const lists = await Promise.all(
+    paying.map(({ to, data }) =>
+      run.optionalRequest<AccessList>("eth_createAccessList", [{ from: candidates[0]!.account, to, data }, run.block]),
+    ),
+  );
+  const listed = lists.flatMap((list) => list?.accessList?.map(({ address }) => lower(address)) ?? []);
+  return {
+    contracts: [...paying.map(({ to }) => to), ...listed],
+    isComplete: steps.length === 1 && lists.every((list) => list?.accessList && !list.error),
+  };
+}

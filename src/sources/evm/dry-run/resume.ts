@@ -1,0 +1,86 @@
+import type { RefundAmount } from "../../../state/types.js";
+import { ifOffered } from "../rpc/call.js";
+import { approvalStands } from "./approval.js";
+import { stepOf } from "./attempt.js";
+import type { Candidate } from "./candidate.js";
+import { dryRunClaim } from "./claims.js";
+import type { DryRunContext } from "./context.js";
+import { callOf } from "./describe.js";
+import type { Pass, Refusal } from "./dry-run.js";
+import { explainRevert } from "./explain-revert.js";
+import { feeRateFor } from "./fee.js";
+import type { Payload, Step } from "./payload.js";
+
+/**
+ * What is left of a paused return whose `return` step is mined or, with `onlyRevoke`, the taking back of its approval.
+ * Nothing, if no step is needed any more.
+ */
+export async function dryRunRest(
+  run: DryRunContext,
+  candidates: readonly Candidate[],
+  paused: Payload,
+  onlyRevoke = false,
+): Promise<Pass | Refusal | undefined> {
+  const left = (paused.steps ?? []).filter(({ action }) => !paused.done?.includes(action));
+  const claim = paused.done?.includes("return") && left.find(({ action }) => action === "claim");
+  const wantsRevoke = onlyRevoke || left.some(({ action }) => action === "revoke");
+  const revoke = wantsRevoke ? await dryRunRevoke(run, candidates, paused) : undefined;
+  if (!claim || (onlyRevoke && !revoke)) return revoke;
+  if (revoke && (onlyRevoke || claim.later)) {
+    return "call" in revoke ? append(revoke, { ...claim, later: true }, paused) : revoke;
+  }
+
+  const claims = candidates[0]!.itemResults.contract.dialect?.claim ?? [];
+  const planned = claims.filter((signature) => stepOf("claim", signature, candidates)?.data === claim.data);
+  const outcome = await dryRunClaim(run, candidates, planned.length ? planned : claims);
+  if ("reason" in outcome) return outcome;
+
+  // A withdrawal may bring an older credit too, which is no part of this return.
+  const { call } = outcome;
+  const older = call.payout && paused.payout ? call.payout.value - BigInt(paused.payout) : 0n;
+  if (older > 0n && call.payout!.currency === paused.currency?.currency) {
+    call.payout = agreedPayout(paused);
+    Object.assign(call.payload, { payout: paused.payout, credited: String(older) });
+  }
+  return revoke && "call" in revoke ? append(outcome, paused.undo!, paused) : outcome;
+}
+
+/** Takes back the approval that a paused return gave. Nothing, if it no longer stands. */
+async function dryRunRevoke(
+  run: DryRunContext,
+  candidates: readonly Candidate[],
+  paused: Payload,
+): Promise<Pass | Refusal | undefined> {
+  const { undo } = paused;
+  if (!undo || !(await approvalStands(run, candidates[0]!, undo))) return undefined;
+  const attempt = { candidates, route: { refund: "" }, steps: [undo], undo };
+  const message = { ...undo, from: candidates[0]!.account };
+  const [result, gas, feeFor] = await Promise.all([
+    run.call(message),
+    ifOffered(run.estimateGas(message)),
+    feeRateFor(run, [undo]),
+  ]);
+  if (!result.ok) return { reason: await explainRevert(run, attempt, result), cause: result.cause };
+
+  const amounts = { currency: paused.currency, payout: null, paysOtherCurrency: false };
+  const call = callOf(run, attempt, { amounts, fee: feeFor(gas && BigInt(gas)) });
+  if (paused.done?.includes("return")) call.payout = agreedPayout(paused);
+  return { attempt, call, warnings: [] };
+}
+
+function append(pass: Pass, step: Step, paused: Payload): Pass {
+  const { call } = pass;
+  call.payload.steps!.push(step);
+  call.actions!.push(step.action);
+  call.payload.undo = paused.undo;
+  if (step.later) {
+    call.claimableAt = null;
+    call.payload.payout = paused.payout;
+  }
+  return pass;
+}
+
+function agreedPayout({ payout, currency }: Payload): RefundAmount | null {
+  if (!payout || !currency) return null;
+  return { value: BigInt(payout), decimals: currency.decimals, symbol: currency.symbol, currency: currency.currency };
+}
