@@ -7,7 +7,7 @@ import { readBlockStatus, wasChainReset } from "./finality.js";
 import { findTransaction, type SearchContext } from "./find-transaction.js";
 import { type OutcomeInput, resolveOutcome } from "./outcome.js";
 import { ifKept, insisting, readReceipt } from "./past-blocks.js";
-import { mainStepOf, planAfter, readTicket, type Ticket, writeTicket } from "./ticket.js";
+import { planAfter, readTicket, type Ticket, writeTicket } from "./ticket.js";
 
 /** What one check learnt that is not worth storing. */
 interface Findings {
@@ -87,12 +87,9 @@ function progressOf(chain: Chain, ticket: Ticket, { isFinal = false, cause }: Fi
   }
 
   const { height, reason } = verdict;
+  if (reason) return { ...common, step: "rejected", height, final: isFinal, reason, cause };
   const { steps, done } = planAfter(ticket);
   const isReturned = done.includes("return") || done.includes("claim");
-  // A return that has been made is not undone by a failure to take its approval back.
-  if (reason && !(isReturned && mainStepOf(ticket).action === "revoke")) {
-    return { ...common, step: "rejected", height, final: isFinal, reason, cause };
-  }
   const { paid: sum, skipped } = mined?.verdict ?? {};
   const paid = sum && { ...sum, value: BigInt(sum.value) };
   if (isReturned && !steps.length) return { ...common, step: "completed", height, final: isFinal, paid, skipped };
