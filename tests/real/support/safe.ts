@@ -89,7 +89,7 @@ export function openSafeApp(evm: TestChain, safe: TestContract, multiSend: TestC
       );
     },
   };
-  const page = Object.assign(window, { parent });
+  const page = Object.assign(window, { parent, crypto });
 
   const provider = new SafeAppProvider({ safeAddress: safe.address, chainId: evm.chain.id }, new SafeAppsSDK());
   const wallet = createWalletClient({ chain: evm.chain, transport: custom(provider) });

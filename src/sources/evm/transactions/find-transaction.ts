@@ -2,12 +2,13 @@
 
 import { type Hex, type RpcTransaction, type RpcTransactionReceipt, toHex } from "viem";
 import type { Chain } from "../chain.js";
+import { lower } from "../dry-run/movements.js";
 import type { Step } from "../dry-run/payload.js";
 import { ifOffered } from "../rpc/call.js";
 import { type EvmClient, request } from "../rpc/request.js";
 import { reasonOf, replay } from "./outcome.js";
 import { hasWorked, ifKept, readHead, readNonce, readReceipt, readTransaction } from "./past-blocks.js";
-import { isNamedBy, lower, operationOf, showsStep } from "./receipt-logs.js";
+import { isNamedBy, operationOf, showsStep } from "./receipt-logs.js";
 import { searchLogs, searchNonces, UNSETTLED_BLOCKS } from "./search.js";
 import { immediateSteps, mainStepOf, type Mined, type Ticket } from "./ticket.js";
 import { type CallsStatus, type EvmWallet, readCallsStatus } from "./wallet.js";

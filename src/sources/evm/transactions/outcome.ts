@@ -4,6 +4,7 @@ import { type RpcLog, type RpcTransactionReceipt, toHex } from "viem";
 import { sharedReasonOf } from "../../../state/plan.js";
 import type { RefundReason } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
+import { lower, movementsIn } from "../dry-run/movements.js";
 import { type Step, stepsOf } from "../dry-run/payload.js";
 import { prepare } from "../dry-run/prepare.js";
 import { isSilent, meaningOf, type Revert } from "../dry-run/reverts.js";
@@ -14,7 +15,7 @@ import type { EvmClient } from "../rpc/request.js";
 import { readMoment } from "../time/clock.js";
 import { frozenAt, hasWorked } from "./past-blocks.js";
 import { feeOf, measurePayment } from "./payment.js";
-import { lower, movementsIn, operationOf, showsStep, skippedIn, tookOthers } from "./receipt-logs.js";
+import { operationOf, showsStep, skippedIn, tookOthers } from "./receipt-logs.js";
 import { mainStepOf, type Mined, type Ticket, type Verdict } from "./ticket.js";
 
 export interface OutcomeInput {

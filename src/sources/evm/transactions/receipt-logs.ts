@@ -1,56 +1,11 @@
 // What a receipt's logs say of a return.
 
-import {
-  type Address,
-  type Hex,
-  pad,
-  parseAbi,
-  parseEventLogs,
-  type RpcLog,
-  slice,
-  toEventSelector,
-  zeroAddress,
-} from "viem";
+import { type Address, type Hex, pad, type RpcLog, slice, toEventSelector, zeroAddress } from "viem";
+import { lower, type Movement, movementsIn, totalOf } from "../dry-run/movements.js";
 import { type Payload, type Step, stepsOf } from "../dry-run/payload.js";
-import { NATIVE } from "../rpc/address.js";
 import type { Ticket } from "./ticket.js";
 
-/** One transfer of a token of any standard. Addresses are in lower case. */
-export interface Movement {
-  token: Address;
-  from: Address;
-  to: Address;
-  id?: bigint;
-  amount: bigint;
-}
-
-// Apart, because ERC-721's Transfer has the same signature as ERC-20's.
-const FUNGIBLE = parseAbi(["event Transfer(address indexed from, address indexed to, uint256 amount)"]);
-const WITH_IDS = parseAbi([
-  "event Transfer(address indexed from, address indexed to, uint256 indexed id)",
-  "event TransferSingle(address indexed by, address indexed from, address indexed to, uint256 id, uint256 amount)",
-  "event TransferBatch(address indexed by, address indexed from, address indexed to, uint256[] ids, uint256[] amounts)",
-]);
-
-const ETHER_LOGGER = "0xfffffffffffffffffffffffffffffffffffffffe";
-
-export function movementsIn(logs: readonly RpcLog[]): Movement[] {
-  return logs.flatMap((log) =>
-    parseEventLogs({ abi: log.topics.length === 3 ? FUNGIBLE : WITH_IDS, logs: [log] }).flatMap(({ args }) => {
-      const ends = {
-        token: lower(log.address) === ETHER_LOGGER ? NATIVE : lower(log.address),
-        from: lower(args.from),
-        to: lower(args.to),
-      };
-      if ("ids" in args) return args.ids.map((id, index) => ({ ...ends, id, amount: args.amounts[index] ?? 0n }));
-      return { ...ends, id: "id" in args ? args.id : undefined, amount: "amount" in args ? args.amount : 1n };
-    }),
-  );
-}
-
-export function totalOf(movements: readonly Movement[]): bigint {
-  return movements.reduce((sum, { amount }) => sum + amount, 0n);
-}
+export { lower, type Movement, movementsIn, totalOf };
 
 /** The contract that is called, and those that keep the holdings. */
 export function contractsOf(payload: Payload): Address[] {
@@ -109,10 +64,6 @@ function movesOf(
   return movements.filter(
     ({ token, id, from }) => token === contract && id?.toString() === tokenId && senders.includes(from),
   );
-}
-
-export function lower(address: Address): Address {
-  return address.toLowerCase() as Address;
 }
 
 /** One smart account's part in a transaction that may carry many. */

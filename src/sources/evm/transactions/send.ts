@@ -5,6 +5,7 @@ import type { RefundSending } from "../../../state/source.js";
 import type { RefundCall } from "../../../state/types.js";
 import { classifyWalletError, failedAtPrompt, failedBeforePrompt } from "../../wallet-errors.js";
 import type { ChainFinder } from "../chain.js";
+import { lower } from "../dry-run/movements.js";
 import type { Payload } from "../dry-run/payload.js";
 import type { EvmPaymaster, EvmSourceOptions } from "../options.js";
 import { ifOffered } from "../rpc/call.js";
@@ -13,7 +14,6 @@ import { readFirstBlock } from "./finality.js";
 import { lookUp } from "./find-transaction.js";
 import { reasonOf } from "./outcome.js";
 import { readHead, readNonce } from "./past-blocks.js";
-import { lower } from "./receipt-logs.js";
 import { immediateSteps, readTicket, type Ticket, writeTicket } from "./ticket.js";
 import {
   askWallet,
