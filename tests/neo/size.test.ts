@@ -10,8 +10,8 @@ it("is under 12 kB up front, minified and gzipped, and loads no package but the 
     format: "esm",
     write: false,
     metafile: true,
-    // The search for an account's items and history is a chunk of its own, loaded on first use.
-    external: ["./history/methods.js"],
+    // Each of these is a chunk of its own, loaded on first use.
+    external: ["./returns.js", "./history/methods.js"],
   });
   expect(Object.keys(metafile.inputs).filter((path) => !/^src\/|\/@noble\/hashes\//.test(path))).toEqual([]);
   expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThan(12_000);

@@ -8,6 +8,13 @@ afterEach(() => void vi.useRealTimers());
 const pass = (milliseconds = 0) => vi.advanceTimersByTimeAsync(milliseconds);
 const outage = () => Promise.reject(new Error("502"));
 
+/** Its buttons rest on `prepare`, one at a time. */
+function withoutBulk() {
+  const chain = demoStore();
+  chain.source.dryRun = undefined;
+  return chain;
+}
+
 describe("reading", () => {
   it("reads all of a tick in one batch for each chain, and each item once", async () => {
     const { demo, source, store } = demoStore();
@@ -112,7 +119,7 @@ describe("reading", () => {
   });
 
   it("dry-runs a few at a time, and never for `load`", async () => {
-    const { demo, source, store } = demoStore();
+    const { demo, source, store } = withoutBulk();
     const items = prints(demo, 50, { holder: "alice" });
     await store.load(items);
     expect(source.prepare).not.toHaveBeenCalled();
@@ -136,7 +143,7 @@ describe("reading", () => {
   });
 
   it("lifts a refusal that a badge still shows, though the button has gone, and not for an outage", async () => {
-    const { demo, source, store, refundable } = demoStore();
+    const { demo, source, store, refundable } = withoutBulk();
     demo.set({ ...refundable, blocked: "not-open-yet" });
     const button = mount(store, refundable);
     button.watcher.subscribe(() => {});
@@ -153,7 +160,7 @@ describe("reading", () => {
   });
 
   it("repeats a dry run that a block overtook", async () => {
-    const { demo, source, store, refundable } = demoStore();
+    const { demo, source, store, refundable } = withoutBulk();
     source.prepare.mockImplementationOnce(async (...asked) => {
       const plan = await demo.prepare(...asked);
       demo.set({ ...refundable, paysPercent: 0 });
@@ -207,7 +214,7 @@ describe("reading", () => {
   });
 
   it("repeats about one dry run a minute on a busy chain, however many buttons there are", async () => {
-    const { demo, source, store } = demoStore();
+    const { demo, source, store } = withoutBulk();
     for (const item of prints(demo, 40, { holder: "alice" })) mount(store, item);
     for (let block = 0; block < 53; block++) {
       if (block === 5) source.prepare.mockClear();

@@ -2,16 +2,14 @@ import { quoted, RefundError } from "../../state/error.js";
 import { lazyHistory } from "../../state/lazy-history.js";
 import type { RefundSource } from "../../state/source.js";
 import type { Chain } from "./chain.js";
-import { check } from "./check.js";
 import { type Hash, subjectOf, toHash } from "./identity.js";
 import type { NeoSourceOptions } from "./options.js";
 import type { Order } from "./order.js";
-import { prepare } from "./prepare.js";
 import { readItems } from "./read.js";
-import { send } from "./send.js";
-import { intend, type Ticket } from "./ticket.js";
-import { dryRunOffers } from "./trials.js";
+import type { Ticket } from "./ticket.js";
 import { type NeoWallet, watchAccount } from "./wallets.js";
+
+const loadReturns = (): Promise<typeof import("./returns.js")> => import("./returns.js");
 
 /**
  * Refunds of NEP-11 and NEP-17 tokens on Neo N3. An item's `chainId` is the network magic.
@@ -49,19 +47,21 @@ export function neoSource({ rpcUrl, explorerUrl, contracts = [] }: NeoSourceOpti
       return { ...head, minedAt: head.now, checkable: true, facts };
     },
     prepare: async (lines, { account, height }) =>
-      prepare(chainOf(lines[0]!.item), lines, { account: accountKey(account), height }),
+      (await loadReturns()).prepare(chainOf(lines[0]!.item), lines, { account: accountKey(account), height }),
     async dryRun(offers, { account, height }) {
+      const { dryRunOffers } = await loadReturns();
       if (!offers.length) return [];
       return dryRunOffers(chainOf(offers[0]!.item), offers, { account: account && accountKey(account), height });
     },
-    intend: async ({ payload }) => JSON.stringify(await intend(chainOf(payload as Order), payload as Order)),
+    intend: async ({ payload }) =>
+      JSON.stringify(await (await loadReturns()).intend(chainOf(payload as Order), payload as Order)),
     async send(call, wallet) {
       const ticket: Ticket = JSON.parse(call.ticket);
-      return send(chainOf(ticket), ticket, wallet);
+      return (await loadReturns()).send(chainOf(ticket), ticket, wallet);
     },
     async check(stored, { taken = [] }) {
       const ticket: Ticket = JSON.parse(stored);
-      return check(chainOf(ticket), ticket, taken);
+      return (await loadReturns()).check(chainOf(ticket), ticket, taken);
     },
     watchAccount,
     ...lazyHistory(async () => (await import("./history/methods.js")).historyMethods(chainOf)),

@@ -1,0 +1,98 @@
+import { isSettled } from "refundkit/core";
+import { createClient, custom, TimeoutError } from "viem";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { chainForFile, openShop, PRICE, sellNft } from "../support/evm-shop";
+
+const evm = chainForFile({ args: ["--gas-limit", "100000000"] });
+afterEach(() => void vi.useRealTimers());
+
+/** A store whose JSON-RPC calls are counted, with a clock that only `pass` moves. */
+function meteredShop(account) {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"], shouldAdvanceTime: true });
+  const node = { calls: 0, open: 0, isDown: false };
+  async function request(call) {
+    node.calls++;
+    if (node.isDown) throw new TimeoutError({ body: call, url: evm.url });
+    node.open++;
+    return evm.client.request(call).finally(() => node.open--);
+  }
+  const client = createClient({ chain: evm.chain, transport: custom({ request }, { retryCount: 0 }) });
+  const shop = openShop(evm, { account, client });
+  async function pass(seconds) {
+    for (let second = 0; second < seconds; second++) {
+      await vi.advanceTimersByTimeAsync(1_000);
+      while (node.open) await new Promise(setImmediate);
+    }
+  }
+  const callsOf = async (action) => -node.calls + (await action().then(() => node.calls));
+  return { ...shop, node, pass, callsOf };
+}
+
+async function collection(count) {
+  const { sale } = await sellNft(evm, "TimedNft");
+  await sale.write("buyMany", [BigInt(count - 1)], { from: evm.buyer, value: PRICE * BigInt(count - 1) });
+  return { sale, items: Array.from({ length: count }, (_, index) => sale.item(index + 1)) };
+}
+
+function mountAll(store, items, sale?) {
+  const watchers = items.map((item) => store.watch(item, { sale }));
+  for (const watcher of watchers) watcher.subscribe(() => {});
+  return watchers;
+}
+
+const eligibilities = (watchers) => [...new Set(watchers.map((watcher) => watcher.getSnapshot().state?.eligibility))];
+
+describe("JSON-RPC calls", () => {
+  it("are 6 at most until 24 owned items have their buttons", async () => {
+    const { items } = await collection(24);
+    const { store, node } = meteredShop(evm.buyer);
+    const watchers = mountAll(store, items);
+    for (const watcher of watchers) watcher.check();
+    await expect.poll(() => eligibilities(watchers)).toEqual(["eligible"]);
+    expect(node.calls).toBeLessThanOrEqual(6);
+  });
+
+  it("are 25 at most for 200 resale cards, scrolled through eight at a time", async () => {
+    const { items } = await collection(200);
+    const { store, node } = meteredShop(null);
+    const watchers = mountAll(store, items, "resale");
+    for (let top = 0; top < watchers.length; top += 8) {
+      const screen = watchers.slice(top, top + 8);
+      const releases = screen.map((watcher) => watcher.check({ button: false }));
+      await vi.waitUntil(() => screen.every((watcher) => isSettled(watcher.getSnapshot())), {
+        interval: 5,
+        timeout: 20_000,
+      });
+      for (const release of releases) release();
+    }
+    expect(new Set(watchers.map((watcher) => watcher.getSnapshot().state.payout?.value))).toEqual(new Set([PRICE]));
+    expect(node.calls).toBeLessThanOrEqual(25);
+  });
+
+  it("bring 24 blocked buttons to life within 30 s of the escrow being refilled", async () => {
+    const { sale, items } = await collection(24);
+    const fund = (value) => evm.test.setBalance({ address: sale.address, value }).then(() => evm.mine());
+    await fund(0n);
+    const { store, pass } = meteredShop(evm.buyer);
+    const watchers = mountAll(store, items);
+    for (const watcher of watchers) watcher.check();
+    await expect.poll(() => eligibilities(watchers)).toEqual(["blocked"]);
+    await fund(24n * PRICE);
+    await pass(30);
+    expect(eligibilities(watchers)).toEqual(["eligible"]);
+  });
+
+  it("are as few for a poll as before, within a minute of 10 timeouts", async () => {
+    const { items } = await collection(200);
+    const { store, node, pass, callsOf } = meteredShop(null);
+    mountAll(store, items);
+    await store.refresh();
+    const before = await callsOf(store.refresh);
+    node.isDown = true;
+    const start = node.calls;
+    while (node.calls < start + 10) await pass(1);
+    node.isDown = false;
+    await pass(55);
+    expect(await callsOf(store.refresh)).toBe(before);
+  });
+});
