@@ -24,7 +24,7 @@ const REVERTS = {
     "RefundExpired()",
   ],
   "already-used": ["Already refunded", "ALREADY REFUNDED", "Refunded", "RefundHasAlreadyBeenMade()"],
-  "not-open-yet": ["Refunds have not started", "Milestone has not failed"],
+  "not-open-yet": ["Refunds have not started", "Milestone has not failed", "Event not cancelled", "EventNotCanceled()"],
   "not-owner": [
     "Not token owner", "Not owner", "Not your NFT", "MUST_OWN_TOKEN", "only buyer can refund",
     "ERC721: transfer from incorrect owner", "MustOwnToken()", "RefundCallerNotOwner()", "TransferFromIncorrectOwner()",
