@@ -1,5 +1,5 @@
 // Compiles the Solidity under src/ into the modules beside it: node scripts/build-bytecode.mjs
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { compile } from "./solidity.mjs";
 
@@ -14,6 +14,9 @@ const settings = {
 
 const EVM = "src/sources/evm";
 const root = join(import.meta.dirname, "..");
+
+/** A library is compiled only as part of the program that imports it. */
+const isProgram = (file) => file.endsWith(".sol") && /^contract /m.test(readFileSync(join(root, file), "utf8"));
 
 /** A program with a constructor runs as one. Any other is put at an address by a state override. */
 function constantFor(file) {
@@ -35,8 +38,10 @@ function constantFor(file) {
 export function bytecodeModules() {
   const folders = readdirSync(join(root, EVM), { withFileTypes: true }).filter((entry) => entry.isDirectory());
   return folders.flatMap(({ name }) => {
-    const files = readdirSync(join(root, EVM, name)).filter((file) => file.endsWith(".sol"));
-    const content = files.sort().map((file) => constantFor(posix.join(EVM, name, file)));
+    const files = readdirSync(join(root, EVM, name))
+      .map((file) => posix.join(EVM, name, file))
+      .filter(isProgram);
+    const content = files.sort().map(constantFor);
     return files.length ? { path: join(root, EVM, name, "bytecode.ts"), content: content.join("\n") } : [];
   });
 }

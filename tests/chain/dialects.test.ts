@@ -57,14 +57,14 @@ describe.for([
 });
 
 describe.for(["GuaranteeFlagNft", "ActiveFlagNft"])("%s, which has only a flag", (name) => {
-  it("is open with no date, pays, and closes on an idle chain", async () => {
+  it("is open with no date, pays, and is not open once the flag is off, on an idle chain too", async () => {
     const { sale, item } = await sellNft(evm, name);
     const kept = await evm.buy(sale);
     const shop = openShop(evm);
     expect(await shop.state(item)).toMatchObject({ status: "open", window: { deadline: null } });
     expect((await shop.giveBack([{ item }])).received).toBe(PRICE);
     await evm.test.increaseTime({ seconds: WINDOW });
-    expect(await shop.state(kept)).toMatchObject({ status: "expired", window: { deadline: null } });
+    expect(await shop.state(kept)).toMatchObject({ reason: "not-open-yet", window: { deadline: null, opens: null } });
   });
 });
 
@@ -219,7 +219,7 @@ describe("with no purchase to read", () => {
     expect(await openShop(evm).state(sale.item())).toMatchObject({ window: { deadline: null, days: 14 } });
   });
 
-  it.for(["TimedNft", "TrickyNft", "PlainNft"])("falls back on the terms, or says nothing: %s", async (name) => {
+  it.for(["TimedNft", "TrickyNft", "ViewlessNft"])("falls back on the terms, or says nothing: %s", async (name) => {
     const sale = await evm.deploy(name, [zeroAddress, PRICE, WINDOW]);
     const shop = openShop(evm);
     for (const item of [sale.item(), sale.item(1)]) {
@@ -263,11 +263,10 @@ describe("with no refund views", () => {
     expect(await shop.refusal(item)).toBe("not-eligible");
   });
 
-  it("asks for a dialect if there is a refund call all the same", async () => {
+  it("needs no setting for a refund call with a listed name, and heeds one", async () => {
     const { item } = await sellNft(evm, "ViewlessNft");
     const { contract } = item;
-    const { error } = await openShop(evm).look(item);
-    expect(error).toMatchObject({ code: "needs-setting", message: expect.stringContaining("`dialect`") });
+    expect(await openShop(evm, { account: null }).state(item)).toMatchObject({ status: "open" });
     const none = openShop(evm, { contracts: [{ contract, dialect: "none" }] });
     expect(await none.state(item)).toMatchObject({ status: "non-refundable" });
 

@@ -55,7 +55,8 @@ describe("a token that its contract holds", () => {
       const { facts } = await source.read([stock, returned], { account: null });
       expect(facts).toMatchObject([{ window: null }, { used: true }]);
     }
-    expect(traffic.calls.filter(({ method }) => method === "eth_getLogs")).toHaveLength(1);
+    // One request for transfers, and one for refund events.
+    expect(traffic.calls.filter(({ method }) => method === "eth_getLogs")).toHaveLength(2);
   });
 
   it("is unknown where the node will not search", async () => {

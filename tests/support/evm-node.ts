@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import type { EvmClient } from "refundkit/evm";
 import { type Chain, createClient, http } from "viem";
 import { onTestFinished } from "vitest";
 import type { TestChain } from "./evm";
@@ -73,4 +74,31 @@ export async function startNode(evm: TestChain, quirk?: Quirk, chainChanges?: Pa
   /** `refuseBatch` may be set to answer a whole JSON-RPC batch in anvil's place. */
   const node = { url, traffic, client, refuseBatch: undefined };
   return node;
+}
+
+/**
+ * Counts the longest run of requests each of which waited for an answer. A request is held until the page has sent all
+ * that it can, so the count does not depend on how fast the node is.
+ */
+export function countRoundTrips(client: EvmClient) {
+  let depth = 0;
+  let wave: Promise<unknown>[] | undefined;
+  let answered: Promise<unknown>;
+  function request(args: never, options: never) {
+    if (!wave) {
+      depth++;
+      const requests = (wave = []);
+      answered = (async () => {
+        await Promise.resolve();
+        // Code that loads on demand may add to the wave while the first answers are on their way.
+        for (let seen = 0; seen < requests.length;)
+          await Promise.allSettled(requests.slice(0, (seen = requests.length)));
+        wave = undefined;
+      })();
+    }
+    const answer = client.request(args, options);
+    wave.push(answer);
+    return answered.then(() => answer);
+  }
+  return { client: { chain: client.chain, request }, depth: () => depth };
 }

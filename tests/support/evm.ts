@@ -15,11 +15,20 @@ export interface TestContract {
   item(tokenId?: bigint | number): { chainId: number; contract: Address; tokenId?: bigint | number };
 }
 
+interface ChainOptions {
+  chainId?: number;
+  port?: number;
+  args?: string[];
+  /** A running node to use in anvil's place, and the funded accounts that sign for themselves on it. */
+  node?: { url: string; stop(): Promise<void> };
+  signers?: Account[];
+}
+
 export type TestChain = Awaited<ReturnType<typeof startChain>>;
 
 /** A fresh anvil with clients, funded accounts and a clock to move. Share one per test file, and `stop` it. */
-export async function startChain({ chainId = 31337, port = 0, args = [] as string[] } = {}) {
-  const { url, stop } = await startAnvil({ port, args: ["--chain-id", String(chainId), ...args] });
+export async function startChain({ chainId = 31337, port = 0, args = [], node, signers }: ChainOptions = {}) {
+  const { url, stop } = node ?? (await startAnvil({ port, args: ["--chain-id", String(chainId), ...args] }));
   const chain = defineChain({
     id: chainId,
     name: "Anvil",
@@ -30,12 +39,12 @@ export async function startChain({ chainId = 31337, port = 0, args = [] as strin
   const config = { chain, transport: http(url, { retryCount: 0, timeout: 60_000 }), pollingInterval: 10, cacheTime: 0 };
   const client = createPublicClient(config);
   const test = createTestClient({ ...config, mode: "anvil" });
-  const accounts = await createWalletClient(config).getAddresses();
+  const accounts = signers?.map(({ address }) => address) ?? (await createWalletClient(config).getAddresses());
   const [seller, buyer, other] = accounts as [Address, Address, Address];
 
   /** An address signs through the node, as with a browser wallet; a local account signs for itself. */
   function wallet(account: Address | Account): WalletClient<Transport, Chain, Account> {
-    return createWalletClient({ ...config, account });
+    return createWalletClient({ ...config, account: signers?.find(({ address }) => address === account) ?? account });
   }
 
   async function mined(hash: Hash): Promise<TransactionReceipt> {

@@ -90,3 +90,7 @@ export const outages = {
   "-32007": () => refusal("15/second request limit reached", -32007),
   "an HTML error page": () => ({ status: 502 }),
 } satisfies Record<string, Quirk>;
+
+/** A node whose `eth_call` takes a message and a block, and no more. */
+export const noOverrides: Quirk = ({ method, params }) =>
+  method === "eth_call" && params.length > 2 ? refusal("too many arguments, want at most 2", -32602) : undefined;

@@ -1,12 +1,13 @@
 import type { Address } from "viem";
 import { quoted, RefundError } from "../../state/error.js";
 import { builtInDialects } from "./dialects/built-in.js";
-import type { Dialect } from "./dialects/define.js";
+import type { Dialect } from "./dialects/types.js";
 import { identifyingViewsOf, viewCallsOf } from "./dialects/detect.js";
-import { BALANCE_OF_ID, ESCROW_CALL, IS_ERC1155, IS_ERC721, OWNER, REFUND_CALLS } from "./dialects/token-views.js";
+import { BALANCE_OF_ID, COMMON_CALLS, ESCROW_CALL, IS_ERC1155, IS_ERC721, OWNER } from "./dialects/token-views.js";
 import { createTable, MOST_VIEWS, type ViewTable } from "./lens/codec.js";
-import { FULL_CAPACITY, type LensChain } from "./lens/call-views.js";
+import type { LensChain } from "./lens/call-views.js";
 import { checkOptions, type EvmSourceOptions, parseSettings, type Settings } from "./options.js";
+import { ReadMemory } from "./read/memory.js";
 import { NodeClock } from "./time/clock.js";
 import { BlockDates } from "./time/block-time.js";
 
@@ -14,8 +15,7 @@ import { BlockDates } from "./time/block-time.js";
 export interface Chain extends LensChain {
   dialects: readonly Dialect[];
   settings: ReadonlyMap<Address, Settings>;
-  /** Finds only. A contract with no dialect is examined again on each read, since a proxy can gain one. */
-  detected: Map<Address, Dialect>;
+  memory: ReadMemory;
   clock: NodeClock;
   blockDates: BlockDates;
   /** Optional methods that the node has said it does not have. */
@@ -45,8 +45,8 @@ export function createChains(options: EvmSourceOptions): ChainFinder {
       dialects,
       table,
       settings: new Map(own.map((each) => [each.contract, each])),
-      detected: new Map(),
-      capacity: FULL_CAPACITY,
+      memory: new ReadMemory(),
+      capacity: {},
       clock: new NodeClock(client),
       blockDates: new BlockDates(client),
       lacks: new Set(),
@@ -66,7 +66,7 @@ export function createChains(options: EvmSourceOptions): ChainFinder {
 
 function tableFor(dialects: readonly Dialect[]): ViewTable {
   // The owner comes first: if it reverts with no reason, only the cost of its cold read shows that it exists.
-  const general = [OWNER, IS_ERC721, IS_ERC1155, ESCROW_CALL, ...REFUND_CALLS];
+  const general = [OWNER, IS_ERC721, IS_ERC1155, ESCROW_CALL, ...COMMON_CALLS];
   const table = createTable([...general, ...dialects.flatMap(viewCallsOf)], dialects.flatMap(identifyingViewsOf), [
     OWNER,
     BALANCE_OF_ID,

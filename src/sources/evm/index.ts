@@ -12,3 +12,4 @@ export type { EvmContractSettings, EvmPaymaster, EvmSourceOptions, RevertReason 
 export type { EvmClient } from "./rpc/request.js";
 export { evmSource } from "./source.js";
 export type { DeadlineUnit } from "./time/units.js";
+export type { EvmWallet } from "./transactions/wallet.js";

@@ -1,5 +1,6 @@
 import { compileDialect } from "./compile.js";
 import { WITHDRAW_CALLS } from "./calls.js";
+import { NFT_FLAGS } from "./token-views.js";
 import type { Dialect, DialectViews } from "./types.js";
 
 /** In the order tried. Some contracts have the views of several, and another order would pick the wrong call. */
@@ -18,8 +19,7 @@ export function builtInDialects(): Dialect[] {
   const nft = {
     ...sale,
     token: "erc721",
-    used: ["hasRefunded(uint256)", "tokenRefunded(uint256)"],
-    excluded: ["isOwnerMint(uint256)", "isFreeMint(uint256)"],
+    ...NFT_FLAGS,
     eligible: ["canBeRefunded(uint256)", "canBeRefunded(address,uint256)"],
     refund: oneOrMany,
   } as const;
@@ -32,6 +32,7 @@ export function builtInDialects(): Dialect[] {
       name: "unlock",
       token: "erc721",
       requires: "refundPenaltyBasisPoints()",
+      penalty: "refundPenaltyBasisPoints()",
       deadline: "keyExpirationTimestampFor(uint256)",
       unit: "seconds",
       quote: "getCancelAndRefundValue(uint256)",
@@ -54,15 +55,22 @@ export function builtInDialects(): Dialect[] {
     compileDialect({
       ...nft,
       name: "token-deadline",
-      deadline: ["getRefundDeadline(uint256)", "refundEndTimestamps(uint256)"],
-      quote: "getRefundAmount(uint256)",
+      deadline: [
+        "getRefundDeadline(uint256)",
+        "refundEndTimestamps(uint256)",
+        "refundEndTimeStamps(uint256)",
+        "refundEndTimeStamp(uint256)",
+        "refundEndTimestamp(uint256)",
+        "refundDeadline(uint256)",
+      ],
+      quote: ["getRefundAmount(uint256)", "refundPrice(uint256)"],
     }),
     compileDialect({
       ...nft,
       name: "erc721r",
       deadline: "getRefundGuaranteeEndTime()",
       inclusive: true,
-      quote: "getRefundPrice(uint256)",
+      quote: ["getRefundPrice(uint256)", "refundPrice(uint256)"],
       refund: manyOrOne,
     }),
     compileDialect({
@@ -75,7 +83,7 @@ export function builtInDialects(): Dialect[] {
     compileDialect({
       ...nft,
       name: "end-time",
-      deadline: "refundEndTime()",
+      deadline: ["refundEndTime()", "refundDeadline()"],
       inclusive: true,
       quote: pricePaid,
       refund: manyOrOne,
@@ -117,6 +125,25 @@ export function builtInDialects(): Dialect[] {
       deadline: "addressRefundDeadline(address)",
       refund: ["refund(uint256,uint256)", "refund(uint256[],uint256[])"],
     }),
+    compileDialect({
+      ...sale,
+      name: "guarantee-flag-1155",
+      token: "erc1155",
+      requires: "refundGuaranteeActive(uint16)",
+      active: "refundGuaranteeActive(uint16)",
+      quote: "refundPriceInWei(uint16)",
+      quotePerToken: true,
+      quoteInNative: true,
+      refund: "refund(uint16,uint256)",
+    }),
+    compileDialect({
+      ...sale,
+      name: "end-time-1155",
+      token: "erc1155",
+      deadline: ["getRefundGuaranteeEndTime()", "getRefundEndTime()", "refundEndTime()"],
+      inclusive: true,
+      refund: ["refund(uint256,uint256)", "refund(uint256[],uint256[])"],
+    }),
 
     compileDialect({
       ...sale,
@@ -143,5 +170,5 @@ export function builtInDialects(): Dialect[] {
       ended: { view: "escrowStatus()", equals: "Success" },
       refund: "escrowRefund(address,uint256)",
     }),
-  ];
+  ].map((dialect) => ({ ...dialect, isBuiltIn: true }));
 }

@@ -10,7 +10,7 @@ export type PlainDefinition = Omit<Dialect, "refund" | "claim" | "views"> &
 // prettier-ignore
 export const ROLES = [
   "requires", "deadline", "opens", "active", "started", "ended", "used", "excluded", "eligible", "quote", "currency",
-  "returnable", "duration", "paidIn", "claimAt",
+  "returnable", "duration", "penalty", "paidIn", "claimAt",
 ] as const satisfies (keyof DialectDefinition)[];
 
 /** `defineDialect` without its checks, which a page need not load or run for the built-in dialects. */

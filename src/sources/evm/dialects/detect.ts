@@ -2,10 +2,10 @@ import type { Address } from "viem";
 import { RefundError } from "../../../state/error.js";
 import type { ContractResults } from "../lens/codec.js";
 import { BLANK_ID, isPerId, viewCall, type ViewCall } from "../lens/view-call.js";
-import type { Dialect, TokenKind } from "./define.js";
+import type { Dialect, TokenKind } from "./types.js";
 import * as views from "./token-views.js";
 
-/** With no dialect, the contract is a token that has no refunds. */
+/** With no dialect, the contract has shown no sign of refunds. */
 export interface Detection {
   kind: TokenKind;
   dialect?: Dialect;
@@ -23,7 +23,7 @@ export function viewCallsOf(dialect: Dialect): ViewCall[] {
   return [...declared, ...blanks, ...views.TOKEN_VIEWS[dialect.token], ...views.LOCKS];
 }
 
-/** The same question about an id that nobody has minted, which shows what "no purchase" looks like. */
+/** The same view about an id that nobody has minted, which shows what "no purchase" looks like. */
 export function forBlankId(asked: ViewCall): ViewCall {
   if (!isPerId(asked)) return asked;
   return viewCall(asked.signature, { ...asked, args: asked.args.map((arg) => (arg === "id" ? BLANK_ID : arg)) });
@@ -47,21 +47,17 @@ export function unusableContractError(
   return fallback === "answers" ? unreadable(address, "answers any call, so no answer can be trusted") : undefined;
 }
 
-/** Needs a sheet on which every question was asked. */
+/** With no dialect, only the contract's code can say more. One that is no token may be a sale. */
 export function detect(
   results: ContractResults,
   address: Address,
   dialects: readonly Dialect[],
 ): Detection | RefundError {
   const kind = kindOf(results);
-  if (!kind) return unreadable(address, "is not an ERC-721, ERC-1155 or ERC-20 token");
   const dialect = dialects.find(
-    (each) => each.token === kind && identifyingViewsOf(each).length && matchesDialect(results, each),
+    (each) => each.token === (kind ?? "sale") && identifyingViewsOf(each).length && matchesDialect(results, each),
   );
-  if (dialect) return { kind, dialect };
-
-  // Views can look absent for ids that do not exist, so these prove nothing either way.
-  if (kind === "erc721" && !results.rows.some((row) => row.get(views.OWNER))) return { kind };
+  if (dialect) return { kind: dialect.token, dialect };
   if (results.fallback === "burns-gas") return unreadable(address, "runs out of gas where its refund views would be");
   if (results.present.has(views.ESCROW_CALL)) {
     return new RefundError(
@@ -69,14 +65,7 @@ export function detect(
       `${address} refunds through an escrow. Set its \`escrow\` in \`contracts\`.`,
     );
   }
-  if (views.REFUND_CALLS.some((call) => results.present.has(call))) {
-    return new RefundError(
-      "needs-setting",
-      `${address} has a refund call but no known views. Set its \`dialect\` in \`contracts\`: ` +
-        'one from defineDialect, "dry-run-only" or "none".',
-    );
-  }
-  return { kind };
+  return { kind: kind ?? "sale" };
 }
 
 /** The standards share selectors, so the kind comes first. ERC-165 is believed unless it claims both. */

@@ -11,11 +11,12 @@ export const SYMBOL = viewCall("symbol()", { text: true });
 export const IS_ERC721 = viewCall("supportsInterface(bytes4)", { args: [0x80ac58cdn << 224n] });
 export const IS_ERC1155 = viewCall("supportsInterface(bytes4)", { args: [0xd9b67a26n << 224n] });
 
-/** A contract with one of these and no views that we know may still refund, so it is not called a final sale. */
-export const REFUND_CALLS = [
+/** The commonest calls. Where the lens finds one beside known views, the code need not be scanned. */
+export const COMMON_CALLS = [
   viewCall("refund(uint256)", { args: [BLANK_ID], writes: true }),
   viewCall("refund(uint256[])", { args: [32n, 0n], writes: true }),
   viewCall("refund(uint256,uint256)", { args: [BLANK_ID, 0n], writes: true }),
+  viewCall("requestRefund(uint256)", { args: [BLANK_ID], writes: true }),
 ];
 export const ESCROW_CALL = viewCall("escrowRefund(address,uint256)", { args: [BLANK_ID, 0n], writes: true });
 
@@ -27,6 +28,12 @@ export const LOCKS = [
   viewCall("isFrozen(address)"),
   viewCall("getFrozenTokens(address)"),
 ];
+
+/** What any ERC-721 with refunds may say of one token. */
+export const NFT_FLAGS = {
+  used: ["hasRefunded(uint256)", "tokenRefunded(uint256)", "isTokenRefunded(uint256)", "isRefunded(uint256)"],
+  excluded: ["isOwnerMint(uint256)", "isFreeMint(uint256)"],
+};
 
 export const TOKEN_VIEWS = {
   erc721: [OWNER],

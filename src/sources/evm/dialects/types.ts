@@ -46,6 +46,8 @@ export interface DialectViews {
   returnable?: OneOrMore<DialectView>;
   /** How long a new purchase's window lasts, in seconds. */
   duration?: OneOrMore<DialectView>;
+  /** The share of the price that the seller keeps, in hundredths of a percent. */
+  penalty?: OneOrMore<DialectView>;
   /** For a `sale`: what the account has paid in and not had back. */
   paidIn?: OneOrMore<DialectView>;
   /** When a refund that was asked for can be claimed, in seconds since 1970. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.24;
 
-/// Puts questions to many contracts in one `eth_call`, and is never deployed: its constructor returns the answers.
+/// Calls views of many contracts in one `eth_call`, and is never deployed: its constructor returns the answers.
 /// It knows no dialect. Both directions are streams of numbers, each a length byte and then that many bytes;
 /// codec.ts is the other end.
 contract Lens {
@@ -12,7 +12,7 @@ contract Lens {
         uint256 idAt;
         uint256 words;
         uint256 field;
-        /// A set of questions whose answer makes this one needless.
+        /// A set of view calls whose answer makes this one needless.
         uint256 unless;
     }
 
@@ -33,12 +33,12 @@ contract Lens {
         uint256 answeredInRow;
     }
 
-    // A question's flags.
+    // A view call's flags.
     uint256 private constant TEXT = 1;
     uint256 private constant NAMES_CURRENCY = 2;
     uint256 private constant WRITES = 4;
 
-    // Each record of the output is a code and a number. A lower code is the index of the question answered.
+    // Each record of the output is a code and a number. A lower code is the index of the view call answered.
     uint256 private constant FAILED = 240;
     uint256 private constant CONTRACT = 241;
     uint256 private constant ROW = 242;
@@ -84,7 +84,7 @@ contract Lens {
         }
     }
 
-    /// Sets of questions are bit masks. `anchors` give a dialect away, and `holders` answer for an id that exists.
+    /// Sets of view calls are bit masks. `anchors` give a dialect away, and `holders` answer for an id that exists.
     function visit(Run memory run, uint256 anchors, uint256 holders, uint256 perId) private view {
         unchecked {
             run.target = address(uint160(next(run)));
@@ -92,7 +92,8 @@ contract Lens {
             uint256 wanted = next(run);
             uint256 count = next(run);
             uint256 behavior = learnMiss(run);
-            write(run, CONTRACT, behavior);
+            // With it goes a fingerprint. An upgrade behind a proxy nearly always changes what a miss costs.
+            write(run, CONTRACT, uint256(uint24(uint256(run.target.codehash) + run.missCost)) << 8 | behavior);
 
             bool going = behavior < ANSWERS && askAll(run, wanted & ~perId, 0);
             // A view may look absent for some ids only, so it is dropped once a few real tokens have gone without it.

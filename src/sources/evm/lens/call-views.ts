@@ -1,7 +1,8 @@
 import type { Address } from "viem";
-import { RefundError, toRefundError } from "../../../state/error.js";
+import { quoted, RefundError, toRefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
-import { type Block, type EvmClient, checkHex, isTooMuch, request } from "../rpc/request.js";
+import { runProgram } from "../rpc/program.js";
+import { type Block, type EvmClient, isTooMuch, parseRpcError } from "../rpc/request.js";
 import type { Moment } from "../time/clock.js";
 import { decodeOutput, encodeRequest, type ContractResults, type TokenDetails, type ViewTable } from "./codec.js";
 import type { Answers } from "./view-call.js";
@@ -10,8 +11,8 @@ export interface LensChain {
   id: number;
   client: EvmClient;
   table: ViewTable;
-  /** How much the node takes in one request. */
-  capacity: number;
+  /** How much the node takes in one request, and when it last refused more. Empty until it does. */
+  capacity: { size?: number; since?: number };
 }
 
 export interface Subject {
@@ -20,7 +21,7 @@ export interface Subject {
   id: bigint;
 }
 
-/** `sheet` is shared by the subjects of one contract that went in one request. */
+/** `results` is shared by the subjects of one contract that went in one request. */
 export type Reply = { results: ContractResults; answers: Answers } | RefundError;
 
 export interface ViewResults {
@@ -40,7 +41,11 @@ interface Task {
 }
 
 /** Ids and contracts in one request: as many as fit in what a constructor may return. */
-export const FULL_CAPACITY = 400;
+const FULL_CAPACITY = 400;
+// What a contract counts for. Most of its views are asked only to learn that it lacks them.
+const CONTRACT_SIZE = 3;
+// A refusal may have been a passing timeout, so a smaller capacity is not kept for long.
+const CAPACITY_KEPT_FOR = 30_000;
 const GAS_IN_COMPANY = 150_000;
 const GAS_ALONE = 3_000_000;
 const MOST_STRIKES = 4;
@@ -58,14 +63,16 @@ export async function callViews(
   const replies = new Array<Reply>(subjects.length);
   const tokens = new Map<Address, TokenDetails>();
   let waiting = groupByContract(subjects);
-  let { capacity } = chain;
+  const isLimited = performance.now() - (chain.capacity.since ?? -Infinity) < CAPACITY_KEPT_FOR;
+  const firstCapacity = isLimited ? chain.capacity.size! : FULL_CAPACITY;
+  let capacity = firstCapacity;
   let head: Moment | undefined;
   let failure: RefundError | undefined;
   let failuresInARow = 0;
 
   const answerAll = ({ places }: Task, reply: Reply): void => places.forEach((place) => (replies[place] = reply));
 
-  /** Keeps what the sheet answers, and queues the rest. Returns whether anything was gained. */
+  /** Keeps what the results answer, and queues the rest. Returns whether anything was gained. */
   function settle(task: Task, results: ContractResults | undefined): boolean {
     if (results?.fallback === "no-code" || results?.fallback === "answers") {
       answerAll(task, { results, answers: new Map() });
@@ -87,7 +94,7 @@ export async function callViews(
   async function ask(batch: Task[]): Promise<void> {
     const visits = batch.map((task) => ({ ...task, ids: task.places.map((place) => subjects[place]!.id) }));
     const data = encodeRequest(batch[0]!.strikes ? GAS_ALONE : GAS_IN_COMPANY, table, visits);
-    const output = decodeOutput(checkHex(await request(chain.client, "eth_call", { data }, block)), chain.table);
+    const output = decodeOutput(await runProgram(chain.client, data, block), chain.table);
     if (output.chainId !== chain.id) {
       const message = `The client for chain ${chain.id} is connected to chain ${output.chainId}. Check its URL.`;
       throw new RefundError("wrong-network", message);
@@ -103,21 +110,21 @@ export async function callViews(
   }
 
   async function attempt(batch: Task[]): Promise<void> {
-    const size = batch.reduce((sum, { places }) => sum + 1 + places.length, 0);
+    const size = batch.reduce((sum, { places }) => sum + CONTRACT_SIZE + places.length, 0);
     if (size > capacity) return void waiting.push(...batch);
     try {
       if (failuresInARow >= MOST_FAILURES_IN_A_ROW) throw failure;
       await ask(batch);
       failuresInARow = 0;
       // Remembered only now that it has worked: a node that refuses everything says nothing about sizes.
-      chain.capacity = Math.min(chain.capacity, capacity);
+      if (capacity < firstCapacity) Object.assign(chain.capacity, { size: capacity, since: performance.now() });
     } catch (cause) {
-      if (size > 2 && isTooMuch(cause)) {
-        capacity = Math.min(capacity, Math.ceil(size / 2));
+      if (size > CONTRACT_SIZE + 1 && isTooMuch(cause)) {
+        capacity = Math.min(capacity, Math.max(CONTRACT_SIZE + 1, Math.ceil(size / 2)));
         return void waiting.push(...batch);
       }
       failuresInARow++;
-      failure = toRefundError(cause);
+      failure = isTooMuch(cause) ? tooLimited(cause) : toRefundError(cause);
       for (const task of batch) answerAll(task, failure);
     }
   }
@@ -142,20 +149,26 @@ function groupByContract(subjects: readonly Subject[]): Task[] {
   return [...tasks.values()];
 }
 
-/** A contract takes up as much room as an id. */
+function tooLimited(cause: unknown): RefundError {
+  const { status, text } = parseRpcError(cause);
+  const limit = status === 413 ? "the size of a request" : `gas, time or size (${quoted(text)})`;
+  const message = `The node's limit on ${limit} is too low to read even one item. Use one with a higher limit.`;
+  return new RefundError("unreachable", message, { cause });
+}
+
 function packInto(capacity: number, tasks: readonly Task[]): Task[][] {
   const batches: Task[][] = [];
   let room = 0;
   for (const task of tasks) {
     for (let from = 0; from < task.places.length;) {
-      if (room < 2 || task.strikes) {
+      if (room <= CONTRACT_SIZE || task.strikes) {
         batches.push([]);
         room = capacity;
       }
-      const places = task.places.slice(from, from + room - 1);
+      const places = task.places.slice(from, from + room - CONTRACT_SIZE);
       batches.at(-1)!.push({ ...task, places });
       from += places.length;
-      room = task.strikes ? 0 : room - places.length - 1;
+      room = task.strikes ? 0 : room - places.length - CONTRACT_SIZE;
     }
   }
   return batches;

@@ -4,7 +4,7 @@ import { type Moment, momentOf } from "../time/clock.js";
 import { LENS_CODE } from "./bytecode.js";
 import { type Answers, isPerId, type ViewCall } from "./view-call.js";
 
-/** Every question that a source may ask. A set of them travels as a bit mask. */
+/** Every view call that a source may ask. A set of them travels as a bit mask. */
 export interface ViewTable {
   viewCalls: readonly ViewCall[];
   maskOf(viewCalls: readonly ViewCall[]): bigint;
@@ -23,9 +23,11 @@ export type FallbackBehavior = (typeof FALLBACK_BEHAVIORS)[number];
 
 export interface ContractResults {
   fallback: FallbackBehavior;
+  /** Changes when the code does. */
+  fingerprint: bigint;
   /** The answers that take no id, then a row for each id reached. */
   rows: Answers[];
-  /** Every question that the contract has a function for. */
+  /** Every view call that the contract has a function for. */
   present: Set<ViewCall>;
   /** The view that ran out of gas in the row after the last. */
   starvedBy?: ViewCall;
@@ -109,7 +111,14 @@ export function decodeOutput(hex: Hex, { viewCalls }: ViewTable): LensOutput {
       results.rows.push(row);
       row = new Map();
     } else if (code === CONTRACT) {
-      output.contracts.push((results = { fallback: FALLBACK_BEHAVIORS[Number(value)]!, rows: [], present: new Set() }));
+      output.contracts.push(
+        (results = {
+          fallback: FALLBACK_BEHAVIORS[Number(value & 255n)]!,
+          fingerprint: value >> 8n,
+          rows: [],
+          present: new Set(),
+        }),
+      );
       row = new Map();
     } else if (code === STARVED) results.starvedBy = viewCalls[Number(value)];
     else if (code === CURRENCY) {
@@ -122,7 +131,7 @@ export function decodeOutput(hex: Hex, { viewCalls }: ViewTable): LensOutput {
   return output;
 }
 
-/** All of a question but its arguments. */
+/** All of a view call but its arguments. */
 function outlineOf(asked: ViewCall, all: readonly ViewCall[]): string {
   const { signature, args, words, field, text, namesCurrency, writes, unless } = asked;
   const preferred = all.findIndex((each) => each.signature === unless) + 1;

@@ -1,6 +1,6 @@
 import { parameterTypes } from "../rpc/signature.js";
 
-/** A view with its arguments settled. Equal questions are one object, so they can key a map. */
+/** A view with its arguments settled. Equal calls are one object, so they can key a map. */
 export interface ViewCall {
   signature: string;
   args: readonly (bigint | "id" | "account")[];

@@ -1,93 +1,90 @@
-import { size, slice } from "viem";
+import { type Hex, size, slice } from "viem";
+import { RefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
+import type { Answers, ViewCall } from "../lens/view-call.js";
 import { toAddress } from "../rpc/address.js";
 import { call } from "../rpc/call.js";
 import { encodeCall } from "../rpc/calldata.js";
-import type { Chain } from "../chain.js";
-import type { Answers } from "../lens/view-call.js";
 import type { Block } from "../rpc/request.js";
-import { type Contract, type ItemResults, isPersonal } from "./item-results.js";
 import { isOwnedByAccount, ownerOf } from "./holding.js";
+import { isPersonal, type ItemResults } from "./item-results.js";
+import { type Attempt, type Simulation, tryCalls } from "./scanner.js";
 
-/** What a contract has lately told its tokens' owners. */
-interface OwnerAnswers {
-  since: number;
-  /** By id and owner. */
-  answers: Map<string, Answers>;
-  /** The tokens for which a sample spoke, by the same key. */
-  passedOver: Set<string>;
-  /** It has told an owner yes where it told the lens no. */
-  knowsItsCaller: boolean;
+interface OwnerCall extends Attempt {
+  viewCall: ViewCall;
 }
 
-// Where the owners of this many new tokens hear the lens's no, the rest are not asked: a free mint has thousands.
-const SAMPLE = 6;
+// Without state overrides each token costs a request, and a free mint has thousands.
+const MOST_ASKED_SINGLY = 24;
 const AT_ONCE = 3;
-const REMEMBERED_FOR = 300_000;
-
-const ownerAnswers = new WeakMap<Chain, Map<string, OwnerAnswers>>();
 
 /** A view can test `msg.sender`, and the lens owns nothing. This puts each denial again in the owner's name. */
 export async function askAsOwner(itemResults: ItemResults, block: Block): Promise<Answers> {
-  const { chain, address } = itemResults.contract;
-  const owner = ownerOf(itemResults);
-  const overturned: Answers = new Map();
-  for (const viewCall of owner ? itemResults.denials() : []) {
-    // An answer about the account is nothing to go by if someone else owns the token.
-    if (isPersonal(viewCall) && !isOwnedByAccount(itemResults)) continue;
-    const { signature, args, words, field } = viewCall;
-    const from = toAddress(owner!);
-    const values = args.map((arg) => (arg === "id" ? itemResults.id : from));
-    const { ok, data } = await call(chain.client, { from, to: address, data: encodeCall(signature, values) }, block);
-    const answer = ok && size(data) === words * 32 && BigInt(slice(data, field * 32, field * 32 + 32));
-    if (answer) overturned.set(viewCall, answer);
+  const calls = ownerCallsOf(itemResults);
+  const replies = await mapAtMost(1, calls, async ({ from, to, data }) => {
+    const result = await call(itemResults.contract.chain.client, { from, to, data }, block);
+    return result.ok ? result.data : undefined;
+  });
+  return adopt(itemResults, overturnedBy(calls, replies));
+}
+
+/** The same for all the tokens of a reading, in a few requests. One that could not be asked gets an error. */
+export async function askAsOwners(simulation: Simulation, tokens: readonly ItemResults[]): Promise<void> {
+  const { memory } = simulation.chain;
+  const unasked = tokens.filter((token) => {
+    const known = memory.get<Answers>(keyOf(token));
+    return !known || !adopt(token, known);
+  });
+  const calls = unasked.map(ownerCallsOf);
+  const outcomes = await tryCalls(simulation, calls.flat());
+
+  let next = 0;
+  const left = unasked.filter((token, place) => {
+    const own = outcomes.slice(next, (next += calls[place]!.length));
+    if (own.includes(undefined)) return true;
+    const replies = own.map((outcome) => (outcome!.passed ? outcome!.reply : undefined));
+    memory.set(keyOf(token), adopt(token, overturnedBy(calls[place]!, replies)));
+  });
+  left.sort((a, b) => Number(isOwnedByAccount(b)) - Number(isOwnedByAccount(a)));
+  await mapAtMost(AT_ONCE, left.splice(0, MOST_ASKED_SINGLY), async (token) =>
+    memory.set(keyOf(token), await askAsOwner(token, simulation.block)),
+  );
+  for (const token of left) {
+    const message = "The node has no state overrides, so only a few tokens at a time can be read as their owners.";
+    token.error = new RefundError("unreachable", `${message} Use a node that has them.`);
   }
-  adopt(itemResults, overturned);
+}
+
+function ownerCallsOf(itemResults: ItemResults): OwnerCall[] {
+  const owner = ownerOf(itemResults);
+  if (!owner) return [];
+  const from = toAddress(owner);
+  const { address, settings } = itemResults.contract;
+  return itemResults.denials().flatMap((viewCall) => {
+    // An answer about the account is nothing to go by if someone else owns the token.
+    if (isPersonal(viewCall) && !isOwnedByAccount(itemResults)) return [];
+    const values = viewCall.args.map((arg) => (arg === "id" ? itemResults.id : from));
+    return { viewCall, from, to: settings.refundContract ?? address, data: encodeCall(viewCall.signature, values) };
+  });
+}
+
+function overturnedBy(calls: readonly OwnerCall[], replies: readonly (Hex | undefined)[]): Answers {
+  const overturned: Answers = new Map();
+  calls.forEach(({ viewCall }, place) => {
+    const { words, field } = viewCall;
+    const reply = replies[place];
+    const answer = reply && size(reply) === words * 32 && BigInt(slice(reply, field * 32, field * 32 + 32));
+    if (answer) overturned.set(viewCall, answer);
+  });
   return overturned;
 }
 
-/** The same for one contract's tokens in a reading, which must not cost a request for each card. */
-export async function recallOrAskAsOwners(tokens: readonly ItemResults[], block: Block): Promise<void> {
-  const cached = ownerAnswersOf(tokens[0]!.contract);
-  const ask = async (itemResults: ItemResults): Promise<void> => {
-    const overturned = await askAsOwner(itemResults, block);
-    cached.answers.set(keyOf(itemResults), overturned);
-    cached.knowsItsCaller ||= overturned.size > 0;
-  };
-  const unasked = (): ItemResults[] => tokens.filter((itemResults) => !cached.answers.has(keyOf(itemResults)));
-
-  const fresh = unasked().filter((itemResults) => !cached.passedOver.has(keyOf(itemResults)));
-  await mapAtMost(AT_ONCE, [...new Set([...sampleOf(fresh), ...fresh.filter(isOwnedByAccount)])], ask);
-  if (cached.knowsItsCaller) await mapAtMost(AT_ONCE, unasked(), ask);
-  for (const itemResults of tokens) {
-    const known = cached.answers.get(keyOf(itemResults));
-    if (known) adopt(itemResults, known);
-    else cached.passedOver.add(keyOf(itemResults));
-  }
+function keyOf(token: ItemResults): string {
+  return `as owner ${token.contract.address} ${token.id} ${ownerOf(token)} ${isOwnedByAccount(token)}`;
 }
 
-/** Spread from the first to the last, because tokens that were given away tend to stand together. */
-function sampleOf(tokens: ItemResults[]): ItemResults[] {
-  if (tokens.length <= SAMPLE) return tokens;
-  return Array.from({ length: SAMPLE }, (_, step) => tokens[Math.round((step * (tokens.length - 1)) / (SAMPLE - 1))]!);
-}
-
-function keyOf(itemResults: ItemResults): string {
-  return `${itemResults.id} ${ownerOf(itemResults)} ${isOwnedByAccount(itemResults)}`;
-}
-
-function adopt(itemResults: ItemResults, answers: Answers): void {
-  // A copy, because the sheet's rows must go on showing what the lens was told.
+function adopt(itemResults: ItemResults, answers: Answers): Answers {
+  // A copy, because the contract's rows must go on showing what the lens was told.
   itemResults.answers = new Map([...itemResults.answers, ...answers]);
-}
-
-function ownerAnswersOf({ chain, address }: Contract): OwnerAnswers {
-  const byContract = ownerAnswers.get(chain) ?? new Map<string, OwnerAnswers>();
-  ownerAnswers.set(chain, byContract);
-  const old = byContract.get(address);
-  if (old && performance.now() - old.since < REMEMBERED_FOR) return old;
-  const knowsItsCaller = !!old?.knowsItsCaller;
-  const cached: OwnerAnswers = { since: performance.now(), answers: new Map(), passedOver: new Set(), knowsItsCaller };
-  byContract.set(address, cached);
-  return cached;
+  return answers;
 }

@@ -1,13 +1,14 @@
 import type { Address } from "viem";
+import { defined } from "../../../state/defined.js";
+import { RefundError } from "../../../state/error.js";
 import type { RefundFacts } from "../../../state/source.js";
-import type { RefundWindow } from "../../../state/types.js";
+import type { RefundRules, RefundWindow } from "../../../state/types.js";
 import { NATIVE, toAddress } from "../rpc/address.js";
-import { OWNER } from "../dialects/token-views.js";
 import type { ViewCall } from "../lens/view-call.js";
 import type { Timeline } from "../time/timeline.js";
-import { type ItemResults, isPersonal } from "./item-results.js";
-import { type Holding, holdingOf, isPersonalWindow } from "./holding.js";
-import { purchaseWindow, saleWindow, unitOf } from "./window.js";
+import { type ItemResults, isPersonal, type SaleTrial } from "./item-results.js";
+import { type Holding, holdingOf, isPersonalWindow, isWithContract, ownerOf } from "./holding.js";
+import { mayYetChange, purchaseWindow, saleWindow, unitOf } from "./window.js";
 
 /** What the contract says it would pay, for the token or for all that the account may return. */
 export interface Quote {
@@ -19,38 +20,88 @@ export interface Quote {
 }
 
 const NO_WINDOW: RefundWindow = { status: "none", deadline: null };
+const SHUT: RefundWindow = { status: "open", deadline: null, opens: null };
+const OPEN: RefundWindow = { status: "open", deadline: null };
 
-/** Throws a `RefundError` where the evidence settles nothing. */
+/** Throws a `RefundError` where the contract's answers settle nothing. */
 export function factsOf(itemResults: ItemResults, timeline: Timeline): RefundFacts {
+  const { contract, trial, claim, error } = itemResults;
+  if (error) throw error;
   const holding = holdingOf(itemResults);
-  const { purchase, isHolder, divisible } = holding;
-  const { dialect, currencies } = itemResults.contract;
-  if (!dialect) return { window: provesNoRefunds(itemResults, holding) ? NO_WINDOW : null, isHolder };
+  if (!contract.dialect) {
+    return { window: NO_WINDOW, isHolder: holding.isHolder, ...(!contract.settings.dialect && { noRefundCall: true }) };
+  }
+  if (trial instanceof RefundError && !claim) throw trial;
 
+  const facts = itemResults.sale ? saleFacts(itemResults.sale) : tokenFacts(itemResults, holding, timeline);
+  const rules = rulesOf(itemResults);
+  if (rules) facts.rules = rules;
+  if (claim) facts.claim = claim;
+  return facts;
+}
+
+function saleFacts({ status, isHolder }: SaleTrial): RefundFacts {
+  return { window: { open: OPEN, shut: SHUT, funded: NO_WINDOW, unknown: null }[status], isHolder, personal: true };
+}
+
+function tokenFacts(itemResults: ItemResults, holding: Holding, timeline: Timeline): RefundFacts {
+  const { contract, id, trial } = itemResults;
+  const { purchase, isHolder, divisible } = holding;
   const facts: RefundFacts = { window: null, isHolder };
-  if (isPersonalWindow(itemResults)) facts.personal = true;
-  const isAboutItem = itemResults.id !== undefined || !!divisible;
+  const isNft = contract.kind === "erc721";
+  if (isPersonalWindow(itemResults) && !(trial && isNft)) facts.personal = true;
+  const isAboutItem = id !== undefined || !!divisible || contract.kind === "sale";
   if (purchase === "spent" || (isAboutItem && itemResults.says("used")))
     return { ...facts, window: NO_WINDOW, used: true };
+
+  if (contract.kind === "escrow" && trial === "shut") return stoppedEscrowFacts(itemResults, holding);
   if (purchase === "none") {
-    const isOneToken = itemResults.contract.kind === "erc721" && itemResults.id !== undefined;
-    return { ...facts, window: saleWindow(itemResults, timeline), ...(isOneToken && { absent: true }) };
+    // A token that its contract holds is on sale only if it was never returned.
+    const mayBeReturned = itemResults.wasReturned === null && isWithContract(itemResults);
+    const window = trial === "shut" ? SHUT : mayBeReturned ? null : saleWindow(itemResults, timeline);
+    return { ...facts, window, ...(isNft && id !== undefined && !ownerOf(itemResults) && { absent: true }) };
   }
 
-  const window = purchaseWindow(itemResults, timeline);
+  const window = trial === "shut" ? SHUT : purchaseWindow(itemResults, timeline);
   const { value, currency } = quoteOf(itemResults, holding, timeline);
   const isRunning = window.status === "open" && window.opens === undefined;
   const concernsItem = (viewCall: ViewCall): boolean => isHolder || !isPersonal(viewCall);
-  const isWorthless = value === 0n && itemResults.value("quote", concernsItem) === 0n;
+  const isWorthless = isRunning && value === 0n && itemResults.value("quote", concernsItem) === 0n;
   // A lock may be all that the flag objects to, and a lock can lift.
-  const isIneligible = itemResults.value("eligible", concernsItem) === 0n && !itemResults.isLocked();
-  const isBarred = isRunning && (isWorthless || isIneligible);
-  facts.window = isBarred || itemResults.says("excluded", concernsItem) ? NO_WINDOW : window;
+  const isIneligible = isRunning && itemResults.value("eligible", concernsItem) === 0n && !itemResults.isLocked();
+  if (isIneligible || itemResults.says("excluded", concernsItem)) facts.window = NO_WINDOW;
+  else if (isWorthless) facts.window = mayYetChange(itemResults, "quote") ? { ...window, opens: null } : NO_WINDOW;
+  else facts.window = window;
 
-  if (divisible?.quantity && divisible.unit) facts.returnable = { value: divisible.quantity, ...divisible.unit };
-  const money = currency && currencies.get(currency);
-  if (value && money && facts.window.status !== "none") facts.quote = { value, ...money };
+  const unit = divisible?.unit;
+  if (divisible?.quantity && unit) facts.returnable = { value: divisible.quantity, ...unit };
+  const money = currency && contract.currencies.get(currency);
+  if (value && money && facts.window.status !== "none") {
+    const isForOne = unit && contract.dialect!.quotePerToken;
+    const quantity = facts.returnable ?? (isForOne ? { value: 10n ** BigInt(unit.decimals), ...unit } : undefined);
+    facts.quote = { value, ...money, ...(quantity && { quantity }) };
+  }
   return facts;
+}
+
+/** With no view of what it holds, an escrow that has stopped looks just like one that has paid everything back. */
+function stoppedEscrowFacts({ contract, terms }: ItemResults, { divisible }: Holding): RefundFacts {
+  if (divisible!.quantity || terms) return { window: null, isHolder: !!divisible!.quantity, personal: true };
+  const message = `The escrow ${contract.address} would refund this account nothing now, and has no view that says why.`;
+  throw new RefundError("no-purchase", `${message} Give the item \`terms\` to show until there is a purchase.`);
+}
+
+function rulesOf(itemResults: ItemResults): RefundRules | undefined {
+  const { falling, item, token, isBuiltIn, claim } = itemResults.contract.dialect!;
+  const paidLater = itemResults.trial === "open-paid-later" || (!isBuiltIn && claim.length > 0);
+  if (!falling && !item && token !== "sale" && !paidLater) return undefined;
+  const penalty = Number(itemResults.value("penalty")) / 100;
+  return defined({
+    falls: falling,
+    penalty: penalty || undefined,
+    item: token === "sale" ? "none" : item,
+    paidLater: paidLater || undefined,
+  });
 }
 
 export function quoteOf(itemResults: ItemResults, { divisible }: Holding, timeline: Timeline): Quote {
@@ -74,11 +125,4 @@ function addressOfCurrency(value: bigint | undefined): Address | undefined {
   if (value === undefined || value >> 160n) return undefined;
   const address = value ? toAddress(value) : NATIVE;
   return /^0xe{40}$/.test(address) ? NATIVE : address;
-}
-
-/** A view can look absent for an id that does not exist, so only one that does can show that there are none. */
-function provesNoRefunds(itemResults: ItemResults, { purchase }: Holding): boolean {
-  const { kind } = itemResults.contract;
-  if (itemResults.id === undefined && kind === "erc721") return !!itemResults.answer(OWNER);
-  return kind === "erc1155" ? itemResults.id !== undefined : purchase !== "none";
 }

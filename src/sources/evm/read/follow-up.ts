@@ -1,57 +1,73 @@
-import type { Address } from "viem";
-import type { RefundFacts } from "../../../state/source.js";
+// Loaded on demand: what is asked in further round trips, where a contract's views leave an item's state in doubt.
+
+import { toRefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
 import { call } from "../rpc/call.js";
+import { askAsOwners } from "./as-owner.js";
+import { awaitsCondition } from "./awaits-condition.js";
+import { blankViewOf, type Doubt, mayHaveClaim } from "./doubts.js";
+import { findClaims } from "./find-claims.js";
+import { findReturned } from "./find-returned.js";
+import { holdingOf } from "./holding.js";
+import { groupByContract, type ItemResults } from "./item-results.js";
 import { refundMessage } from "./refund-call.js";
-import type { Timeline } from "../time/timeline.js";
-import { recallOrAskAsOwners } from "./as-owner.js";
-import type { ItemResults } from "./item-results.js";
-import { factsOf } from "./facts.js";
-import { isReturnLogged } from "./refund-logs.js";
+import type { Simulation } from "./scanner.js";
+import { tryRefunds } from "./try-refund.js";
+import { trySales } from "./try-sale.js";
 
-/** An item whose views leave its state open to doubt. */
-export interface UnsettledItem {
-  itemResults: ItemResults;
-  facts: RefundFacts;
-}
+export { identifyByCode } from "./identify-by-code.js";
+export { readPointers } from "./scanner.js";
 
 const AT_ONCE = 3;
 
-/** Better facts for these items, at the cost of a second round trip. */
-export async function followUp(unsettled: readonly UnsettledItem[], timeline: Timeline): Promise<RefundFacts[]> {
-  const denied = new Map<Address, ItemResults[]>();
-  for (const { itemResults, facts } of unsettled) {
-    const { kind, address } = itemResults.contract;
-    if (kind === "escrow" || !facts.window) continue;
-    if (!denied.has(address)) denied.set(address, []);
-    denied.get(address)!.push(itemResults);
-  }
-  await mapAtMost(AT_ONCE, [...denied.values()], (tokens) => recallOrAskAsOwners(tokens, timeline.block));
+/** Notes what it finds on each item's results. A request that fails leaves an error on the items that needed it. */
+export async function followUp(simulation: Simulation, doubts: Map<ItemResults, Doubt>, height: number): Promise<void> {
+  const having = (doubt: Doubt): ItemResults[] => [...doubts.keys()].filter((item) => doubts.get(item) === doubt);
+  const settle = (items: ItemResults[], work: (items: ItemResults[]) => Promise<unknown>): Promise<unknown> =>
+    work(items).catch((cause: unknown) => items.forEach((item) => (item.error = toRefundError(cause))));
 
-  return mapAtMost(AT_ONCE, unsettled, async (entry) => {
-    if (entry.itemResults.contract.kind === "escrow") return askEscrow(entry, timeline);
-    return entry.facts.window ? factsOf(entry.itemResults, timeline) : askHistory(entry);
+  await Promise.all([
+    settle(having("denied"), (tokens) => askAsOwners(simulation, tokens)),
+    settle(having("escrow"), (escrows) => mapAtMost(AT_ONCE, escrows, (escrow) => askEscrow(simulation, escrow))),
+    settle(having("sale"), async (sales) =>
+      (await trySales(simulation, sales)).forEach((trial, place) => (sales[place]!.sale = trial)),
+    ),
+    settle(having("no-window"), async (items) => {
+      const groups = groupByContract(items);
+      const trials = await tryRefunds(simulation, groups);
+      groups.forEach((group, place) => group.forEach((item) => (item.trial = trials[place])));
+    }),
+    mapAtMost(AT_ONCE, groupByContract(having("no-owner")), (group) =>
+      settle(group, async (tokens) =>
+        (await findReturned(tokens, height)).forEach(
+          (verdict, place) => (tokens[place]!.wasReturned = verdict ?? null),
+        ),
+      ),
+    ),
+  ]);
+
+  const blank = [...having("denied"), ...having("blank")].filter((token) => !token.error && blankViewOf(token));
+  await mapAtMost(AT_ONCE, groupByContract(blank), (group) =>
+    settle(group, async (tokens) => {
+      const awaits = await awaitsCondition(simulation, tokens[0]!, blankViewOf(tokens[0]!)!);
+      for (const token of tokens) token.awaitsCondition = awaits;
+    }),
+  );
+
+  const owed = [...doubts.keys()].filter((item) => !item.error && mayHaveClaim(item));
+  await settle(owed, async (items) => {
+    for (const [item, claim] of await findClaims(simulation, items)) item.claim = claim;
   });
 }
 
 /** An escrow that shows no window is open only to an account that it would give something back to. */
-async function askEscrow({ itemResults, facts }: UnsettledItem, timeline: Timeline): Promise<RefundFacts> {
-  const showsWindow = (["deadline", "active", "ended"] as const).some((role) => itemResults.value(role) !== undefined);
-  if (showsWindow || facts.window?.status !== "open" || facts.window.opens !== undefined) return facts;
-
-  const { chain, dialect } = itemResults.contract;
-  const least = { itemResults, quantity: facts.returnable?.value ?? 1n };
-  for (const signature of dialect!.refund) {
+async function askEscrow({ chain, block }: Simulation, itemResults: ItemResults): Promise<void> {
+  const least = { itemResults, quantity: holdingOf(itemResults).divisible!.quantity ?? 1n };
+  itemResults.trial = "shut";
+  for (const signature of itemResults.contract.dialect!.refund) {
     const message = refundMessage(signature, [least], itemResults.account!);
-    const result = message && (await call(chain.client, message, timeline.block));
+    const result = message && (await call(chain.client, message, block));
     const saysFalse = result && /^0x0{64}$/.test(result.data);
-    if (result?.ok && !saysFalse) return { ...facts, personal: true };
+    if (result?.ok && !saysFalse) return void (itemResults.trial = "open");
   }
-  return { window: null, isHolder: !!facts.returnable, personal: true };
-}
-
-/** A token that its contract holds, with no record left, is unsold stock unless its return was logged. */
-async function askHistory({ itemResults: { contract, id }, facts }: UnsettledItem): Promise<RefundFacts> {
-  const wasReturned = id !== undefined && (await isReturnLogged(contract, id));
-  return wasReturned ? { window: { status: "none", deadline: null }, isHolder: false, used: true } : facts;
 }

@@ -1,6 +1,5 @@
 import { RefundError } from "../../../state/error.js";
 import { type Currency, currencyOn, textOf } from "./currency.js";
-import { unreadable } from "../dialects/detect.js";
 import { BALANCE, BALANCE_OF_ID, OWNER, SUPPLY_OF_ID, SYMBOL } from "../dialects/token-views.js";
 import { isPerId } from "../lens/view-call.js";
 import { wholeDays } from "../time/units.js";
@@ -22,7 +21,8 @@ export function holdingOf(itemResults: ItemResults): Holding {
   const hasId = itemResults.id !== undefined;
   if (kind === "erc721") return hasId ? nftHolding(itemResults) : NO_PURCHASE;
   if (kind === "erc1155") return hasId ? editionHolding(itemResults) : NO_PURCHASE;
-  if (hasId && dialect) throw new RefundError("invalid-item", `${address} is a fungible token. Leave out tokenId.`);
+  if (hasId && dialect) throw new RefundError("invalid-item", `${address} has no token ids. Leave out tokenId.`);
+  if (kind === "sale") return saleHolding(itemResults);
   return kind === "erc20" ? fungibleHolding(itemResults) : escrowHolding(itemResults);
 }
 
@@ -38,17 +38,26 @@ export function isOwnedByAccount(itemResults: ItemResults): boolean {
 
 /** It may have been returned, or be stock that was never sold. */
 export function isWithContract(itemResults: ItemResults): boolean {
-  return itemResults.answer(OWNER) === BigInt(itemResults.contract.address);
+  const { address, settings } = itemResults.contract;
+  return [address, settings.refundContract].some((each) => each && itemResults.answer(OWNER) === BigInt(each));
+}
+
+/** For an ERC-721 token. */
+export function isReturned(itemResults: ItemResults): boolean {
+  return itemResults.says("used") || nftHolding(itemResults).purchase === "spent";
 }
 
 function nftHolding(itemResults: ItemResults): Holding {
   if (ownerOf(itemResults)) {
     const isHolder = isOwnedByAccount(itemResults);
-    return { purchase: isHolder || !isPersonalWindow(itemResults) ? "found" : "none", isHolder };
+    return { purchase: isHolder || itemResults.trial || !isPersonalWindow(itemResults) ? "found" : "none", isHolder };
   }
   // With no owner, only a deadline that an unminted id would not have shows that there once was one.
   const deadline = itemResults.value("deadline", isPerId);
-  const wasSold = itemResults.answer(OWNER) === DEAD || (deadline && deadline !== itemResults.blankDeadline());
+  const wasSold =
+    itemResults.wasReturned ||
+    itemResults.answer(OWNER) === DEAD ||
+    (deadline && deadline !== itemResults.blankDeadline());
   const isStock = isWithContract(itemResults) && itemResults.value("used") === 0n;
   return wasSold && !isStock ? { purchase: "spent", isHolder: false } : NO_PURCHASE;
 }
@@ -68,7 +77,7 @@ function fungibleHolding(itemResults: ItemResults): Holding {
   if (!dialect) return { purchase: "found", isHolder: !!itemResults.account && !!itemResults.answer(BALANCE) };
   const quantity = quantityOf(itemResults, itemResults.require(BALANCE));
   const held = { isHolder: quantity > 0n, divisible: { unit: currencyOn(chain, address, results), quantity } };
-  if (!isPersonalWindow(itemResults)) return { ...held, purchase: quantity ? "found" : "none" };
+  if (itemResults.trial || !isPersonalWindow(itemResults)) return { ...held, purchase: quantity ? "found" : "none" };
 
   // Tokens alone show no purchase: they may have been a gift. Nor does a window added to a purchase time of 0.
   const deadline = itemResults.value("deadline", isPersonal);
@@ -81,10 +90,15 @@ function fungibleHolding(itemResults: ItemResults): Holding {
 function escrowHolding(itemResults: ItemResults): Holding {
   const { settings, currencies } = itemResults.contract;
   const unit = currencies.get(settings.paymentToken!);
-  if (!unit) throw unreadable(settings.paymentToken!, "gives no usable answer to decimals()");
   const balance = itemResults.account ? itemResults.answer(BALANCE) : 0n;
   const quantity = balance && quantityOf(itemResults, balance);
   return { purchase: quantity === 0n ? "none" : "found", isHolder: quantity !== 0n, divisible: { unit, quantity } };
+}
+
+/** Where no view says what the account paid in, a dry run does. */
+function saleHolding(itemResults: ItemResults): Holding {
+  const isHolder = itemResults.sale?.isHolder ?? (!!itemResults.account && itemResults.value("paidIn") !== 0n);
+  return { purchase: isHolder ? "found" : "none", isHolder };
 }
 
 function quantityOf(itemResults: ItemResults, balance: bigint): bigint {

@@ -1,7 +1,11 @@
 import type { Address } from "viem";
+import type { RefundError } from "../../../state/error.js";
+import type { RefundFacts } from "../../../state/source.js";
+import type { RefundTermsOffer } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
 import { type Currency, textOf } from "./currency.js";
-import type { Role, View } from "../dialects/define.js";
+import { isRequest } from "../dialects/calls.js";
+import type { Role, View } from "../dialects/types.js";
 import { type Detection, forBlankId, unreadable } from "../dialects/detect.js";
 import { LOCKS } from "../dialects/token-views.js";
 import type { ContractResults } from "../lens/codec.js";
@@ -27,12 +31,34 @@ export function createContract(found: Omit<Contract, "views">): Contract {
   return { ...found, views: Object.fromEntries(views) as Contract["views"] };
 }
 
+/** What the refund call did for a contract's holders. `untried`: there was none to try it as. */
+export type Trial = "open" | "open-paid-later" | "shut" | "untried" | RefundError;
+
+/** `funded`: the goal was reached for good. */
+export interface SaleTrial {
+  status: "open" | "shut" | "funded" | "unknown";
+  isHolder: boolean;
+}
+
+/** With no id of its own, an item borrows one for the sake of detection. */
+export const SAMPLE_ID = 1n;
+
 /** What a contract said about one item. */
 export class ItemResults {
-  readonly contract: Contract;
+  contract: Contract;
   readonly id: bigint | undefined;
   readonly account: Address | null;
   answers: Answers;
+  terms?: RefundTermsOffer;
+  // The rest is set by the follow-up, where the views leave a doubt.
+  trial?: Trial;
+  sale?: SaleTrial;
+  /** `null`: the logs could not tell. */
+  wasReturned?: boolean | null;
+  /** Its deadline or quote is 0 because of something that holds for the whole sale. */
+  awaitsCondition?: boolean;
+  claim?: RefundFacts["claim"];
+  error?: RefundError;
 
   constructor(contract: Contract, answers: Answers, id: bigint | undefined, account: Address | null) {
     this.contract = contract;
@@ -89,6 +115,21 @@ export class ItemResults {
       this.value(role, (each) => each === viewCall && (!among || among(each))),
     );
   }
+}
+
+export function groupByContract(items: readonly ItemResults[]): ItemResults[][] {
+  const groups = new Map<Address, ItemResults[]>();
+  for (const item of items) {
+    const { contract } = item.contract.settings;
+    if (!groups.has(contract)) groups.set(contract, []);
+    groups.get(contract)!.push(item);
+  }
+  return [...groups.values()];
+}
+
+/** The return may well be a request that is paid later. A built-in dialect's other claim calls are only guesses. */
+export function isPaidLater({ dialect }: Contract): boolean {
+  return !!dialect?.claim.length && (!dialect.isBuiltIn || isRequest(dialect.refund[0]!));
 }
 
 export function isPersonal({ args }: ViewCall): boolean {

@@ -1,30 +1,32 @@
 import type { Address } from "viem";
-import { RefundError } from "../../../state/error.js";
+import { RefundError, toRefundError } from "../../../state/error.js";
 import { parseTokenId } from "../../../state/token-id.js";
 import type { RefundItem } from "../../../state/types.js";
-import { contractOf, NATIVE, NOBODY } from "../rpc/address.js";
 import type { Chain } from "../chain.js";
-import { type Currency, currencyOf, currencyOn, currencySubject } from "./currency.js";
-import type { Dialect } from "../dialects/define.js";
+import { isRequest } from "../dialects/calls.js";
 import {
   detect,
   type Detection,
-  unusableContractError,
-  viewCallsOf,
   matchesDialect,
   unreadable,
+  unusableContractError,
+  viewCallsOf,
 } from "../dialects/detect.js";
-import type { ContractResults } from "../lens/codec.js";
+import { COMMON_CALLS } from "../dialects/token-views.js";
 import { callViews, type Subject } from "../lens/call-views.js";
+import type { ContractResults } from "../lens/codec.js";
 import type { Settings } from "../options.js";
+import { contractOf, NATIVE, NOBODY } from "../rpc/address.js";
 import type { Block } from "../rpc/request.js";
 import type { Moment } from "../time/clock.js";
-import { type Contract, createContract, ItemResults } from "./item-results.js";
+import { type Currency, currencyOf, currencyOn, currencySubject } from "./currency.js";
+import { type Contract, createContract, ItemResults, SAMPLE_ID } from "./item-results.js";
+import { joinAnswers, joinResults } from "./join-results.js";
 
 export interface ReadOptions {
   account: Address | null;
   block?: Block;
-  /** Before money moves: detect each dialect afresh. */
+  /** Before money moves: also find which refund call a contract has, where that takes a scan of its code. */
   thorough?: boolean;
 }
 
@@ -33,31 +35,47 @@ export interface ContractReading {
   findings: (ItemResults | RefundError)[];
 }
 
-// With no id of its own, an item borrows one for the sake of detection.
-const SAMPLE_ID = 1n;
+/** What to ask one contract. */
+interface Plan {
+  /** Where its views are. */
+  address: Address;
+  mask: bigint;
+  settings: Settings;
+  /** What each request showed of it. */
+  contracts: Map<ContractResults, Contract | RefundError>;
+}
 
-/** Gathers what each item's contract says, detecting dialects in the same requests. */
+// With this many new contracts some are surely proxies that need a scan, so their storage is read beside their views.
+const MANY_CONTRACTS = 12;
+
+/** Gathers what each item's contract says. Its dialect is detected afresh each time, since a proxy can be upgraded. */
 export async function readContracts(
   chain: Chain,
   items: readonly RefundItem[],
   options: ReadOptions,
 ): Promise<ContractReading> {
   const { account, block = "latest", thorough } = options;
-  const contracts = items.map(contractOf);
+  const addresses = items.map(contractOf);
   const ids = items.map(({ tokenId }) =>
     tokenId === undefined || tokenId === null ? undefined : parseTokenId(tokenId),
   );
-  const plans = new Map([...new Set(contracts)].map((contract) => [contract, planFor(chain, contract, thorough)]));
+  const plans = new Map([...new Set(addresses)].map((address) => [address, planFor(chain, address)]));
   const paymentTokens = [...new Set([...plans.values()].flatMap(({ settings }) => settings.paymentToken ?? []))].filter(
     (token) => token !== NATIVE,
   );
 
-  const subjects = contracts.map((contract, place): Subject => {
+  const subjects = addresses.map((contract, place): Subject => {
     const { address, mask } = plans.get(contract)!;
     return { address, mask, id: ids[place] ?? SAMPLE_ID };
   });
   subjects.push(...paymentTokens.map((token) => currencySubject(chain, token)));
+  const secondPlaces = addresses.map((contract, place) => {
+    const address = plans.get(contract)!.settings.refundContract;
+    return address && subjects.push({ ...subjects[place]!, address }) - 1;
+  });
+  const pointers = readPointersAhead(chain, [...plans.values()], block);
   const { head, replies, tokens } = await callViews(chain, subjects, account ?? NOBODY, block);
+  if (block === "latest") chain.memory.observe(head);
 
   const currencies = new Map<Address, Currency | undefined>([[NATIVE, currencyOf(chain, NATIVE)]]);
   for (const [token, details] of tokens) currencies.set(token, currencyOf(chain, token, details));
@@ -69,65 +87,102 @@ export async function readContracts(
     else if (reply.code === "unreachable") outages.set(token, reply);
   });
 
-  const outdated: number[] = [];
-  const findings = contracts.map((address, place) => {
+  const findings = addresses.map((address, place) => {
     const plan = plans.get(address)!;
+    const second = secondPlaces[place] === undefined ? undefined : replies[secondPlaces[place]];
     const reply = outages.get(plan.settings.paymentToken) ?? replies[place]!;
     if (reply instanceof RefundError) return reply;
-    const { results, answers } = reply;
-    if (!plan.contracts.has(results)) {
-      const detection = identify(chain, plan, results);
-      const isDetected = detection && !(detection instanceof RefundError);
-      plan.contracts.set(
-        results,
-        isDetected ? createContract({ ...detection, ...plan, chain, results, currencies }) : detection,
-      );
+    if (second instanceof RefundError) return second;
+    if (!plan.contracts.has(reply.results)) {
+      const results = second ? joinResults(reply.results, second.results) : reply.results;
+      const detection =
+        (second && unusableContractError(second.results, plan.settings.refundContract!, chain.id)) ??
+        identify(chain, plan, results);
+      const found =
+        detection instanceof RefundError
+          ? detection
+          : createContract({ ...detection, ...plan, chain, results, currencies });
+      plan.contracts.set(reply.results, found);
     }
-    const contract = plan.contracts.get(results);
-    if (!contract) outdated.push(place);
-    return contract instanceof RefundError ? contract : new ItemResults(contract!, answers, ids[place], account);
+    const contract = plan.contracts.get(reply.results)!;
+    if (contract instanceof RefundError) return contract;
+    const itemResults = new ItemResults(
+      contract,
+      second ? joinAnswers(reply.answers, second.answers) : reply.answers,
+      ids[place],
+      account,
+    );
+    itemResults.terms = items[place]!.terms;
+    return itemResults;
   });
 
-  if (!outdated.length) return { head, findings };
-  const again = await readContracts(
-    chain,
-    outdated.map((place) => items[place]!),
-    { ...options, thorough: true },
-  );
-  outdated.forEach((place, index) => (findings[place] = again.findings[index]!));
-  return { head: again.head.number < head.number ? again.head : head, findings };
+  const unsettled = findings.filter((finding): finding is ItemResults => needsCode(finding, thorough));
+  if (!unsettled.length) return { head, findings };
+  const simulation = { chain, account, block, time: head.timestamp + 1 };
+  const settled = await import("./follow-up.js")
+    .then(async ({ identifyByCode }) => identifyByCode(simulation, unsettled, await pointers))
+    .catch(toRefundError);
+  return {
+    head,
+    findings: findings.map((finding) => {
+      if (!needsCode(finding, thorough)) return finding;
+      const contract = settled instanceof RefundError ? settled : settled.get((finding as ItemResults).contract)!;
+      return contract instanceof RefundError ? contract : Object.assign(finding, { contract });
+    }),
+  };
 }
 
-/** What to ask one contract. */
-interface Plan {
-  /** Where its views are. */
-  address: Address;
-  mask: bigint;
-  settings: Settings;
-  expected?: Dialect;
-  /** What each of its sheets showed; nothing, if it no longer speaks the dialect remembered. */
-  contracts: Map<ContractResults, Contract | RefundError | undefined>;
+function planFor({ table, settings: all }: Chain, contract: Address): Plan {
+  const settings = all.get(contract) ?? { contract };
+  const views =
+    typeof settings.dialect === "object" ? [...viewCallsOf(settings.dialect), ...COMMON_CALLS] : table.viewCalls;
+  return { address: settings.escrow ?? contract, mask: table.maskOf(views), settings, contracts: new Map() };
 }
 
-function planFor(chain: Chain, contract: Address, thorough?: boolean): Plan {
-  const { table, detected } = chain;
-  const settings = chain.settings.get(contract) ?? { contract };
-  const remembered = thorough ? undefined : detected.get(contract);
-  const expected = typeof settings.dialect === "object" ? settings.dialect : remembered;
-  const mask = table.maskOf(expected ? viewCallsOf(expected) : table.viewCalls);
-  return { address: settings.escrow ?? contract, mask, settings, expected, contracts: new Map() };
-}
-
-function identify(chain: Chain, plan: Plan, results: ContractResults): Detection | RefundError | undefined {
-  const { address, settings, expected } = plan;
+function identify(chain: Chain, { address, settings }: Plan, results: ContractResults): Detection | RefundError {
+  const { dialect } = settings;
   const fault = unusableContractError(results, address, chain.id);
   if (fault) return fault;
-  if (settings.dialect === "none") return { kind: "erc20" };
-  if (expected && matchesDialect(results, expected)) return { kind: expected.token, dialect: expected };
-  if (expected) return settings.dialect && unreadable(address, `lacks the views of its \`dialect\`, ${expected.name}`);
+  if (dialect === "none") return { kind: "erc20" };
+  if (dialect && !matchesDialect(results, dialect))
+    return unreadable(address, `lacks the views of its \`dialect\`, ${dialect.name}`);
+  const detection = dialect ? { kind: dialect.token, dialect } : detect(results, address, chain.dialects);
+  if (detection instanceof RefundError || !detection.dialect) return detection;
 
-  const detection = detect(results, address, chain.dialects);
-  if (!(detection instanceof RefundError) && detection.dialect) chain.detected.set(address, detection.dialect);
-  else chain.detected.delete(address);
-  return detection;
+  // A call can look absent, so the dialect's usual one stays behind those that were seen.
+  const seen = detection.dialect.refund.filter((call) => callsSeenIn(results).includes(call));
+  const refund = [...new Set([...seen, detection.dialect.refund[0]!])];
+  return seen.length ? { ...detection, dialect: { ...detection.dialect, refund } } : detection;
+}
+
+/** No views show a refund; or they do, and the call that goes with them is not the usual one. */
+function needsCode(finding: ItemResults | RefundError, thorough?: boolean): boolean {
+  if (finding instanceof RefundError) return false;
+  const { dialect, settings, results } = finding.contract;
+  if (!dialect) return !settings.dialect;
+  if (!dialect.isBuiltIn || dialect.item || dialect.token === "escrow") return false;
+  const seen = callsSeenIn(results);
+  return seen.some(isRequest) || (!!thorough && !seen.length);
+}
+
+function callsSeenIn({ present }: ContractResults): string[] {
+  return COMMON_CALLS.flatMap((call) => (present.has(call) ? call.signature : []));
+}
+
+function readPointersAhead(
+  chain: Chain,
+  plans: Plan[],
+  block: Block,
+): Promise<Map<Address, Address[]> | undefined> | undefined {
+  const fresh = plans.flatMap(({ address, settings }) =>
+    settings.dialect || chain.memory.get(`met ${address}`) ? [] : address,
+  );
+  if (fresh.length < MANY_CONTRACTS) return undefined;
+  return import("./follow-up.js")
+    .then(async ({ readPointers }) => {
+      const pointers = await readPointers({ chain, account: null, block, time: 0 }, fresh);
+      for (const address of fresh) chain.memory.set(`met ${address}`, true);
+      return new Map(fresh.map((address, place) => [address, pointers[place]!]));
+    })
+    .catch(() => undefined);
 }

@@ -4,10 +4,9 @@ import type { RefundReading } from "../../../state/source.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
 import { Timeline } from "../time/timeline.js";
-import type { ItemResults } from "./item-results.js";
+import { type Doubt, doubtOf } from "./doubts.js";
 import { factsOf } from "./facts.js";
-import type { UnsettledItem } from "./follow-up.js";
-import { isWithContract, ownerOf } from "./holding.js";
+import type { ItemResults } from "./item-results.js";
 import { readContracts, type ContractReading, type ReadOptions } from "./read-contracts.js";
 
 export interface TimedReading {
@@ -25,23 +24,11 @@ export async function read(
   const { timeline, findings } = await readWithClock(chain, items, { account });
   const facts = findings.map((finding) => orRefundError(finding, (itemResults) => factsOf(itemResults, timeline)));
   const pace = await timeline.dateBlocks((blocks) => chain.blockDates.paceFor(timeline.present, blocks, primed));
-  const unsettled = facts.flatMap((known, place) => {
-    if (known instanceof RefundError) return [];
-    const entry = { itemResults: findings[place] as ItemResults, facts: known, place };
-    return isUnsettled(items[place]!, entry) ? entry : [];
-  });
-  if (unsettled.length) {
-    const settled = await import("./follow-up.js")
-      .then(({ followUp }) => followUp(unsettled, timeline))
-      .catch(toRefundError);
-    unsettled.forEach(
-      ({ place }, index) => (facts[place] = settled instanceof RefundError ? settled : settled[index]!),
-    );
-  }
   onRead?.({ timeline, findings });
   const { head, now, live } = timeline.present;
   return {
     height: head.number,
+    minedAt: head.timestamp * 1000,
     now: now * 1000,
     resolution: 1000,
     checkable: true,
@@ -51,14 +38,7 @@ export async function read(
   };
 }
 
-/** Worth a second round trip: an escrow that may have closed, a no that may be for strangers, stock that may be a return. */
-function isUnsettled(item: RefundItem, { itemResults, facts }: UnsettledItem): boolean {
-  if (itemResults.contract.kind === "escrow") return facts.isHolder;
-  if (facts.window?.status === "none") return !facts.used && !!ownerOf(itemResults) && itemResults.denials().length > 0;
-  return !facts.window && !item.terms && isWithContract(itemResults);
-}
-
-/** Surveys the items and learns the present time, in one round trip. */
+/** Reads the items and learns the present time: in one round trip, unless their views leave a doubt. */
 export async function readWithClock(
   chain: Chain,
   items: readonly RefundItem[],
@@ -75,7 +55,27 @@ export async function readWithClock(
     const fresh = await readContracts(chain, staleItems, { ...options, block: "pending" });
     stale.forEach((place, index) => (findings[place] = fresh.findings[index]!));
   }
-  return { timeline: new Timeline(present), findings };
+  const timeline = new Timeline(present);
+  await settleDoubts(chain, { timeline, findings }, options);
+  return { timeline, findings };
+}
+
+async function settleDoubts(chain: Chain, { timeline, findings }: TimedReading, options: ReadOptions): Promise<void> {
+  const doubts = new Map<ItemResults, Doubt>();
+  for (const finding of findings) {
+    const doubt = orRefundError(finding, (each) => doubtOf(each, factsOf(each, timeline), options.thorough));
+    if (typeof doubt === "string") doubts.set(finding as ItemResults, doubt);
+  }
+  if (doubts.size) {
+    const { account, block = timeline.block } = options;
+    const { head, now } = timeline.present;
+    const simulation = { chain, account, block, time: Math.max(now, head.timestamp + 1) };
+    await import("./follow-up.js").then(
+      ({ followUp }) => followUp(simulation, doubts, head.number),
+      (cause: unknown) => doubts.forEach((_, itemResults) => (itemResults.error = toRefundError(cause))),
+    );
+  }
+  findings.forEach((finding, place) => (findings[place] = orRefundError(finding, (each) => each.error ?? each)));
 }
 
 function hasTimedFlag(finding: ItemResults | RefundError): boolean {

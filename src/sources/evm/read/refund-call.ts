@@ -10,7 +10,7 @@ export function takesMany(signature: string): boolean {
 /** The transaction for these lines of one contract. Nothing, if a number is too large for its parameter. */
 export function refundMessage(
   signature: string,
-  lines: readonly { itemResults: ItemResults; quantity?: bigint }[],
+  lines: readonly { itemResults: Pick<ItemResults, "contract" | "id">; quantity?: bigint }[],
   from: Address,
 ): { from: Address; to: Address; data: Hex } | undefined {
   const { contract } = lines[0]!.itemResults;

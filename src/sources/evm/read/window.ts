@@ -1,6 +1,6 @@
 import { RefundError } from "../../../state/error.js";
 import type { RefundWindow } from "../../../state/types.js";
-import type { ViewCall } from "../lens/view-call.js";
+import { isPerId, type ViewCall } from "../lens/view-call.js";
 import type { Edge, Timeline } from "../time/timeline.js";
 import { type DeadlineUnit, inferUnit, isEndless, wholeDays } from "../time/units.js";
 import { type ItemResults, isSaleWide } from "./item-results.js";
@@ -20,12 +20,21 @@ export function saleWindow(itemResults: ItemResults, timeline: Timeline): Refund
 
   // A flag that is off may mean "not yet" as well as "no longer".
   const active = itemResults.value("active", isSaleWide);
-  if (active === 0n) return null;
+  if (active === 0n)
+    return itemResults.contract.dialect!.isBuiltIn ? { status: "open", deadline: null, opens: null } : null;
   const days = daysOf(itemResults, timeline);
   if (days) return { status: "open", deadline: null, days };
   const isOpen =
     !itemResults.contract.views.deadline && (active ?? itemResults.value("ended", isSaleWide)) !== undefined;
   return isOpen ? { status: "open", deadline: null } : null;
+}
+
+/** Whether a view's 0 may be a crowdfund's before its milestone. It proves a final sale only if it is the token's own. */
+export function mayYetChange(itemResults: ItemResults, role: "deadline" | "quote"): boolean {
+  const { dialect, views } = itemResults.contract;
+  return (
+    !!dialect!.isBuiltIn && (!!itemResults.awaitsCondition || !views[role]?.some(({ viewCall }) => isPerId(viewCall)))
+  );
 }
 
 export function unitOf(itemResults: ItemResults, value: bigint, timeline: Timeline): DeadlineUnit | undefined {
@@ -48,13 +57,16 @@ function windowOf(
 
   const isInactive = itemResults.value("active", among) === 0n;
   const hasNotStarted = itemResults.value("started", among) === 0n;
-  const hasEnded = itemResults.says("ended", among) || (isInactive && !hasNotStarted && deadline === undefined);
-  if (hasEnded) return { status: "closed", deadline: null };
+  // Only a marketplace's own dialect can say that its flag, with no date, goes off for good.
+  const isOver = isInactive && !hasNotStarted && deadline === undefined && !itemResults.contract.dialect!.isBuiltIn;
+  if (isOver || itemResults.says("ended", among)) return { status: "closed", deadline: null };
 
   const opens = itemResults.value("opens", among);
   const start = opens && !isEndless(opens) ? edgeOf(itemResults, timeline, opens, "opens") : undefined;
   if (start && !start.isPast) return { status: "open", deadline: date, opens: start.date };
-  if (hasNotStarted || isInactive || (opens && !start)) return { status: "open", deadline: date, opens: null };
+  const isUnset = deadline === 0n && mayYetChange(itemResults, "deadline");
+  if (hasNotStarted || isInactive || isUnset || (opens && !start))
+    return { status: "open", deadline: date, opens: null };
   return { status: deadline === 0n ? "none" : "open", deadline: date };
 }
 

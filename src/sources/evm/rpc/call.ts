@@ -7,10 +7,15 @@ export type CallResult = { ok: true; data: Hex } | { ok: false; data: Hex; text:
 
 const EXECUTION_FAILED = /revert|invalid ?(fe)?opcode|invalid jump|out ?of ?gas|VM execution error/i;
 
-/** An `eth_call` whose revert is an answer. A fault of the node still throws. */
-export async function call(client: EvmClient, message: Message, block: Block, overrides?: object): Promise<CallResult> {
+/** An `eth_call`, with any overrides of state and block, whose revert is an answer. A fault of the node still throws. */
+export async function call(
+  client: EvmClient,
+  message: Message,
+  block: Block,
+  ...overrides: (object | undefined)[]
+): Promise<CallResult> {
   try {
-    const data = await request<Hex>(client, "eth_call", message, block, ...(overrides ? [overrides] : []));
+    const data = await request<Hex>(client, "eth_call", message, block, ...overrides.filter(Boolean));
     return { ok: true, data: checkHex(data) };
   } catch (cause) {
     const { code, data = "0x", text } = parseRpcError(cause);

@@ -1,5 +1,6 @@
 import type { Address, Hex } from "viem";
-import { type Block, checkHex, type EvmClient, parseRpcError, request } from "./request.js";
+import { quoted, RefundError } from "../../../state/error.js";
+import { type Block, checkHex, type EvmClient, isDeclined, isTooMuch, parseRpcError, request } from "./request.js";
 
 /** An address that nobody has the key to, where a state override puts a program. */
 export const PROGRAM_ADDRESS: Address = "0x70726f6772616d2d70726f6772616d2d70726f67";
@@ -22,7 +23,14 @@ export async function runProgram(client: EvmClient, code: Hex, block: Block): Pr
   try {
     return checkHex(await request(client, "eth_call", { data: code }, block));
   } catch (error) {
-    if (!NEEDS_OVERRIDE.test(parseRpcError(error).text)) throw error;
-    return byOverride();
+    const { text } = parseRpcError(error);
+    if (!NEEDS_OVERRIDE.test(text)) throw error;
+    return byOverride().catch((cause: unknown) => {
+      // A smaller request may do without the override.
+      if (isTooMuch(error) || isTooMuch(cause)) throw isTooMuch(error) ? error : cause;
+      if (!(cause instanceof TypeError) && !isDeclined(cause)) throw cause;
+      const message = `The node refuses an eth_call with no \`to\` (${quoted(text)}), and has no state overrides.`;
+      throw new RefundError("unreachable", `${message} Use a node that allows one of the two.`, { cause });
+    });
   }
 }

@@ -1,4 +1,5 @@
 import type { Address, Client, Hex } from "viem";
+import { throttleOf } from "./throttle.js";
 
 /** Any viem client that knows its chain. Only `request` is used, so it needs no actions. */
 export type EvmClient = Pick<Client, "chain"> & { request(args: never, options?: never): Promise<unknown> };
@@ -16,6 +17,8 @@ export interface RpcError {
   code?: number;
   status?: number;
   data?: Hex;
+  /** In seconds. */
+  retryAfter?: number;
   text: string;
 }
 
@@ -26,8 +29,26 @@ const RATE_LIMITED = /\brate|too many requests|per second|quota|capacity/i;
 const BATCH_REFUSED = /\bbatch|missing response|not iterable/i;
 const unbatched = new WeakSet<EvmClient>();
 
-/** Every request to a node goes through here. Once a node has refused a JSON-RPC batch, each goes by itself. */
+/** Every request to a node goes through here. One that the node says is too many is made once more, more slowly. */
 export async function request<Result>(client: EvmClient, method: string, ...params: unknown[]): Promise<Result> {
+  const throttle = throttleOf(client);
+  for (let isFirst = true; ; isFirst = false) {
+    const turn = throttle.nextTurn();
+    if (turn) await turn;
+    const sentAt = performance.now();
+    try {
+      return await send<Result>(client, method, params);
+    } catch (error) {
+      const rpcError = parseRpcError(error);
+      if (!isRateLimit(rpcError)) throw error;
+      const canGoSlower = throttle.slowDown(sentAt, rpcError.retryAfter);
+      if (!isFirst || !canGoSlower) throw error;
+    }
+  }
+}
+
+/** Once a node has refused a JSON-RPC batch, each request goes by itself. */
+async function send<Result>(client: EvmClient, method: string, params: unknown[]): Promise<Result> {
   const isAlone = unbatched.has(client);
   try {
     // viem batches only requests that share a signal.
@@ -36,8 +57,14 @@ export async function request<Result>(client: EvmClient, method: string, ...para
   } catch (error) {
     if (isAlone || !BATCH_REFUSED.test(parseRpcError(error).text)) throw error;
     unbatched.add(client);
-    return request(client, method, ...params);
+    return send(client, method, params);
   }
+}
+
+/** Some nodes give the same code to a range of blocks that is too wide. */
+function isRateLimit({ code, status, text }: RpcError): boolean {
+  if (status === 429 || code === 429 || code === -32007) return true;
+  return !/range|results|revert/i.test(text) && (code === -32005 || RATE_LIMITED.test(text));
 }
 
 export function checkHex(answer: unknown): Hex {
@@ -50,9 +77,10 @@ export function parseRpcError(error: unknown): RpcError {
   let layer = error as Record<string, unknown> | undefined;
   // Bounded, because a chain of causes can loop.
   for (let depth = 0; layer && depth < 8; depth++) {
-    const { code, status, data, details, message, cause } = layer;
+    const { code, status, headers, data, details, message, cause } = layer;
     if (typeof code === "number") rpcError.code = code;
     if (typeof status === "number") rpcError.status = status;
+    if (headers instanceof Headers) rpcError.retryAfter = Number(headers.get("retry-after")) || undefined;
     if (typeof data === "string") rpcError.data = /0x[\da-f]*$/i.exec(data)?.[0] as Hex | undefined;
     rpcError.text = String(details ?? message ?? rpcError.text);
     layer = (cause ?? (typeof data === "object" ? data : undefined)) as typeof layer;

@@ -1,4 +1,5 @@
-import { type Block, checkHex, type EvmClient, isDeclined, request } from "../rpc/request.js";
+import { runProgram } from "../rpc/program.js";
+import { type Block, type EvmClient, isDeclined } from "../rpc/request.js";
 import { CLOCK_CODE } from "./bytecode.js";
 
 /** A block as contracts see it. The timestamp is in seconds. */
@@ -23,7 +24,7 @@ const STEADY_AFTER_POLLS = 3;
 const FROZEN_AFTER = 2_000;
 
 export async function readMoment(client: EvmClient, block: Block): Promise<Moment> {
-  return momentOf(BigInt(checkHex(await request(client, "eth_call", { data: CLOCK_CODE }, block))));
+  return momentOf(BigInt(await runProgram(client, CLOCK_CODE, block)));
 }
 
 /** Learns the present time from the pending block, since a chain that mines on demand may have a head hours old. */

@@ -1,0 +1,50 @@
+import { type Hex, toHex } from "viem";
+import { BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
+import { BLANK_ID, type ViewCall } from "../lens/view-call.js";
+import { NOBODY } from "../rpc/address.js";
+import { call, ifOffered } from "../rpc/call.js";
+import { encodeCall } from "../rpc/calldata.js";
+import { request } from "../rpc/request.js";
+import type { ItemResults } from "./item-results.js";
+import { accessListOf } from "./pays-in-coin.js";
+import { targetOf } from "./refund-call.js";
+import type { Simulation } from "./scanner.js";
+
+const YEAR = 366 * 86_400;
+// A variable's slot is a small number, and a mapping's is a hash.
+const MOST_VARIABLES = 2n ** 32n;
+
+/**
+ * Tells a crowdfund's 0 before its milestone from that of a token sold with no refund, by what the view reads.
+ * The first depends on the time or on a variable of the whole sale. The second is a blank in the token's own record.
+ */
+export async function awaitsCondition(simulation: Simulation, token: ItemResults, view: ViewCall): Promise<boolean> {
+  const { chain, block, time } = simulation;
+  const { contract, account } = token;
+  const key = `condition ${contract.address} ${contract.results.fingerprint} ${token.id}`;
+  const known = chain.memory.get<boolean>(key);
+  if (known !== undefined) return known;
+
+  const to = targetOf(contract);
+  const messageFor = ({ signature, args }: ViewCall, id = token.id): { to: Hex; data: Hex } => {
+    const values = args.map((arg) => (arg === "id" ? id : (account ?? NOBODY)));
+    return { to, data: encodeCall(signature, values) };
+  };
+  const slotsOf = async (asked: ViewCall, id?: bigint): Promise<Hex[]> =>
+    (await accessListOf(simulation, messageFor(asked, id)))?.find(({ address }) => address === to)?.storageKeys ?? [];
+  const [own, blank, existence, later] = await Promise.all([
+    slotsOf(view),
+    slotsOf(view, BLANK_ID),
+    slotsOf(contract.kind === "erc721" ? OWNER : BALANCE_OF_ID),
+    ifOffered(call(chain.client, messageFor(view), block, {}, { time: toHex(time + YEAR) })),
+  ]);
+
+  const read = own.filter((slot) => !existence.includes(slot));
+  const ofToken = read.filter((slot) => BigInt(slot) >= MOST_VARIABLES && !blank.includes(slot));
+  const hasRecord = async (): Promise<boolean> =>
+    BigInt(await request<Hex>(chain.client, "eth_getStorageAt", to, ofToken[0], block)) > 0n;
+  const changesWithTime = !!later?.ok && view.words === 1 && /[1-9a-f]/.test(later.data);
+  const awaits = changesWithTime || (read.length > ofToken.length && (!ofToken.length || (await hasRecord())));
+  chain.memory.set(key, awaits);
+  return awaits;
+}

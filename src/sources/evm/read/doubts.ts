@@ -1,0 +1,51 @@
+import type { RefundFacts } from "../../../state/source.js";
+import type { ViewCall } from "../lens/view-call.js";
+import { isReturned, ownerOf } from "./holding.js";
+import { isPaidLater, type ItemResults } from "./item-results.js";
+
+/** What an item's views leave open, and further requests can settle. */
+export type Doubt = "sale" | "no-window" | "no-owner" | "denied" | "blank" | "escrow" | "claim";
+
+/** `facts` are what the views alone give. Before money moves, the dry run itself asks owners and escrows. */
+export function doubtOf(itemResults: ItemResults, facts: RefundFacts, isThorough?: boolean): Doubt | undefined {
+  const { kind, dialect } = itemResults.contract;
+  if (!dialect) return undefined;
+  if (kind === "sale" && isTried(itemResults)) return "sale";
+  // A flag that says "not returned" settles it as well as one that says "returned".
+  if (facts.absent && itemResults.value("used") === undefined) return "no-owner";
+  if (!facts.used && !facts.absent && isTried(itemResults)) return "no-window";
+
+  if (!isThorough && kind === "escrow") return facts.isHolder && !showsWindow(itemResults) ? "escrow" : undefined;
+  const isDenied = !facts.used && (facts.window?.status === "none" || facts.window?.opens === null);
+  if (!isThorough && isDenied && ownerOf(itemResults) && itemResults.denials().length) return "denied";
+  if (isDenied && blankViewOf(itemResults)) return "blank";
+  return mayHaveClaim(itemResults) ? "claim" : undefined;
+}
+
+/** A deadline or quote for each token that is 0 for all in the reading, as a crowdfund's may be before its milestone. */
+export function blankViewOf(itemResults: ItemResults): ViewCall | undefined {
+  const { views, results, dialect } = itemResults.contract;
+  if (!dialect!.isBuiltIn || dialect!.falling || itemResults.says("excluded")) return undefined;
+  return [...(views.deadline ?? []), ...(views.quote ?? [])]
+    .map(({ viewCall }) => viewCall)
+    .find((view) => itemResults.answers.get(view) === 0n && !results.rows.some((row) => row.get(view)));
+}
+
+/** A credit follows a return. An NFT shows whether it has had one, and other items do not. */
+export function mayHaveClaim(itemResults: ItemResults): boolean {
+  const { contract, account, id } = itemResults;
+  if (!account || !contract.dialect!.claim.length) return false;
+  if (contract.kind === "erc20" || contract.kind === "sale") return true;
+  return id !== undefined && (contract.kind === "erc1155" || isPaidLater(contract) || isReturned(itemResults));
+}
+
+/** No view shows its window, so the refund call is tried. Under `dry-run-only` that is left to the button. */
+export function isTried(itemResults: ItemResults): boolean {
+  const { name, token } = itemResults.contract.dialect!;
+  return name !== "dry-run-only" && token !== "escrow" && !showsWindow(itemResults);
+}
+
+function showsWindow(itemResults: ItemResults): boolean {
+  const roles = ["active", "started", "ended"] as const;
+  return !!itemResults.contract.views.deadline || roles.some((role) => itemResults.value(role) !== undefined);
+}

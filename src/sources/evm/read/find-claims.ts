@@ -1,0 +1,181 @@
+import { type Hex, pad, type RpcLog, toEventSelector } from "viem";
+import type { RefundFacts } from "../../../state/source.js";
+import { NATIVE } from "../rpc/address.js";
+import { call, ifOffered } from "../rpc/call.js";
+import { findLogs } from "../rpc/logs.js";
+import { isRefundTransaction } from "./find-returned.js";
+import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
+import { isOwnedByAccount } from "./holding.js";
+import { isPaidLater, type ItemResults } from "./item-results.js";
+import { coinsPaidBy, TRANSFER } from "./pays-in-coin.js";
+import { refundMessage } from "./refund-call.js";
+import { type Attempt, type Simulation, tryCalls } from "./scanner.js";
+
+type Claim = NonNullable<RefundFacts["claim"]>;
+
+/** A call that may collect money, and the items that it would be for. */
+interface ClaimCall extends Attempt {
+  items: ItemResults[];
+  namesItem: boolean;
+}
+
+interface Payment {
+  call: ClaimCall;
+  value: bigint;
+  isNative: boolean;
+}
+
+const DAY = 86_400;
+// A claim may lapse as well as ripen, so more than one day is tried.
+const DAYS_AHEAD = [1, 8, 31, 366];
+const MOST_LOG_REQUESTS = 12;
+const TRANSFER_SINGLE = toEventSelector("TransferSingle(address,address,address,uint256,uint256)");
+
+/** The refunds that the account has asked for and not collected, found by trying the claim now and in days to come. */
+export async function findClaims(
+  simulation: Simulation,
+  items: readonly ItemResults[],
+): Promise<Map<ItemResults, Claim>> {
+  const { memory } = simulation.chain;
+  const calls = claimCallsOf(items.filter((item) => isPaidLater(item.contract) || !memory.get(keyOf(item))));
+  const claims = new Map<ItemResults, Claim>();
+  const note = async (payments: Payment[], at: Simulation): Promise<void> => {
+    for (const payment of payments) {
+      const open = payment.call.items.filter((item) => !claims.has(item));
+      const owed = payment.call.namesItem || !open.length ? open : await causesOf(simulation, at, payment.call, open);
+      for (const item of owed) claims.set(item, await claimOf(simulation, at, item, payment, owed.length));
+    }
+  };
+
+  const later = calls.filter(({ items: [first] }) => isPaidLater(first!.contract));
+  const delays = new Set(
+    later.flatMap(({ items: [first] }) => first!.contract.dialect!.claimDelay ?? DAYS_AHEAD.map((days) => days * DAY)),
+  );
+  const ahead = [...delays]
+    .sort((a, b) => a - b)
+    .map((delay) => ({ ...simulation, time: simulation.time + delay, isAhead: true }));
+  const moments = [simulation, ...ahead];
+  const payments = await Promise.all(moments.map((at) => paymentsOf(at, at.isAhead ? later : calls)));
+  for (const [place, at] of moments.entries()) await note(payments[place]!, at);
+
+  for (const item of calls.flatMap((each) => each.items)) if (!claims.has(item)) memory.set(keyOf(item), true);
+  return claims;
+}
+
+/** A credit comes only with a return, so no credit is looked for twice while the holding stays as it is. */
+function keyOf(item: ItemResults): string {
+  const holding = [OWNER, BALANCE, BALANCE_OF_ID].map((view) => item.answer(view));
+  return `no claim ${item.contract.address} ${item.id} ${item.account} ${holding} ${item.sale?.isHolder}`;
+}
+
+function claimCallsOf(items: readonly ItemResults[]): ClaimCall[] {
+  const calls = new Map<string, ClaimCall>();
+  for (const itemResults of items) {
+    for (const signature of itemResults.contract.dialect!.claim) {
+      // With no quantity to give, a call that wants one cannot be tried.
+      const numbers = signature.match(/\buint\d/g)?.length ?? 0;
+      if (numbers > (itemResults.id === undefined ? 0 : 1)) continue;
+      const message = refundMessage(signature, [{ itemResults }], itemResults.account!);
+      if (!message) continue;
+      const key = `${itemResults.contract.address} ${message.data}`;
+      if (!calls.has(key)) calls.set(key, { ...message, items: [], namesItem: numbers > 0 });
+      calls.get(key)!.items.push(itemResults);
+    }
+  }
+  return [...calls.values()];
+}
+
+async function paymentsOf(simulation: Simulation, calls: readonly ClaimCall[]): Promise<Payment[]> {
+  const outcomes = await tryCalls(simulation, calls);
+  const unpaid = calls.filter((_, place) => outcomes[place]?.passed && !outcomes[place].gain);
+  const coins = await coinsPaidBy(simulation, unpaid);
+  return calls.flatMap((call, place) => {
+    const gain = outcomes[place]?.gain;
+    const value = gain || coins[unpaid.indexOf(call)];
+    return value ? { call, value, isNative: !!gain } : [];
+  });
+}
+
+/** A call that names no item may as well pay out a seller's takings or a rebate. It counts for the returns that caused it. */
+async function causesOf(
+  now: Simulation,
+  at: Simulation,
+  claim: ClaimCall,
+  items: ItemResults[],
+): Promise<ItemResults[]> {
+  const { contract, account } = items[0]!;
+  const isRequested = async (itemResults: ItemResults): Promise<boolean> => {
+    const request = refundMessage(contract.dialect!.refund[0]!, [{ itemResults, quantity: 1n }], account!);
+    return !!request && !(await call(now.chain.client, request, now.block)).ok;
+  };
+  // These leave no transfer to look for.
+  const stays = (item: ItemResults): boolean => isOwnedByAccount(item) || contract.kind === "sale";
+  const causes: ItemResults[] = [];
+  if (isPaidLater(contract)) for (const item of items.filter(stays)) if (await isRequested(item)) causes.push(item);
+
+  const gone = items.filter((item) => !stays(item));
+  const from = pad(account!);
+  const topics = contract.kind === "erc1155" ? [TRANSFER_SINGLE, null, from] : [TRANSFER, from];
+  const logOf = (item: ItemResults, logs: readonly RpcLog[]): RpcLog | undefined =>
+    logs.find(
+      (log) =>
+        item.id === undefined ||
+        item.id === BigInt(log.topics[0] === TRANSFER ? (log.topics[3] ?? -1) : log.data.slice(0, 66)),
+    );
+  if (!gone.length) return causes;
+  const { logs } = await findLogs(now.chain.client, {
+    filters: [{ address: contract.address, topics }],
+    budget: { requests: MOST_LOG_REQUESTS },
+    isEnough: (found) => gone.every((item) => logOf(item, found)),
+  });
+  for (const item of gone) {
+    const log = logOf(item, logs);
+    if (log && (await isRefundTransaction(contract, log)) && (await raised(at, claim, log.blockNumber!)))
+      causes.push(item);
+  }
+  return causes;
+}
+
+/** Whether the claim paid more after this block than before it. True too where the node has not kept that state. */
+async function raised(simulation: Simulation, claim: ClaimCall, block: Hex): Promise<boolean> {
+  const blocks: Hex[] = [`0x${(BigInt(block) - 1n).toString(16)}`, block];
+  const paid = await ifOffered(Promise.all(blocks.map((each) => paymentsOf({ ...simulation, block: each }, [claim]))));
+  const [before = 0n, after] = paid?.map(([payment]) => payment?.value) ?? [];
+  return after === undefined || after > before || after === 1n;
+}
+
+async function claimOf(
+  now: Simulation,
+  at: Simulation,
+  item: ItemResults,
+  payment: Payment,
+  sharedBy: number,
+): Promise<Claim> {
+  const currency = payment.isNative && sharedBy === 1 && item.contract.currencies.get(NATIVE);
+  const claim = { ready: !at.isAhead, ...(currency && { amount: { value: payment.value, ...currency } }) };
+  if (claim.ready) return claim;
+  const seconds = Number(item.value("claimAt")) || (await firstSecondOf(now, at.time, payment.call));
+  return seconds ? { ...claim, at: { at: seconds * 1000, estimated: false } } : claim;
+}
+
+/** When a claim that is refused now starts to pass, by halving the time until it is known to. */
+async function firstSecondOf(
+  { chain, block, time }: Simulation,
+  high: number,
+  { from, to, data }: Attempt,
+): Promise<number | undefined> {
+  const key = `claim at ${from} ${to} ${data}`;
+  const known = chain.memory.get<number>(key);
+  if (known && known > time && known <= high) return known;
+  const passesAt = async (second: number): Promise<boolean> =>
+    (await call(chain.client, { from, to, data }, block, {}, { time: `0x${second.toString(16)}` })).ok;
+  let low = time;
+  if (await passesAt(low)) return undefined;
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (await passesAt(middle)) high = middle;
+    else low = middle;
+  }
+  chain.memory.set(key, high);
+  return high;
+}

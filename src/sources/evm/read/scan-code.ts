@@ -1,0 +1,135 @@
+import type { Address, Hex } from "viem";
+import { mapAtMost } from "../../pool.js";
+import { TOKEN_VIEWS } from "../dialects/token-views.js";
+import { selectorOf } from "../rpc/calldata.js";
+import { sampleHolders } from "./holders.js";
+import type { Contract, ItemResults } from "./item-results.js";
+import { accessListOf, coinsPaidBy } from "./pays-in-coin.js";
+import { targetOf } from "./refund-call.js";
+import { type Holder, readPointers, type Simulation, survey, type Survey } from "./scanner.js";
+
+/** What a contract's code showed. `unresolved`: some of it could not be found. `unread`: the node would run no scan. */
+export type Scan =
+  | "unresolved"
+  | "unread"
+  | {
+      selectors: ReadonlySet<string>;
+      /** The selectors of those that take a holder's token and pay for it, or may. */
+      buybacks: string[];
+    };
+
+interface Subject {
+  key: string;
+  contract: Contract;
+  target: Address;
+  leads: Address[];
+  holders: Holder[];
+  survey?: Survey;
+}
+
+const SAMPLES = 3;
+const AT_ONCE = 6;
+const BURNS = ["burn(uint256)", "burn(address,uint256,uint256)", "burnFrom(address,uint256)"].map(selectorOf);
+
+/** Scans the contract of each group of items. `pointers` are what was read ahead of the contracts' storage, if anything. */
+export async function scanCode(
+  simulation: Simulation,
+  groups: readonly ItemResults[][],
+  pointers?: ReadonlyMap<Address, Address[]>,
+): Promise<Scan[]> {
+  const { memory } = simulation.chain;
+  const targets = new Set(groups.map(([first]) => targetOf(first!.contract)));
+  const subjects = groups.map((items) => subjectOf(items, targets, pointers));
+  const fresh = subjects.filter(({ key }) => !memory.get(key));
+  const scans = new Map(subjects.map(({ key }) => [key, memory.get<Scan>(key)]));
+
+  await surveyAll(simulation, fresh, pointers);
+  const buybacks = await findBuybacks(simulation, fresh);
+  for (const subject of fresh) {
+    const { key, survey: found } = subject;
+    const isKnown = found && isResolved(subject);
+    const scan = isKnown
+      ? { selectors: found.selectors, buybacks: [...buybacks.get(subject)!] }
+      : found
+        ? "unresolved"
+        : "unread";
+    scans.set(key, scan);
+    if (isKnown) memory.set(key, scan);
+  }
+  return subjects.map(({ key }) => scans.get(key)!);
+}
+
+function subjectOf(items: ItemResults[], targets: Set<Address>, pointers?: ReadonlyMap<Address, Address[]>): Subject {
+  const { contract, account } = items[0]!;
+  const target = targetOf(contract);
+  // Where the views are known or the refund is made elsewhere, only the names of the calls are wanted.
+  const isOnlyNames = contract.dialect || contract.settings.refundContract;
+  // Acting in a holder's name hides its code, which must not be code that is being scanned.
+  const holders = (isOnlyNames ? [] : sampleHolders(items, SAMPLES)).filter((holder) => !targets.has(holder.account));
+  const triedAs = holders.some((holder) => holder.account === account) ? account : holders.length > 0;
+  const key = `scan ${target} ${contract.results.fingerprint} ${triedAs}`;
+  return { key, contract, target, holders, leads: pointers?.get(target) ?? [] };
+}
+
+/** Code that forwards its calls is surveyed again, with ever costlier leads to the code behind it. */
+async function surveyAll(
+  simulation: Simulation,
+  all: Subject[],
+  pointers?: ReadonlyMap<Address, Address[]>,
+): Promise<void> {
+  const run = async (subjects: Subject[]): Promise<void> =>
+    (await survey(simulation, subjects)).forEach((found, place) => (subjects[place]!.survey = found));
+  const retry = async (subjects: Subject[], leads: Address[][]): Promise<void> => {
+    subjects.forEach((subject, place) => subject.leads.push(...leads[place]!));
+    await run(subjects.filter((_, place) => leads[place]!.length));
+  };
+  const unresolved = (): Subject[] => all.filter((subject) => subject.survey && !isResolved(subject));
+
+  await run(all);
+  const unread = unresolved().filter(({ target }) => !pointers?.has(target));
+  await retry(
+    unread,
+    await readPointers(
+      simulation,
+      unread.map(({ target }) => target),
+    ),
+  );
+  const rest = unresolved();
+  const touched = await mapAtMost(AT_ONCE, rest, async ({ target, contract, holders }) => {
+    const list = await accessListOf(simulation, {
+      to: target,
+      data: holders[0]?.holding ?? basicSelectorOf(contract) ?? "0x9d3c71e5",
+    });
+    return list?.map(({ address }) => address) ?? [];
+  });
+  await retry(rest, touched);
+}
+
+/** A list that lacks a function which the token plainly has is not the whole list. */
+function isResolved({ contract, survey: found }: Subject): boolean {
+  const basic = basicSelectorOf(contract);
+  return !!found?.isResolved && (!basic || found.selectors.has(basic));
+}
+
+function basicSelectorOf({ kind, settings }: Contract): Hex | undefined {
+  const [view] = settings.refundContract ? [] : TOKEN_VIEWS[kind];
+  return view && selectorOf(view.signature);
+}
+
+/** A call that takes the token and brings no ether is a burn, unless it pays in an ERC-20. */
+async function findBuybacks(simulation: Simulation, subjects: Subject[]): Promise<Map<Subject, Set<string>>> {
+  const buybacks = new Map(subjects.map((subject) => [subject, new Set<string>()]));
+  const doubtful = subjects.flatMap((subject) => {
+    const takers = subject.survey?.takers ?? [];
+    for (const { pays, data } of takers) if (pays) buybacks.get(subject)!.add(data.slice(0, 10));
+    const calls = takers.map(({ holder, data }) => ({ subject, from: holder.account, to: subject.target, data }));
+    // One is found twice where it works in the sender's hands as in the holder's.
+    return buybacks.get(subject)!.size ? [] : [...new Map(calls.map((call) => [call.data, call])).values()];
+  });
+  const paid = await coinsPaidBy(simulation, doubtful);
+  doubtful.forEach(({ subject, data }, place) => {
+    const selector = data.slice(0, 10) as Hex;
+    if (paid[place] ?? !BURNS.includes(selector)) buybacks.get(subject)!.add(selector);
+  });
+  return buybacks;
+}

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+
+// Contracts that no known view describes: some refund under names of their own, and some only look as if they did.
+
+import {ERC1967Proxy} from "@openzeppelin/contracts/proxy/ERC1967/ERC1967Proxy.sol";
+import {BeaconProxy} from "@openzeppelin/contracts/proxy/beacon/BeaconProxy.sol";
+import {Proxy} from "@openzeppelin/contracts/proxy/Proxy.sol";
+import {ERC1155} from "@openzeppelin/contracts/token/ERC1155/ERC1155.sol";
+import {ERC20} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
+import {NftSale} from "./NftSale.sol";
+
+/// It has a burn and a yield, and each call that `allow` switches on takes a token and pays for it.
+contract OddNamesNft is NftSale {
+    mapping(bytes4 => bool) private isAllowed;
+
+    constructor(address c, uint256 p) NftSale(c, p) {}
+
+    function allow(bytes4 selector) external {
+        isAllowed[selector] = true;
+    }
+
+    function burn(uint256 id) external {
+        takeBack(id);
+    }
+
+    function harvest(uint256 id) external {
+        pay(ownerOf(id), 1);
+    }
+
+    function sellBack(uint256 id) external {
+        buyBack(id, msg.sender);
+    }
+
+    function redeem(uint256[] calldata ids) external {
+        for (uint256 i; i < ids.length; i++) buyBack(ids[i], msg.sender);
+    }
+
+    function exitTo(uint256 id, address to) external {
+        buyBack(id, to);
+    }
+
+    function rageQuit(uint256 id) external {
+        require(msg.sender == tx.origin);
+        buyBack(id, msg.sender);
+    }
+
+    function buyBack(uint256 id, address to) private {
+        require(isAllowed[msg.sig]);
+        takeBack(id);
+        pay(to, price);
+    }
+}
+
+/// As after a Dutch auction: part of the price comes back, and the token is kept.
+contract RebateNft is NftSale {
+    constructor(address c, uint256 p) NftSale(c, p) {}
+
+    function claimRefund() external {
+        require(balanceOf(msg.sender) > 0);
+        pay(msg.sender, price / 10);
+    }
+}
+
+/// Its views have other spellings, and its call another name.
+contract SpelledNft is NftSale {
+    mapping(uint256 => uint256) public refundEndTimeStamp;
+    mapping(uint256 => bool) public isTokenRefunded;
+
+    constructor(address c, uint256 p) NftSale(c, p) {}
+
+    function returnToken(uint256 id) external {
+        require(block.timestamp < refundEndTimeStamp[id] && !isTokenRefunded[id]);
+        isTokenRefunded[id] = true;
+        _transfer(msg.sender, seller, id);
+        pay(msg.sender, price);
+    }
+
+    function record(uint256 id) internal override {
+        refundEndTimeStamp[id] = block.timestamp + 14 days;
+    }
+}
+
+/// One deadline for the sale, and no flag or event. A returned token goes to the contract.
+contract RestockingNft is NftSale {
+    uint256 public immutable getRefundEndTime = block.timestamp + 14 days;
+
+    constructor(address c, uint256 p) NftSale(c, p) {}
+
+    function getRefund(uint256[] calldata ids) external {
+        for (uint256 i; i < ids.length; i++) _transfer(msg.sender, address(this), ids[i]);
+        pay(msg.sender, price * ids.length);
+    }
+}
+
+/// An upgrade of `RestockingNft` that keeps the old view, and gives each token a shorter window.
+contract ShortenedNft is RestockingNft {
+    constructor(address c, uint256 p) RestockingNft(c, p) {}
+
+    function refundDeadlineOf(uint256) external view returns (uint256) {
+        return getRefundEndTime - 7 days;
+    }
+}
+
+/// Until its milestone fails it shows 0: for the deadline, or else for the quote.
+contract MilestoneNft is NftSale {
+    bool private immutable hidesDeadline;
+    uint256 private immutable end = block.timestamp + 90 days;
+    bool private hasFailed;
+
+    constructor(address c, uint256 p, bool hidesDeadline_) NftSale(c, p) {
+        hidesDeadline = hidesDeadline_;
+    }
+
+    function fail() external onlySeller {
+        hasFailed = true;
+    }
+
+    function refundDeadlineOf(uint256 id) external view returns (uint256) {
+        _requireOwned(id);
+        return hasFailed || !hidesDeadline ? end : 0;
+    }
+
+    function refundOf(uint256) external view returns (uint256) {
+        return hasFailed || hidesDeadline ? price : 0;
+    }
+
+    function refund(uint256 id) external {
+        require(hasFailed);
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
+contract MilestoneToken is ERC20("Share", "SHARE") {
+    bool private immutable hidesDeadline;
+    uint256 private immutable end = block.timestamp + 90 days;
+
+    constructor(address backer, bool hidesDeadline_) {
+        hidesDeadline = hidesDeadline_;
+        _mint(backer, 1e18);
+    }
+
+    function refundDeadlineOf(address) external view returns (uint256) {
+        return hidesDeadline ? 0 : end;
+    }
+
+    function refundOf(address backer) external view returns (uint256) {
+        return hidesDeadline ? balanceOf(backer) : 0;
+    }
+}
+
+/// Its view answers only the token's owner, and only token 7 may be returned.
+contract OneInManyNft is NftSale {
+    uint256 public immutable refundEndTime = block.timestamp + 14 days;
+
+    constructor(address c, uint256 p) NftSale(c, p) {}
+
+    function canBeRefunded(uint256 id) external view returns (bool) {
+        return msg.sender == _ownerOf(id) && id == 7;
+    }
+}
+
+/// It has no views, and the buyer holds three of id 1.
+contract ReturnableEdition is ERC1155("") {
+    constructor(address buyer) {
+        _mint(buyer, 1, 3, "");
+    }
+
+    function returnToken(uint256 id, uint256 amount) external {
+        _burn(msg.sender, id, amount);
+        payable(msg.sender).transfer(amount * 0.5 ether);
+    }
+}
+
+contract SlotProxy is ERC1967Proxy {
+    constructor(address code) ERC1967Proxy(code, abi.encodeWithSignature("name()")) {}
+}
+
+contract FixedBeacon {
+    address public implementation;
+
+    constructor(address code) {
+        implementation = code;
+    }
+}
+
+contract ProxyByBeacon is BeaconProxy {
+    constructor(address code) BeaconProxy(address(new FixedBeacon(code)), "") {}
+}
+
+/// It looks each function up, and has no list of its facets.
+contract OpaqueRouter is Proxy {
+    address private immutable usual;
+    mapping(bytes4 => address) private facets;
+
+    constructor(address code) {
+        usual = code;
+    }
+
+    function _implementation() internal view override returns (address) {
+        return facets[msg.sig] == address(0) ? usual : facets[msg.sig];
+    }
+}
+
+contract ListedRouter is OpaqueRouter {
+    address private immutable facet;
+
+    constructor(address code) OpaqueRouter(code) {
+        facet = code;
+    }
+
+    function facetAddresses() external view returns (address[] memory all) {
+        all = new address[](1);
+        all[0] = facet;
+    }
+}
