@@ -12,6 +12,13 @@ contract SmartAccount is ERC1155Holder {
         require(ok, "Call failed");
     }
 
+    function executeAll(address[] calldata targets, bytes[] calldata data) external {
+        for (uint256 i; i < targets.length; i++) {
+            (bool ok,) = targets[i].call(data[i]);
+            require(ok, "Call failed");
+        }
+    }
+
     /// Succeeds whatever becomes of the call, and reports nothing.
     function attempt(address target, bytes calldata data) external returns (bool ok) {
         (ok,) = target.call(data);

@@ -117,6 +117,23 @@ describe("a refund in ether, on a node that does not trace,", () => {
   });
 });
 
+describe("a contract that changes while the wallet is open", () => {
+  it.for([
+    ["takes another token", 1, { status: "rejected", reason: "takes-other" }],
+    ["pays with a voucher", 2, NOT_PAID],
+    ["pays in a coin", 3, { step: "completed", paid: { symbol: "OWN", value: PRICE }, agreed: { symbol: "ETH" } }],
+  ])("is no plain success if it then %s", async ([, change, expected]) => {
+    const coin = await evm.deploy("Coin", ["OWN", 18]);
+    const { sale, item } = await sellNft(evm, "FickleNft");
+    await evm.buy(sale);
+    const { approve, ending } = await (await visit(evm, item)).ask();
+    await ahead(sale, "change", [change, coin.address]);
+    await approve();
+    await evm.mine();
+    expect(await ending).toMatchObject(expected);
+  });
+});
+
 describe("a node that has no state to show", () => {
   it.for([
     ["ether", "Honest", UNSEEN],

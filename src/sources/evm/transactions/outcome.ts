@@ -1,6 +1,6 @@
 // A mined transaction is not yet a refund.
 
-import { type RpcLog, type RpcTransactionReceipt, toHex } from "viem";
+import { type Address, type RpcLog, type RpcTransactionReceipt, toHex } from "viem";
 import { sharedReasonOf } from "../../../state/plan.js";
 import type { RefundReason } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
@@ -8,7 +8,7 @@ import { lower, movementsIn } from "../dry-run/movements.js";
 import { type Step, stepsOf } from "../dry-run/payload.js";
 import { prepare } from "../dry-run/prepare.js";
 import { isSilent, meaningOf, type Revert } from "../dry-run/reverts.js";
-import { nativeCurrency } from "../read/currency.js";
+import { nativeCurrency, readCurrency } from "../read/currency.js";
 import { NATIVE } from "../rpc/address.js";
 import { call, type CallResult } from "../rpc/call.js";
 import type { EvmClient } from "../rpc/request.js";
@@ -85,16 +85,23 @@ async function resolvePayment(input: OutcomeInput, step: Step, logs: RpcLog[]): 
   // Where the dry run measured nothing, the currency was only a guess.
   const native = { ...nativeCurrency(chain), token: NATIVE };
   const currencies = currency && currency.token !== NATIVE ? [currency, ...(payout ? [] : [native])] : [native];
+  const measure = (token: Address): Promise<bigint | undefined> =>
+    ifShown(measurePayment(chain.client, paying, mined, receipt, token, logs));
   let isNothing = payout !== "0";
   for (const { token, ...money } of currencies) {
-    const value = await ifShown(measurePayment(chain.client, paying, mined, receipt, token, logs));
+    const value = await measure(token);
     // A credit from before is no part of this refund, unless it has been collected since.
-    if (value) return { paid: { ...money, value: String(value > credited ? value - credited : value) } };
+    const own = value && String(value) !== payout ? value - credited : value;
+    if (value) return own! > 0n ? { paid: { ...money, value: String(own) } } : {};
     isNothing &&= value === 0n;
   }
-  // Another coin may be worth as much. A token with an id, such as a voucher, is no money.
-  if (movementsIn(logs).some(({ to, amount, id }) => to === account && amount && id === undefined)) return {};
-  return isNothing ? { reason: "not-paid" } : undefined;
+
+  // It may have paid in another coin than was agreed. A token with an id, such as a voucher, is no money.
+  const other = movementsIn(logs).find(({ to, amount, id }) => to === account && amount && id === undefined)?.token;
+  if (!other) return isNothing ? { reason: "not-paid" } : undefined;
+  if (!isNothing) return {};
+  const [money, value] = await Promise.all([ifShown(readCurrency(chain, other)), measure(other)]);
+  return money && value ? { paid: { ...money, value: String(value) } } : {};
 }
 
 /** With no payment to go by, it all rests on whether the step did its work: above all, whether the item went back. */
