@@ -15,7 +15,7 @@ import {
   stepOf,
   type TransactionNotes,
 } from "./return-record.js";
-import type { RefundAmount, RefundCall, RefundDeadline, RefundReason } from "./types.js";
+import type { RefundAction, RefundAmount, RefundCall, RefundDeadline, RefundReason } from "./types.js";
 
 /** A chain may never call a block final, so an ending that has stood this long is taken to be. */
 export const FINAL_AFTER = 30 * 60_000;
@@ -158,17 +158,20 @@ function asked(record: ReturnRecord, { ticket, call }: EventOf<"asked">, now: nu
     startedAt: pause ? record.startedAt : Math.max(now, record.startedAt),
     submittedAt: pause && now,
     // A claim that is asked for has passed its dry run.
-    claim: pause?.returned ? record.claim && { ...record.claim, ready: actions?.[0] === "claim" } : claim,
+    claim: pause?.returned
+      ? record.claim && { ...record.claim, ready: record.claim.ready || actions?.[0] === "claim" }
+      : claim,
   };
 }
 
-function refused(record: ReturnRecord, { reason, due = record.due }: EventOf<"refused">, now: number): ReturnRecord {
+function refused(record: ReturnRecord, { reason, due }: EventOf<"refused">, now: number): ReturnRecord {
   const pause = pauseOf(record);
   if (!pause) return { ...record, step: "rejected", reason, slow: undefined, final: true, endedAt: now };
   const stopped = backAt(pause, record);
-  if (reason !== "not-open-yet" || !awaitsClaim(stopped)) return { ...stopped, reason, due };
-  // The date has proved no more than a guess.
   const at = claimDate(record);
+  if (due) return { ...stopped, reason, due, claim: { ready: true, at } };
+  if (reason !== "not-open-yet" || !awaitsClaim(stopped)) return { ...stopped, reason };
+  // The date has proved no more than a guess.
   return { ...stopped, claim: { ready: false, at: at && { ...at, estimated: true } } };
 }
 
@@ -227,11 +230,15 @@ function progressed(record: ReturnRecord, event: EventOf<"progress">, now: numbe
     return { ...settled, lines };
   }
 
-  const returned = !!pauses?.at(-1)?.returned || progress.done.includes("return") || progress.done.includes("claim");
+  const earlier = pauses?.at(-1);
+  const returned = !!earlier?.returned || progress.done.includes("return") || progress.done.includes("claim");
   if (!returned && !progress.next.length) return undefined;
-  const paused = { ...settled, pauses: [...(pauses ?? []), { ...notes, next: progress.next, returned }] };
+  // Taking an approval back must not pass for being paid.
+  const owesClaim = earlier?.next.includes("claim") && ![...progress.done, ...progress.next].includes("claim");
+  const next: RefundAction[] = owesClaim ? [...progress.next, "claim"] : progress.next;
+  const paused = { ...settled, pauses: [...(pauses ?? []), { ...notes, next, returned }] };
   if (isKnown) return { ...paused, reason: record.reason, stopped: record.stopped };
-  const mustWait = progress.next[0] === "claim" && record.claim?.ready === false;
+  const mustWait = next[0] === "claim" && record.claim?.ready === false;
   return { ...paused, abandoned: undefined, stopped: record.abandoned || mustWait || !event.isDriven };
 }
 

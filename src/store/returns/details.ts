@@ -32,10 +32,10 @@ export function detailsOf(record: ReturnRecord): RefundReturnDetails {
 }
 
 export function toReturn(record: ReturnRecord): RefundReturn {
-  return defined({
+  return {
     ...detailsOf(record),
     state: deriveOutcome(attemptOf(record)),
     abandoned: (record.abandoned && !hasSettled(record)) || undefined,
     final: (record.final && !pauseOf(record)) || undefined,
-  });
+  };
 }
