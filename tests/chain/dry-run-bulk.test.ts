@@ -22,7 +22,10 @@ async function openPage(items: RefundItem[], account: string | null, quirk?: Qui
   await source.read(items, { account });
   return async function tryAll(offer = {}) {
     traffic.calls.length = 0;
-    const trials = await source.dryRun(items.map((item) => ({ item, ...offer })), { account });
+    const trials = await source.dryRun(
+      items.map((item) => ({ item, ...offer })),
+      { account },
+    );
     return { trials, calls: traffic.calls.length };
   };
 }

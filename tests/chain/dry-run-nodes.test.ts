@@ -24,7 +24,14 @@ describe("a plan", () => {
   it("is not made at a block older than one that the source has read", async () => {
     const item = await sellAndCut();
     let isBehind = false;
-    const { source } = openShop(evm, { client: (await startNode(evm, when(() => isBehind, lagging(51)))).client });
+    const { source } = openShop(evm, {
+      client: (
+        await startNode(
+          evm,
+          when(() => isBehind, lagging(51)),
+        )
+      ).client,
+    });
     const context = { account: evm.buyer };
     await source.read([item], context);
     isBehind = true;
@@ -47,7 +54,12 @@ describe("a plan", () => {
     const context = { account: evm.buyer, height: Number(await evm.client.getBlockNumber()) };
     const payouts = [];
     for (let round = 0; round < 4; round++) {
-      payouts.push(await source.prepare([{ item }], context).then(({ calls }) => calls[0]!.payout?.value, ({ code }) => code));
+      payouts.push(
+        await source.prepare([{ item }], context).then(
+          ({ calls }) => calls[0]!.payout?.value,
+          ({ code }) => code,
+        ),
+      );
     }
     expect(payouts.filter((payout) => payout !== "unreachable")).toSatisfy(
       (made: unknown[]) => made.length > 0 && made.every((payout) => payout === PRICE / 5n),
@@ -68,7 +80,10 @@ describe("a plan", () => {
 });
 
 describe("eth_simulateV1", () => {
-  const answering = (status: number): Quirk => ({ method }) => (method === "eth_simulateV1" ? { status } : undefined);
+  const answering =
+    (status: number): Quirk =>
+    ({ method }) =>
+      method === "eth_simulateV1" ? { status } : undefined;
 
   it.for([401, 404, 501, 503])("answered with %i does not block a return", async (status) => {
     const { item } = await sellNft(evm, "TimedNft");
@@ -81,7 +96,10 @@ describe("eth_simulateV1", () => {
   it("turned away by a spare does not either", async () => {
     const { item } = await sellNft(evm, "TimedNft");
     const nodes = [await startNode(evm, without("eth_simulateV1")), await startNode(evm, () => ({ status: 401 }))];
-    const transport = fallback(nodes.map(({ url }) => http(url)), { retryCount: 0 });
+    const transport = fallback(
+      nodes.map(({ url }) => http(url)),
+      { retryCount: 0 },
+    );
     const shop = openShop(evm, { client: createClient({ chain: evm.chain, transport }) });
     expect((await shop.giveBack([{ item }])).received).toBe(PRICE);
   });
@@ -104,7 +122,9 @@ it("splits a batch that is over the gas cap into as few as fit", async () => {
   const start = await evm.client.getBlockNumber();
   const { plan, received } = await openShop(evm).giveBack(lines);
   expect(received).toBe(20n * PRICE);
-  const blocks = await Promise.all(plan.calls.map((_, index) => evm.client.getBlock({ blockNumber: start + BigInt(index + 1) })));
+  const blocks = await Promise.all(
+    plan.calls.map((_, index) => evm.client.getBlock({ blockNumber: start + BigInt(index + 1) })),
+  );
   const used = blocks.map(({ gasUsed }) => gasUsed);
   expect(used.filter((gas) => gas > CAP)).toEqual([]);
   expect(BigInt(used.length)).toBe(used.reduce((sum, gas) => sum + gas) / CAP + 1n);

@@ -25,8 +25,15 @@ describe.for([
     await buyMore(sale, 4n);
     const shop = await shopOn(quirk);
     const items = [1, 3, 5].map((id) => sale.item(id));
-    expect(await Promise.all(items.map((item) => shop.refusal(item)))).toEqual([undefined, "takes-other", "takes-other"]);
-    const trials = await shop.source.dryRun(items.map((item) => ({ item })), { account: evm.buyer });
+    expect(await Promise.all(items.map((item) => shop.refusal(item)))).toEqual([
+      undefined,
+      "takes-other",
+      "takes-other",
+    ]);
+    const trials = await shop.source.dryRun(
+      items.map((item) => ({ item })),
+      { account: evm.buyer },
+    );
     const refused = { holder: { reason: "takes-other" } };
     expect(trials).toMatchObject([{ holder: { payout: { value: PRICE } } }, refused, refused]);
   });
@@ -67,7 +74,10 @@ describe.for([
 
   it("does not blame the seller for a fallback that swallows the call", async () => {
     const { item } = await sellNft(evm, "SwallowsCalls");
-    const refused = await (await shopOn(quirk)).plan(item).then(({ refused }) => refused[0]!.cause, (error) => error);
+    const refused = await (await shopOn(quirk)).plan(item).then(
+      ({ refused }) => refused[0]!.cause,
+      (error) => error,
+    );
     expect(refused).toMatchObject({ code: "needs-setting" });
   });
 });

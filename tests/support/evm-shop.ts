@@ -1,6 +1,6 @@
 import { createRefundStore, type RefundItem, type RefundLine } from "refundkit/core";
 import { type EvmClient, evmSource, type EvmSourceOptions } from "refundkit/evm";
-import { type Address, parseEther, zeroAddress } from "viem";
+import { type Address, parseEther, type WalletClient, zeroAddress } from "viem";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { DAY, startChain, type TestChain, type TestContract } from "./evm";
 
@@ -19,12 +19,21 @@ export interface ShopOptions extends Omit<EvmSourceOptions, "clients"> {
   /** Default: the buyer. */
   account?: Address | null;
   client?: EvmClient;
+  /** Default: the node signs for the account. */
+  wallet?: WalletClient;
 }
 
 /** A store on `evmSource`, as a marketplace would make it. It ends with the test. */
-export function openShop(evm: TestChain, { account = evm.buyer, client = evm.client, ...options }: ShopOptions = {}) {
+export function openShop(
+  evm: TestChain,
+  { account = evm.buyer, client = evm.client, wallet, ...options }: ShopOptions = {},
+) {
   const source = evmSource({ clients: [client], ...options });
-  const store = createRefundStore({ source, wallet: account ? evm.wallet(account) : undefined, storage: null });
+  const store = createRefundStore({
+    source,
+    wallet: wallet ?? (account ? evm.wallet(account) : undefined),
+    storage: null,
+  });
   onTestFinished(store.destroy);
   const look = async (item: RefundItem) => (await store.load([item]))[0]!;
 
