@@ -36,7 +36,7 @@ describe("Unlock Protocol", () => {
         [-1n, 0n, 1n].map((rounding) => (PRICE * 600n) / BigInt(30 * DAY) + rounding),
       );
       expect(received).toBeGreaterThan(payout!.value);
-      expect(received).toBeLessThanOrEqual(current!.value);
+      expect(received).toBeLessThanOrEqual((PRICE * 9n) / 10n);
       expect(endings).toMatchObject([{ ...COMPLETED, paid: { value: received } }]);
       expect(await sale.read("isValidKey", [1n])).toBe(false);
     },
@@ -130,7 +130,7 @@ describe("approving a second contract first", () => {
     await token.write("setApprovalForAll", [desk.address, was], { from: evm.buyer });
     const { plan, endings, received } = await openShop(evm, { contracts }).giveBack([{ item, quantity: 2n }]);
     expect(plan.calls[0]!.actions).toEqual(was ? undefined : ["approve", "return", "revoke"]);
-    expect(endings).toMatchObject([{ lastReturn: { paid: { value: 2n * PRICE } } }]);
+    expect(endings).toMatchObject([{ ...COMPLETED, paid: { value: 2n * PRICE } }]);
     expect(received).toBe(2n * PRICE);
     expect(await isOperator(token, desk)).toBe(was);
   });

@@ -3,12 +3,13 @@ import { RefundError } from "../../../state/error.js";
 import type { RefundTrial } from "../../../state/source.js";
 import type { RefundAmount, RefundQuote } from "../../../state/types.js";
 import { mapAtMost } from "../../pool.js";
+import { isPaidLater } from "../read/item-results.js";
 import { NOBODY } from "../rpc/address.js";
 import { amountsOf } from "./amounts.js";
 import { approvalOf } from "./approval.js";
 import { type Attempt, attemptOf, callsOf, namesItem, stepOf } from "./attempt.js";
 import { type Candidate, quotedFor } from "./candidate.js";
-import { mayWait } from "./claims.js";
+
 import type { DryRunContext } from "./context.js";
 import { callsToTry, dryRunLine } from "./dry-run-line.js";
 import { type Pass, type Refusal, refusalByMeasurement } from "./dry-run.js";
@@ -101,7 +102,7 @@ async function checkAlone(run: DryRunContext, check: Check): Promise<Pass | Refu
 /** Those that fail as the sample did. One simulation shows that for all, up to the first that does not. */
 async function failingAlike(run: DryRunContext, sample: Refusal, checks: readonly Check[]): Promise<Check[]> {
   const { attempt, revert, paysNothing } = sample;
-  if (!attempt || !(revert ?? (paysNothing && !mayWait(attempt.candidates[0]!)))) return [];
+  if (!attempt || !(revert ?? (paysNothing && !isPaidLater(attempt.candidates[0]!.itemResults.contract)))) return [];
   const claims = revert ? [] : attempt.candidates[0]!.itemResults.contract.dialect!.claim;
 
   const tries = checks.map(({ candidate }) => {

@@ -1,6 +1,6 @@
 import { RefundError } from "../../../state/error.js";
 import type { RefundDeadline } from "../../../state/types.js";
-import { isRequest } from "../dialects/calls.js";
+import { isPaidLater } from "../read/item-results.js";
 import { type Attempt, attemptOf, callsOf, stepOf } from "./attempt.js";
 import { type Candidate, roleViews } from "./candidate.js";
 import type { DryRunContext } from "./context.js";
@@ -25,7 +25,8 @@ export async function dryRunWithClaim(
   returned: Measurement | undefined,
 ): Promise<Pass | Refusal | undefined> {
   const { candidates, route, steps, undo } = attempt;
-  const { dialect } = candidates[0]!.itemResults.contract;
+  const { contract } = candidates[0]!.itemResults;
+  const { dialect } = contract;
   const claims = dialect!.claim.filter((claim) => claim !== route.refund);
   if (!claims.length) return undefined;
 
@@ -42,15 +43,9 @@ export async function dryRunWithClaim(
     if (option.wait) outcome.call.claimableAt = known ? dateIn(run, known) : null;
     return outcome;
   }
-  if (options || !mayWait(candidates[0]!)) return undefined;
+  if (options || !isPaidLater(contract)) return undefined;
   const message = "The node cannot try a claim ahead of time. Use one that has eth_simulateV1.";
   return { reason: "unreadable", cause: new RefundError("unreachable", message) };
-}
-
-/** A claim that is only guessed from its name, after a call that asks for none, is not expected to wait. */
-export function mayWait({ itemResults }: Candidate): boolean {
-  const { dialect } = itemResults.contract;
-  return !!dialect?.claim.length && (!dialect.isBuiltIn || dialect.refund.some(isRequest));
 }
 
 /** Collects a refund that was asked for earlier, by any of these calls. */

@@ -1,7 +1,6 @@
 import type { Address, Hex } from "viem";
 import type { Chain } from "../chain.js";
-import { callViews } from "../lens/call-views.js";
-import { type Currency, currencyOn, currencySubject } from "../read/currency.js";
+import { type Currency, readCurrency } from "../read/currency.js";
 import type { Contract } from "../read/item-results.js";
 import { NOBODY } from "../rpc/address.js";
 import { call, type CallResult, ifOffered } from "../rpc/call.js";
@@ -87,12 +86,8 @@ export class DryRunContext {
   }
 
   async currency(token: Address, { currencies }: Contract): Promise<Currency | undefined> {
-    const { chain, block } = this;
-    const ask = async (): Promise<Currency | undefined> => {
-      const reply = (await callViews(chain, [currencySubject(chain, token)], NOBODY, block)).replies[0]!;
-      return reply instanceof Error ? undefined : currencyOn(chain, token, reply.results);
-    };
-    return currencies.get(token) ?? memoryOf(chain).coins.share(token, () => retried(ask));
+    const ask = (): Promise<Currency | undefined> => retried(() => readCurrency(this.chain, token, this.block));
+    return currencies.get(token) ?? memoryOf(this.chain).coins.share(token, ask);
   }
 
   /** A view that reverts reads as 0. */

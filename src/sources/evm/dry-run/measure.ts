@@ -127,7 +127,8 @@ export function meterFor(run: DryRunContext, attempt: Attempt, leads: Leads = {}
     ];
 
     const takesOther =
-      (!!count && -gain(count) > taken) ||
+      // A lock counts only the keys that are still valid.
+      (!!count && -gain(count) > (dialect!.item ? candidates.length : taken)) ||
       (isToken(contract) &&
         candidates.some(({ quantity }, index) => quantity && ![0n, -quantity].includes(gain(holdings[index]!)))) ||
       tokens.some((token) => gain(balanceView(token, account)) < 0n) ||

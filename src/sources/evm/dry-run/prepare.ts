@@ -5,18 +5,17 @@ import type { RefundLine, RefundPlan } from "../../../state/types.js";
 import { mapAtMost } from "../../pool.js";
 import { assertSomeReadable } from "../../refusals.js";
 import type { ChainFinder } from "../chain.js";
-import { orRefundError, read } from "../read/read.js";
+import { orRefundError } from "../read/read.js";
 import { accountKey } from "../rpc/address.js";
 import { coversMany } from "./attempt.js";
 import { planContract, type Refuse } from "./batches.js";
 import { type Candidate, candidateOf, refusalOf } from "./candidate.js";
-import { dryRunClaim, mayWait } from "./claims.js";
+import { dryRunClaim } from "./claims.js";
 import type { DryRunContext } from "./context.js";
 import type { Pass, Refusal } from "./dry-run.js";
 import type { Payload } from "./payload.js";
 import { readPinned } from "./read-pinned.js";
 import { dryRunRest } from "./resume.js";
-import { retried } from "./retry.js";
 
 const AT_ONCE = 3;
 
@@ -77,9 +76,7 @@ async function planGroup(
     return take(group, await dryRunRest(run, group, paused, revoke));
 
   const claims = group[0]!.itemResults.contract.dialect?.claim ?? [];
-  // An item that can still be returned is owed for only if asking for a refund leaves it in the wallet.
-  const mayBeOwed = claims.length && !paused ? group.filter((each) => refusalOf(each) ?? mayWait(each)) : [];
-  const owed = mayBeOwed.length ? await withClaims(run, mayBeOwed) : [];
+  const owed = paused ? [] : group.filter(({ facts }) => facts.claim);
   for (const together of claims.every(coversMany) ? [owed] : owed.map((candidate) => [candidate])) {
     if (together.length) take(together, await dryRunClaim(run, together, claims));
   }
@@ -91,11 +88,4 @@ async function planGroup(
     return !reason;
   });
   return returnable.length ? [...passes, ...(await planContract(run, returnable, refuse, paused?.undo))] : passes;
-}
-
-/** Those for which the account has asked for a refund already, perhaps on another device. */
-async function withClaims({ chain }: DryRunContext, group: readonly Candidate[]): Promise<Candidate[]> {
-  const items = group.map(({ line }) => line.item);
-  const { facts } = await retried(() => read(chain, items, group[0]!.account));
-  return group.filter((_, place) => "claim" in facts[place]!);
 }
