@@ -72,6 +72,7 @@ export async function dryRun(run: DryRunContext, attempt: Attempt): Promise<Pass
   const units = estimate ? BigInt(estimate) : measured?.receipts?.reduce((sum, { gasUsed }) => sum + gasUsed, 0n);
   const findings = { amounts: await amountsOf(run, candidates, measured), observation: measured, fee: feeFor?.(units) };
   const call = callOf(run, attempt, findings);
+  if (isFalling && estimate) call.payload.gas = String((BigInt(estimate) * 5n) / 4n);
   if (isFalling && call.payout) {
     const current = atPresent?.paid && { ...call.payout, value: atPresent.paid.received };
     Object.assign(call, { atLeast: true }, current && { current });

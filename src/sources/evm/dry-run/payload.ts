@@ -19,6 +19,8 @@ export interface Payload {
   payout: string | null;
   /** What a `claim` pays beyond `payout`, in decimal: a credit from before this return. */
   credited?: string;
+  /** A gas limit for the `return`, in decimal. Set where its cost changes with time, so that an estimate can fall short. */
+  gas?: string;
   /** What the `return` changes. Empty where no view shows that it happened. */
   stakes: HoldingCheck[];
   /** Set where no token leaves the wallet. `stakes` are then views such as the item's expiry. */
