@@ -108,7 +108,7 @@ function verdictOf(trials: RefundInputs["trials"]): RefundVerdict | undefined {
 }
 
 /** Confirms or corrects what the views say. It changes `state`, which is new, to spare each card a copy. */
-function withTrials(state: OpenState, { trials, renewing, sale }: RefundInputs): RefundState {
+function withTrials(state: OpenState, { trials, renewing, sale }: RefundInputs): RefundDisplayState {
   if (!trials || state.window.opens !== undefined) return state;
   if (trials === "checking") return Object.assign(state, { check: trials });
 
@@ -116,6 +116,8 @@ function withTrials(state: OpenState, { trials, renewing, sale }: RefundInputs):
   // A stranger's failure may be their own, as an escrow's or a staking contract's is.
   const isNextOwners = sale === "resale" || (!state.isHolder && !!holderReason);
   const trial = isNextOwners ? trials.nextOwner : trials.holder;
+  // The call that the views point to has turned out to be no return.
+  if (holderReason === "unreadable" || reasonOf(trial) === "unreadable") return "unavailable";
   if (sale === "resale") state.resale = resaleOf(trials);
   if (state.resale === "ends") {
     const window = windowFromTerms("final-sale");

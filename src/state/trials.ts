@@ -10,7 +10,7 @@ export function resaleOf({ holder, nextOwner }: RefundTrials): RefundResale {
   if (!nextOwner) return "unknown";
   if ("payout" in nextOwner) return "transfers";
   const { reason } = nextOwner;
-  if (reason === "locked" || reason === "not-open-yet") return "unknown";
+  if (reason === "locked" || reason === "not-open-yet" || reason === "unreadable") return "unknown";
   // Any other failure is down to the resale only if the holder gets through.
   return reason === "not-eligible" || reason === "not-owner" || (holder && "payout" in holder) ? "ends" : "unknown";
 }

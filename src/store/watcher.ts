@@ -1,5 +1,5 @@
 import { deriveRefundState, type RefundInputs } from "../state/derive.js";
-import { RefundError } from "../state/error.js";
+import { RefundError, toRefundError } from "../state/error.js";
 import type { RefundFacts } from "../state/source.js";
 import { mayRefundElsewhere } from "../state/standing.js";
 import type { RefundSale, RefundTermsOffer } from "../state/types.js";
@@ -191,25 +191,23 @@ function isAboutEarlierLot({ item }: Entry, { facts, foreign, attempt }: RefundI
 function toResult(inputs: RefundInputs, error?: RefundError): RefundResult {
   const state = deriveRefundState(inputs);
   if (state === "loading") return LOADING;
-  if (state === "unavailable")
-    return { status: state, error: error ?? (mayRefundElsewhere(inputs) ? refundElsewhere() : noPurchase()) };
+  if (state === "unavailable") return { status: state, error: error ?? whyUnavailable(inputs) };
   const now = inputs.latest ?? inputs.now;
   return (error ? { status: state.status, state, error, now } : { status: state.status, state, now }) as RefundResult;
 }
 
-let noPurchaseError: RefundError | undefined;
-let refundElsewhereError: RefundError | undefined;
+const errors: Partial<Record<"no-purchase" | "needs-setting", RefundError>> = {};
 
-function noPurchase(): RefundError {
-  return (noPurchaseError ??= new RefundError(
-    "no-purchase",
-    "The chain has no purchase and no sale-wide window to read for this item. Give the item its `terms`.",
-  ));
-}
-
-function refundElsewhere(): RefundError {
-  return (refundElsewhereError ??= new RefundError(
-    "needs-setting",
-    "The item's `terms` promise a refund, but its token shows none. If another contract pays it, set `refundContract`.",
+/** For an item that was read, and still has no state. */
+function whyUnavailable(inputs: RefundInputs): RefundError {
+  for (const trial of typeof inputs.trials === "object" ? Object.values(inputs.trials) : []) {
+    if (trial?.reason === "unreadable") return toRefundError(trial.cause);
+  }
+  const code = mayRefundElsewhere(inputs) ? "needs-setting" : "no-purchase";
+  return (errors[code] ??= new RefundError(
+    code,
+    code === "no-purchase"
+      ? "The chain has no purchase and no sale-wide window to read for this item. Give the item its `terms`."
+      : "The item's `terms` promise a refund, but its token shows none. If another contract pays it, set `refundContract`.",
   ));
 }

@@ -6,6 +6,7 @@ import {
   isRefundable,
   isReturned,
   isSettled,
+  RefundError,
 } from "refundkit/core";
 import { demoSource } from "refundkit/testing";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
@@ -111,6 +112,13 @@ describe("a visitor's card", () => {
     const card = show(scripted({ facts, trials: { holder: UNKNOWN, nextOwner: UNKNOWN } }).store, itemOf(1));
     await pass();
     expect([badgeOf(card()), isRefundable(card())]).toEqual(["Returns aren’t open right now", false]);
+  });
+
+  it("is unavailable, with the source's error, where the call turns out to be no return", async () => {
+    const cause = new RefundError("needs-setting", "It pays and takes nothing.");
+    const card = show(scripted({ trials: { holder: { reason: "unreadable", cause } } }).store, itemOf(1));
+    await pass();
+    expect(card()).toEqual({ status: "unavailable", error: cause });
   });
 
   it("warns on a mint page whose escrow is empty", async () => {
