@@ -1,5 +1,5 @@
+import { formatSymbol, withSymbol } from "./amount.js";
 import { cached, fill, formatCount, localeOf } from "./format.js";
-import { untrusted } from "./untrusted.js";
 import type { RefundWording } from "./types.js";
 import { wordsOf } from "./words.js";
 
@@ -23,17 +23,18 @@ const GROUPED = /^[1-9]\d{0,2}(?:([., ])\d{3}(?:\1\d{3})*|(?:,\d{2})+,\d{3})$/;
 
 /** Reads a quantity as people type or paste it, into base units. It never guesses. */
 export function parseQuantity(text: string, options: QuantityOptions): ParsedQuantity {
-  const { decimals, max, symbol } = options;
+  const { decimals, max, symbol = "" } = options;
   const words = wordsOf(options);
   const refuse = (problem: QuantityProblem, message: string): ParsedQuantity => ({ problem, message });
   if (text.length > LONGEST) return refuse("too-large", words.quantityTooLong);
 
-  let plain = normalise(text, options);
-  if (symbol && plain.toLowerCase().endsWith(symbol.toLowerCase())) plain = plain.slice(0, -symbol.length).trim();
-  if (!plain) return refuse("empty", words.quantityEmpty);
+  const plain = normalise(text, options).toLowerCase();
+  const bare = withoutSymbol(plain, [formatSymbol(symbol), symbol], options);
+  if (!bare) return refuse("empty", words.quantityEmpty);
   if (/^[-−] ?[\d.,]/.test(plain)) return refuse("not-positive", words.quantityNotPositive);
 
-  const readings = readingsOf(plain, decimalMark(options), decimals);
+  // With the symbol "420", "1 420" has two readings.
+  const readings = [...new Set([plain, bare])].flatMap((each) => readingsOf(each, decimalMark(options), decimals));
   const [reading, rival] = readings;
   if (!reading) {
     return refuse(
@@ -56,7 +57,7 @@ export function parseQuantity(text: string, options: QuantityOptions): ParsedQua
   const value = BigInt(reading[0] + fraction.padEnd(decimals, "0"));
   if (value === 0n) return refuse("not-positive", words.quantityNotPositive);
   if (max === undefined || value <= max) return { value };
-  const most = `${formatQuantity(max, decimals, options)} ${untrusted(symbol ?? "", 16)}`.trim();
+  const most = withSymbol(formatQuantity(max, decimals, options), symbol, options);
   return refuse("too-large", fill(words.quantityTooLarge, { max: most }));
 }
 
@@ -66,6 +67,15 @@ export function formatQuantity(value: bigint, decimals: number, wording: RefundW
   const point = digits.length - decimals;
   const fraction = digits.slice(point).replace(/0+$/, "");
   return digits.slice(0, point) + (fraction && decimalMark(wording) + fraction);
+}
+
+/** A symbol that begins like a number counts only after a space: 1420 is never 1 of "420". */
+function withoutSymbol(text: string, spellings: string[], wording: RefundWording): string {
+  const ending = spellings
+    .map((symbol) => normalise(symbol, wording).toLowerCase())
+    .map((symbol) => (/^[\d.,]/.test(symbol) ? ` ${symbol}` : symbol))
+    .find((symbol) => symbol && text.endsWith(symbol));
+  return ending ? text.slice(0, -ending.length).trim() : text;
 }
 
 type Reading = [whole: string, fraction: string];

@@ -9,6 +9,8 @@ export function untrusted(text: string, limit: number): string {
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : characters.join("");
 }
 
-export function webUrl(url: string | undefined): string | undefined {
-  return url && /^https?:\/\//i.test(url.trim()) ? url.trim() : undefined;
+/** An http(s) address, from a string or a `URL`. Anything else gives nothing. */
+export function webUrl(url: unknown): string | undefined {
+  const text = typeof url === "string" || url instanceof URL ? `${url}`.trim() : "";
+  return /^https?:\/\//i.test(text) ? text : undefined;
 }
