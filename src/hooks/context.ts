@@ -1,7 +1,8 @@
 import { createContext, useContext } from "react";
 import type { RefundWording } from "../copy/types.js";
 import { RefundError } from "../state/error.js";
-import type { RefundDisplayState, RefundItem } from "../state/types.js";
+import type { RefundOutlook } from "../state/source.js";
+import type { RefundDisplayState, RefundItem, RefundSale } from "../state/types.js";
 import type { RefundStore } from "../store/types.js";
 
 export type RefundTheme = "light" | "dark" | "system";
@@ -16,20 +17,30 @@ export interface RefundSettings {
   onConnect?: () => void;
 }
 
-/** What a component is about: live with `item`, or controlled with `state`. */
-export interface RefundSubject {
-  /** Read from the provider's source, unless `state` is given: then it is for display only. */
+/** What a part is about: live with `item`, or controlled with `state`. */
+export interface PartSubject {
+  /** Read from the provider's source. With `state` it is for display only. Default: the RefundRoot's. */
   item?: RefundItem;
-  /** Shows this, and needs no provider. */
+  /** Shows this state, and needs no provider. Default: the RefundRoot's, unless `item` is given. */
   state?: RefundDisplayState;
-  /** With `state`: freezes the time, in milliseconds since 1970. */
+  /** With `state`: freezes the time, in milliseconds since 1970. Default: the device's clock. */
   now?: number;
-  /** Leaves out refundkit's classes. */
+  /** Shows the terms that a buyer would get, or with `null` the account's own. Default: the RefundRoot's, else `null`. */
+  sale?: RefundSale | null;
+  /** Stands in for the dry run of a resale or a checkout. Default: the RefundRoot's; a live item finds out for itself. */
+  outlook?: RefundOutlook;
+}
+
+/** What a styled component is about, and whether it has our classes. */
+export interface RefundSubject extends PartSubject {
+  /** Leaves out refundkit's classes, at every depth. Default: the RefundRoot's, else false. */
   unstyled?: boolean;
 }
 
 export const SettingsContext = createContext<RefundSettings>({ wording: {}, serverWording: { timeZone: "UTC" } });
-export const SubjectContext = createContext<RefundSubject>({});
+
+/** Apart from the item's state, so that a change of state does not render the styled layer again. */
+export const UnstyledContext = createContext(false);
 
 export function useSettings(): RefundSettings {
   return useContext(SettingsContext);
@@ -43,19 +54,13 @@ export function requireStore({ store }: RefundSettings): RefundStore {
   );
 }
 
+/**
+ * The store of the RefundProvider above.
+ *
+ * @example
+ * const store = useRefundStore();
+ * await store.refresh(item);
+ */
 export function useRefundStore(): RefundStore {
   return requireStore(useSettings());
-}
-
-/** A part's own subject, or else that of the RefundRoot around it. */
-export function useSubject({ item, state, now, unstyled }: RefundSubject): RefundSubject {
-  const root = useContext(SubjectContext);
-  const isOwn = item !== undefined || state !== undefined;
-  if (!isOwn && now === undefined && unstyled === undefined) return root;
-  return {
-    item: item === undefined ? root.item : item,
-    state: isOwn ? state : root.state,
-    now: now ?? root.now,
-    unstyled: unstyled ?? root.unstyled,
-  };
 }

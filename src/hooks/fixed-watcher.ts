@@ -22,7 +22,7 @@ function makeWatcher(state: RefundDisplayState, frozen: number | undefined): Ref
   const resultAt = (now: number | undefined): RefundResult => {
     if (typeof state === "string") return { status: state };
     const aged = now === undefined ? state : ageRefundState(state, now);
-    return { status: aged.status, state: aged, now };
+    return { status: aged.status, state: aged, now } as RefundResult;
   };
   const now = (): number => frozen ?? Date.now();
   const onServer = resultAt(frozen);
@@ -36,6 +36,7 @@ function makeWatcher(state: RefundDisplayState, frozen: number | undefined): Ref
   }
 
   return {
+    key: "",
     subscribe(onChange) {
       if (frozen !== undefined || typeof state === "string") return () => {};
       let cancel: (() => void) | undefined;

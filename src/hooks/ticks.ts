@@ -1,34 +1,42 @@
-import { useEffect, useReducer } from "react";
-import { nextTick } from "../copy/countdown.js";
-import { schedule } from "../store/scheduler.js";
+import { type CountdownText, describeCountdown, nextTick } from "../copy/countdown.js";
 import { isHidden } from "../store/page.js";
+import { schedule } from "../store/scheduler.js";
+import type { RefundWatcher } from "../store/types.js";
 import type { RefundView } from "./use-view.js";
 
 /** Read from the clock, never counted down, so that a late timer cannot make a countdown drift. */
-export function atPresent(view: RefundView): RefundView {
-  const { result, watcher } = view;
-  if (!result.state || result === watcher.getServerSnapshot()) return view;
-  return { ...view, wording: { ...view.wording, now: watcher.now() } };
+export function timeLeftOf({ state, result, wording, watcher }: RefundView): CountdownText | undefined {
+  if (typeof state === "string") return undefined;
+  // Hydration must repeat the server's time, if it was given one.
+  const now = (result === watcher.getServerSnapshot() ? result.now : undefined) ?? watcher.now();
+  return describeCountdown(state, { ...wording, now });
 }
 
-/** Rings when the view's countdown would read differently. Returns the way to cancel, if it ever would. */
-export function atNextTick(
-  { state, wording: { now }, watcher }: RefundView,
-  ring: () => void,
-): (() => void) | undefined {
-  // A page that is shown again gets a new result from the watcher.
-  if (now === undefined || watcher.isFrozen || isHidden()) return undefined;
-  const due = nextTick(state, now);
-  return due < Infinity ? schedule(due - now, ring) : undefined;
+/** Calls `tick` now, and each time that the countdown would read differently. Returns the way to stop. */
+export function keepTicking(watcher: RefundWatcher, tick: () => void): () => void {
+  let cancel: (() => void) | undefined;
+  const wait = (): void => {
+    cancel?.();
+    const { state } = watcher.getSnapshot();
+    // A page that is shown again gets a new result from the watcher.
+    if (!state || watcher.isFrozen || isHidden()) return;
+    const now = watcher.now();
+    const due = nextTick(state, now);
+    if (due < Infinity) cancel = schedule(due - now, ring);
+  };
+  const ring = (): void => {
+    tick();
+    wait();
+  };
+  const unsubscribe = watcher.subscribe(wait);
+  ring();
+  return () => {
+    unsubscribe();
+    cancel?.();
+  };
 }
 
-/** Rings together with all that wait for the same minute. */
-export function atNextMinute(ring: () => void): () => void {
-  return schedule(60_000 - (performance.now() % 60_000), ring);
-}
-
-/** Renders again at the view's next tick. */
-export function useTicks(view: RefundView, isPaused: boolean): void {
-  const [, tick] = useReducer((count: number) => count + 1, 0);
-  useEffect(() => (isPaused ? undefined : atNextTick(view, tick)));
+/** The reducer of a component that renders again on each tick. */
+export function countTicks(count: number): number {
+  return count + 1;
 }

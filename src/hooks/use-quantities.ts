@@ -1,13 +1,15 @@
 import { useState } from "react";
 import { formatQuantity, parseQuantity } from "../copy/quantity.js";
 import type { RefundWording } from "../copy/types.js";
-import type { RefundAmount, RefundLine, RefundPlan } from "../state/types.js";
+import type { RefundAmount, RefundItem, RefundLine, RefundPlan } from "../state/types.js";
 import type { RefundResult } from "../store/types.js";
 
 /** The quantity of one divisible line, as the buyer edits it. */
 export interface QuantityField {
+  /** What the field shows. */
   text: string;
   setText(text: string): void;
+  /** Chooses all that can be returned. */
   setMax(): void;
   max: RefundAmount;
   /** Says what is wrong with the text. */
@@ -32,15 +34,12 @@ interface Choice {
   most: bigint;
 }
 
-export function lineName({ item }: RefundLine): string {
-  return `${item?.chainId} ${item?.contract} ${item?.tokenId}`;
-}
-
 export function useQuantities(
   lines: readonly RefundLine[],
   results: RefundResult[],
   account: string | null,
   wording: RefundWording,
+  keyOf: (item: RefundItem) => string,
 ): Quantities {
   // `null` is "Max".
   const [typed, setTyped] = useState<Record<string, string | null>>({});
@@ -49,12 +48,12 @@ export function useQuantities(
   const choices: typeof kept = {};
   const asked = [...lines];
   const holdingAt = (index: number): string =>
-    `${account} ${lineName(lines[index]!)} ${results[index]?.state?.returnable?.value}`;
+    `${account} ${keyOf(lines[index]!.item)} ${results[index]?.state?.returnable?.value}`;
 
   const fields = lines.map((line, index): QuantityField | undefined => {
     const { returnable, window } = results[index]?.state ?? {};
     if (!returnable?.value || window?.status !== "open") return undefined;
-    const name = lineName(line);
+    const name = keyOf(line.item);
     const occasion = `${holdingAt(index)} ${line.quantity}`;
     const chosen = name in typed ? typed[name] : kept[occasion]?.typed;
     const max = { ...returnable, value: found[holdingAt(index)] ?? kept[occasion]?.most ?? returnable.value };
@@ -72,9 +71,11 @@ export function useQuantities(
     asked,
     isEdited: Object.keys(typed).length > 0,
     learn(plan) {
-      const planned = new Map(plan.calls.flatMap((call) => call.lines).map((line) => [lineName(line), line.quantity]));
+      const planned = new Map(
+        plan.calls.flatMap((call) => call.lines).map((line) => [keyOf(line.item), line.quantity]),
+      );
       const maxima = asked.flatMap((line, index) =>
-        fields[index] && line.quantity === undefined ? [[holdingAt(index), planned.get(lineName(line))]] : [],
+        fields[index] && line.quantity === undefined ? [[holdingAt(index), planned.get(keyOf(line.item))]] : [],
       );
       if (maxima.length) setFound((others) => ({ ...others, ...Object.fromEntries(maxima) }));
     },

@@ -1,120 +1,127 @@
-import { useEffect, useRef, useState, useSyncExternalStore } from "react";
-import { RefundError, toRefundError } from "../state/error.js";
+import { useEffect, useState } from "react";
+import { RefundError } from "../state/error.js";
 import { blockerOf } from "../state/select.js";
-import type { RefundLine, RefundPlan, RefundReason, RefundState } from "../state/types.js";
-import { schedule } from "../store/scheduler.js";
+import type { RefundDisplayState, RefundItem, RefundLine, RefundPlan } from "../state/types.js";
+import type { RefundReason, RefundState } from "../state/types.js";
 import type { RefundResult, RefundStore } from "../store/types.js";
 import { requireStore, useSettings } from "./context.js";
-import { lineName, type QuantityField, useQuantities } from "./use-quantities.js";
-import { useRefunds } from "./use-refunds.js";
+import { fixedWatcher } from "./fixed-watcher.js";
+import type { ReturnFlowState } from "./return-flow-state.js";
+import { describeFlow, describeObstacle, type ReturnFlowText } from "./return-flow-text.js";
+import { useAccount } from "./use-account.js";
+import { usePreview } from "./use-preview.js";
+import { useQuantities } from "./use-quantities.js";
+import { useRefundCopy } from "./use-refund-copy.js";
+import { useResults } from "./use-refunds.js";
 
 const TYPING_PAUSE = 200;
 
 export interface UseReturnFlowOptions {
   /** While false, as for a closed dialog, nothing is dry-run and the buyer's input is cleared. Default: true. */
   enabled?: boolean;
+  /** The host's own note, such as the buyer's reason. It is kept with the return and its events. Default: none. */
+  note?: string;
 }
 
-export interface ReturnFlow {
-  /** `idle`: disabled, not connected, or a quantity needs mending. */
-  status: "idle" | "checking" | "ready" | "unavailable" | "sending";
-  /** For the lines and quantities as they now stand, never for earlier ones. */
+export interface ReturnFlow extends ReturnFlowState {
+  /** All the dialog's words, in the provider's language. */
+  text: ReturnFlowText;
+}
+
+/** What stands in for the store in the controlled form. */
+export interface GivenFlow {
+  state: RefundDisplayState;
+  now?: number;
   plan?: RefundPlan;
-  error?: RefundError;
-  results: RefundResult[];
-  /** One for each line that is divisible, at that line's index. */
-  quantities: (QuantityField | undefined)[];
-  /** Of the plan's warnings. It lapses when the plan changes. */
-  acknowledged: boolean;
-  setAcknowledged(acknowledged: boolean): void;
-  needsWallet: boolean;
-  canConfirm: boolean;
-  /** Resolves to each line's ending, or to nothing if the buyer must look again first. Never rejects. */
-  confirm(): Promise<RefundState[] | undefined>;
-  recheck(): void;
-  /** While sending: which signature's turn it is. */
-  progress?: { current: number; total: number };
 }
 
 interface Sending {
   account: string | null;
-  names: Set<string>;
+  keys: Set<string>;
   progress: NonNullable<ReturnFlow["progress"]>;
 }
 
-/** A return from quantity to signature. ConfirmModal is this hook and markup. */
-export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: UseReturnFlowOptions = {}): ReturnFlow {
+/**
+ * A return from quantity to signature. ReturnDialog is this hook and markup.
+ *
+ * @example
+ * const flow = useReturnFlow([{ item }]);
+ * return <button disabled={!flow.canConfirm} onClick={flow.confirm}>{flow.text.totals.join(" + ")}</button>;
+ */
+export function useReturnFlow(lines: readonly RefundLine[], options: UseReturnFlowOptions = {}): ReturnFlow {
+  return useFlow(lines, options, undefined);
+}
+
+/** Live, or with `given`, controlled: then nothing is read or sent. */
+export function useFlow(
+  lines: readonly RefundLine[],
+  { enabled = true, note }: UseReturnFlowOptions,
+  given: GivenFlow | undefined,
+): ReturnFlow {
   const settings = useSettings();
-  const store = requireStore(settings);
-  const account = useSyncExternalStore(store.subscribe, store.account, () => null);
-  const results = useRefunds(lines.map(({ item }) => item));
-  const quantities = useQuantities(lines, results, account, settings.wording);
-  const { fields, asked, reset, keep } = quantities;
-  const [round, setRound] = useState(0);
-  const [answer, setAnswer] = useState<{ question: string; plan?: RefundPlan; error?: RefundError }>();
-  const [acknowledgedPlan, setAcknowledgedPlan] = useState<RefundPlan>();
+  const wording = useRefundCopy();
+  const store = given ? undefined : requireStore(settings);
+  const { account, needsWallet: hasNoWallet } = useAccount();
+  const keyOf = (item: RefundItem): string => store?.watch(item).key ?? `${lines.findIndex((l) => l.item === item)}`;
+  const keys = lines.map(({ item }) => keyOf(item));
+  const results = useResults(given ? [fixedWatcher(given.state, given.now)] : lines.map((l) => store!.watch(l.item)));
+  const quantities = useQuantities(store ? lines : [], results, account, wording, keyOf);
+  const { fields, asked, reset } = quantities;
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- `reset` only sets state
+  useEffect(() => void (enabled || reset()), [enabled]);
+
   const [sending, setSending] = useState<Sending>();
   // The hook may be given other items, or another account, while a return is still out.
-  const isOurs = sending?.account === account && lines.some((line) => sending.names.has(lineName(line)));
-  const progress = isOurs ? sending.progress : undefined;
-  const isSending = isOurs && lines.every((line) => sending.names.has(lineName(line)));
+  const sent = sending?.account === account ? sending : undefined;
+  const isSending = !!sent && keys.every((key) => sent.keys.has(key));
+  // A host's list may drop each item as its return begins, and the count must go on all the same.
+  const isCounted = sent && (sent.progress.total > 1 || keys.some((key) => sent.keys.has(key)));
 
-  const obstacles = results.map((result) => (lines.length > 1 ? obstacleOf(result) : undefined));
-  const isWaiting = results.some(
-    (result, index) => result.status === "loading" || (isInFlight(result) && !obstacles[index]),
-  );
-  const canAsk = enabled && !!account && !isSending && !fields.some((field) => field?.message);
-  const question =
-    canAsk && !isWaiting
-      ? [
-          round,
-          account,
-          ...asked.map((line, index) => [lineName(line), line.quantity, obstacles[index], standingOf(results[index])]),
-        ].join()
-      : undefined;
-
-  const latest = useRef({ ...quantities, obstacles });
-  useEffect(() => {
-    latest.current = { ...quantities, obstacles };
-  });
-  useEffect(() => {
-    if (!enabled) latest.current.reset();
-  }, [enabled]);
-  useEffect(() => {
-    if (question === undefined) return;
-    let isCurrent = true;
-    const { asked, learn, obstacles } = latest.current;
-    const ask = (): void =>
-      void previewAround(store, asked, obstacles).then(
-        (plan) => isCurrent && (learn(plan), setAnswer({ question, plan })),
-        (cause: unknown) => isCurrent && setAnswer({ question, error: toRefundError(cause) }),
-      );
-    const cancel = latest.current.isEdited ? schedule(TYPING_PAUSE, ask) : void ask();
-    return () => {
-      isCurrent = false;
-      cancel?.();
-      setAnswer(undefined);
-    };
-  }, [store, question]);
-
-  const { plan, error } = (answer?.question === question && answer) || {};
-  const acknowledged = !!plan && acknowledgedPlan === plan;
-  const needsWallet = !account || !settings.hasWallet;
-  const canConfirm = isConfirmable(plan, acknowledged) && !needsWallet && !results.some(mayHaveClosed);
+  const [round, setRound] = useState(0);
   const recheck = (): void => setRound((count) => count + 1);
+  const obstacles = results.map((result) => obstacleOf(result, lines.length > 1));
+  const canAsk = !!store && enabled && !!account && !isSending && !fields.some((field) => field?.message);
+  const grounds = asked.map(({ quantity }, index) => [
+    keys[index],
+    quantity,
+    obstacles[index],
+    groundsOf(results[index]),
+  ]);
+  const isReady = canAsk && results.every(({ status }) => status !== "loading");
+  const question = isReady ? [round, account, grounds].join() : undefined;
+  const preview = usePreview({
+    question,
+    quotes: results.map(({ state }) => state?.quote?.value).join(),
+    delay: quantities.isEdited ? TYPING_PAUSE : 0,
+    ask: () => previewAround(store!, asked, obstacles),
+    onPlan: quantities.learn,
+  });
+  const obstacle = given && describeObstacle(results[0]!, wording);
+  const plan = given && !obstacle ? given.plan : preview.plan;
+
+  // By value: a plan is renewed, and one written inline is new on every render.
+  const risks = enabled && plan ? [question, risksOf(plan)].join() : undefined;
+  const [accepted, setAccepted] = useState<string>();
+  if (accepted && accepted !== risks) setAccepted(undefined);
+  const acknowledged = !!risks && accepted === risks;
+  const needsWallet = !!store && hasNoWallet;
+  const isAgreed = !!plan?.calls.length && (acknowledged || !plan.warnings.length);
+  const canConfirm = isAgreed && !needsWallet && !results.some(mayHaveClosed);
 
   async function confirm(): Promise<RefundState[] | undefined> {
     if (!plan || !canConfirm) return undefined;
-    const names = new Set(lines.map(lineName));
-    setSending({ account, names, progress: { current: 1, total: plan.calls.length } });
+    if (!store) return [];
+    if (preview.isStale()) return void recheck();
+    const own = new Set(keys);
+    setSending({ account, keys: own, progress: { current: 1, total: plan.calls.length } });
     const update = (next?: Sending["progress"]): void =>
-      setSending((current) => (current?.names === names ? next && { ...current, progress: next } : current));
+      setSending((current) => (current?.keys === own ? next && { ...current, progress: next } : current));
     // A second try must start from the part that was chosen, not from the whole holding.
-    keep();
+    quantities.keep();
     reset();
     try {
       const refused = plan.refused.filter(({ reason }) => reason !== "in-progress" && reason !== "unreadable");
-      return await store.requestReturn({ ...plan, refused }, { acknowledged, onProgress: update });
+      return await store.requestReturn({ ...plan, refused }, { acknowledged, note, onProgress: update });
     } catch (cause) {
       // A new warning shows in the next plan; anything else is a mistake in the set-up.
       if (!(cause instanceof RefundError && cause.code === "unacknowledged")) console.error(cause);
@@ -124,35 +131,33 @@ export function useReturnFlow(lines: readonly RefundLine[], { enabled = true }: 
     }
   }
 
-  return {
-    status: isSending ? "sending" : plan ? "ready" : error ? "unavailable" : canAsk ? "checking" : "idle",
+  const flow: ReturnFlowState = {
+    status: isSending ? "sending" : plan ? "ready" : preview.error ? "unavailable" : canAsk ? "checking" : "idle",
     plan,
-    error,
+    error: preview.error,
     results,
     quantities: fields,
     acknowledged,
-    setAcknowledged: (value) => setAcknowledgedPlan(value ? plan : undefined),
+    setAcknowledged: (value) => setAccepted(value ? risks : undefined),
     needsWallet,
     canConfirm,
     confirm,
     recheck,
-    progress,
+    progress: isCounted ? sent.progress : undefined,
   };
+  return { ...flow, text: describeFlow(flow, { lines, keyOf, isGiven: !!given, obstacle }, wording) };
 }
 
-export function isConfirmable(plan: RefundPlan | undefined, acknowledged: boolean): boolean {
-  return !!plan?.calls.length && (acknowledged || !plan.warnings.length);
+/** What the buyer accepts along with the warnings. A refund that is known to fall is not news each time that it does. */
+function risksOf({ warnings, calls }: RefundPlan): unknown[] {
+  return [warnings, calls.map(({ payout, atLeast }) => [atLeast || payout?.value, payout?.currency])];
 }
 
-function isInFlight({ state }: RefundResult): boolean {
-  return state?.status === "pending" && state.step !== "completed";
-}
-
-/** What keeps one line of several out of the dry run, so that it does not hold up the others. */
-function obstacleOf(result: RefundResult): RefundReason | undefined {
-  if (isInFlight(result)) return "in-progress";
-  const code = result.state ? undefined : result.error?.code;
-  return code && code !== "unreachable" && code !== "no-purchase" ? "unreadable" : undefined;
+/** What keeps a line out of the dry run, so that it does not hold up the dialog or the other lines. */
+function obstacleOf({ state, error }: RefundResult, isOneOfSeveral: boolean): RefundReason | undefined {
+  if (state) return state.status === "pending" && state.step !== "completed" ? "in-progress" : undefined;
+  const isLasting = error && error.code !== "unreachable" && error.code !== "no-purchase";
+  return isOneOfSeveral && isLasting ? "unreadable" : undefined;
 }
 
 async function previewAround(
@@ -171,14 +176,9 @@ function mayHaveClosed({ state, now = 0 }: RefundResult): boolean {
 }
 
 /** What a plan rests on, so that a change in it asks for a new one. */
-function standingOf(result: RefundResult | undefined): unknown[] {
+function groundsOf(result: RefundResult | undefined): unknown[] {
   const state = result?.state;
-  return [
-    state?.window.status,
-    state?.window.opens === undefined,
-    state?.isHolder,
-    state?.quote?.value,
-    state?.returnable?.value,
-    state && blockerOf(state),
-  ];
+  if (!state) return [];
+  const { window, isHolder, returnable } = state;
+  return [window.status, window.opens === undefined, isHolder, returnable?.value, blockerOf(state)];
 }

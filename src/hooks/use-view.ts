@@ -1,52 +1,67 @@
-import { useSyncExternalStore } from "react";
+import { createContext, useContext, useSyncExternalStore } from "react";
 import type { RefundWording } from "../copy/types.js";
 import { RefundError } from "../state/error.js";
-import type { RefundDisplayState, RefundItem } from "../state/types.js";
+import { withOutlook } from "../state/outlook.js";
+import type { RefundDisplayState } from "../state/types.js";
 import type { RefundResult, RefundStore, RefundWatcher } from "../store/types.js";
-import { type RefundSettings, type RefundSubject, requireStore, useSettings, useSubject } from "./context.js";
+import { type PartSubject, type RefundSettings, requireStore, useSettings } from "./context.js";
 import { fixedWatcher } from "./fixed-watcher.js";
 
-/** Where a component's state comes from. */
-export interface RefundOrigin {
-  item?: RefundItem;
-  /** Only for a live subject. */
+/** All that a part needs to show its subject, live or controlled. */
+export interface RefundView {
+  subject: PartSubject;
+  /** Only for a live item. */
   store?: RefundStore;
   watcher: RefundWatcher;
   settings: RefundSettings;
-  unstyled?: boolean;
-}
-
-/** All that a component needs to show its subject. */
-export interface RefundView extends RefundOrigin {
   state: RefundDisplayState;
   result: RefundResult;
   wording: RefundWording;
 }
 
-/** Resolves the live and the controlled form alike. */
-export function useOrigin(props: RefundSubject): RefundOrigin {
+/** The view of the nearest RefundRoot. */
+export const ViewContext = createContext<RefundView | undefined>(undefined);
+
+/** The given subject, with what it leaves out taken from the RefundRoot around it. */
+export function useSubject(own: PartSubject): PartSubject {
+  const outer = useContext(ViewContext)?.subject;
+  if (!outer) return own;
+  const { item = outer.item, now = outer.now } = own;
+  const { state, sale, outlook } = own.item !== undefined || own.state !== undefined ? own : outer;
+  return { item, state, now, sale: own.sale === undefined ? sale : own.sale, outlook: own.outlook ?? outlook };
+}
+
+/** Subscribes to a subject. One that is incomplete stays `loading`, since a part inside may yet complete it. */
+export function useSubscribedView(own: PartSubject): RefundView {
   const settings = useSettings();
-  const { item, state, now, unstyled } = useSubject(props);
-  if (state) return { item, store: undefined, watcher: fixedWatcher(state, now), settings, unstyled };
-  if (item === undefined) {
-    throw new RefundError("invalid-item", "Give this component an `item` or a `state`, or put it inside a RefundRoot.");
-  }
-  const store = requireStore(settings);
-  return { item, store, watcher: store.watch(item), settings, unstyled };
-}
-
-export function useView(props: RefundSubject): RefundView {
-  return useWatched(useOrigin(props));
-}
-
-export function useWatched(origin: RefundOrigin): RefundView {
-  const { subscribe, getSnapshot, getServerSnapshot } = origin.watcher;
-  return viewOf(origin, useSyncExternalStore(subscribe, getSnapshot, getServerSnapshot));
-}
-
-export function viewOf({ item, store, watcher, settings, unstyled }: RefundOrigin, result: RefundResult): RefundView {
+  const subject = useSubject(own);
+  const { item, state, now, sale, outlook } = subject;
+  const store = state || item === undefined ? undefined : settings.store;
+  const watcher = store ? store.watch(item!, sale ? { sale } : undefined) : fixedWatcher(state ?? "loading", now);
+  const result = useSyncExternalStore(watcher.subscribe, watcher.getSnapshot, watcher.getServerSnapshot);
   const isServer = result.state && result === watcher.getServerSnapshot();
   const { copy, locale, timeZone } = isServer ? settings.serverWording : settings.wording;
   const wording = { copy, locale, timeZone, now: result.now };
-  return { item, store, watcher, settings, unstyled, state: result.state ?? result.status, result, wording };
+  const shown = result.state && outlook ? withOutlook(result.state, outlook, sale) : result.state;
+  return {
+    subject,
+    store,
+    watcher,
+    settings,
+    state: shown ?? (result.status as "loading" | "unavailable"),
+    result,
+    wording,
+  };
+}
+
+/** Throws for a view that has nothing to show. */
+export function requireSubject(view: RefundView): RefundView {
+  if (view.store || view.subject.state) return view;
+  if (view.subject.item !== undefined) requireStore(view.settings);
+  throw new RefundError("invalid-item", "Give this component an `item` or a `state`, or put it inside a RefundRoot.");
+}
+
+/** For a hook: it takes the RefundRoot's item or state, and never its `sale`. */
+export function useView({ item, sale = null }: PartSubject): RefundView {
+  return requireSubject(useSubscribedView({ item, sale }));
 }

@@ -6,11 +6,17 @@ import type { EvmSourceOptions } from "../sources/evm/options.js";
 import { evmSource } from "../sources/evm/source.js";
 import { useConnected } from "./use-connected.js";
 
-export interface WagmiRefundProviderProps
-  extends RefundProviderProps<WalletClient>, Omit<EvmSourceOptions, "clients"> {}
+export interface WagmiRefundProviderProps<Wallet = WalletClient>
+  extends RefundProviderProps<Wallet>, Omit<EvmSourceOptions, "clients"> {}
 
-/** A RefundProvider whose chains, account and wallet are those of the WagmiProvider around it. */
-export function WagmiRefundProvider(props: WagmiRefundProviderProps): ReactElement {
+/**
+ * A RefundProvider whose chains, account and wallet are those of the WagmiProvider around it.
+ * A `source` and `wallet` of your own, such as the demo's in a test, take their place.
+ *
+ * @example
+ * <WagmiRefundProvider onConnect={openConnectModal}>{children}</WagmiRefundProvider>
+ */
+export function WagmiRefundProvider<Wallet = WalletClient>(props: WagmiRefundProviderProps<Wallet>): ReactElement {
   const { contracts, dialects, paymasters, source: given, ...rest } = props;
   const config = useConfig();
   const chains = useChains();
@@ -26,5 +32,5 @@ export function WagmiRefundProvider(props: WagmiRefundProviderProps): ReactEleme
 
   // A wallet that was passed in brings its own account.
   const { wallet, account } = props.wallet === undefined ? connected : props;
-  return <RefundProvider {...rest} source={source} wallet={wallet} account={props.account ?? account} />;
+  return <RefundProvider<unknown> {...rest} source={source} wallet={wallet} account={props.account ?? account} />;
 }

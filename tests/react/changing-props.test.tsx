@@ -90,16 +90,17 @@ it("forgets one account's maximum when another takes over", async () => {
 });
 
 it("checks the seller afresh each time the purchase dialog opens", async () => {
-  let inspect = async () => ({ resale: "transfers", pays: true });
+  const demo = demoSource();
+  let { dryRun } = demo;
   const ui = ({ listed }) => (
     <PurchaseModal item={listed}>
       <button>Buy</button>
     </PurchaseModal>
   );
-  page(ui, { source: { ...demoSource(), inspect: () => inspect() } });
+  page(ui, { source: { ...demo, dryRun: (...asked) => dryRun(...asked) } });
   await press("Buy");
   await press("Confirm purchase");
-  inspect = () => new Promise(() => {});
+  dryRun = () => new Promise(() => {});
   await press("Buy");
   expect(await button("Confirm purchase")).toBeDisabled();
 });
@@ -133,7 +134,7 @@ it.each([
       <Part />
     </DeadlineTooltip>
   ));
-  act(() => demo.set({ ...lastDay, blocked: "locked" }));
+  if (name === "button") act(() => demo.set({ ...lastDay, blocked: "locked" }));
   await waitFor(() => expect(part(name).nextElementSibling).not.toBeNull());
   act(() => part(name).focus());
   await waitFor(() => expect(part(name)).toHaveAccessibleDescription(/Mar|20\d\d/));

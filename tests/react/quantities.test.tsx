@@ -64,7 +64,7 @@ it("keeps the part chosen when a new warning brings the dialog back", async () =
     warnings: ["fee-exceeds-refund"],
   }));
   await press("Confirm return");
-  await shows("modal", /The network fee is more than the refund.*You receive0.05 ETH/);
+  await shows("modal", /You receive0.05 ETH.*The network fee is more than the refund/);
   expect(await field()).toHaveValue("10");
 });
 

@@ -33,7 +33,8 @@ describe("returning an item", () => {
     await waitFor(() => expect(part("strip")).toHaveFocus());
     expect([demo.refunded("alice"), onReturned.mock.calls.length]).toEqual([refundable.price.value, 1]);
     await press("Dismiss");
-    await shows("badge", "Final sale");
+    await waitFor(() => expect(part("badge")).toHaveFocus());
+    expect([part("badge").textContent, part("strip"), part("tooltip")]).toEqual(["Returned", null, null]);
   });
 
   it("can no longer confirm once the deadline passes with the dialog open", async () => {
@@ -45,7 +46,7 @@ describe("returning an item", () => {
     expect(screen.queryByRole("button", { name: "Confirm return" })).toBeNull();
     await press("Close");
     await waitFor(() => expect(part("button")).toHaveFocus());
-    expect(part("button")).toHaveTextContent(/^Final sale Returns closed/);
+    expect(part("button")).toHaveTextContent(/^Final sale · Returns closed/);
   });
 
   it("drops the plan when the account changes with the dialog open", async () => {
@@ -82,11 +83,11 @@ describe("returning an item", () => {
     ]);
   });
 
-  it("leads with a warning, and wants it acknowledged", async () => {
+  it("puts a warning beside its tick, and wants it acknowledged", async () => {
     const { demo, refundable } = page(({ refundable }) => <Owned item={refundable} />);
     act(() => demo.set({ ...refundable, paysPercent: 20 }));
     await press("Request return");
-    await shows("modal", /^Return this item\?This return pays less.*0.016 ETH.*Listed refund0.08 ETH/);
+    await shows("modal", /0.016 ETH.*Listed refund0.08 ETH.*pays less than the seller lists.I understand/);
     expect(await button("Confirm return")).toBeDisabled();
     await user.click(screen.getByRole("checkbox"));
     await press("Confirm return");
@@ -248,13 +249,13 @@ describe("before a purchase", () => {
     const { demo, listed } = page(({ listed }) => <ListingCard item={listed} action={action} />);
     act(() => demo.set({ ...listed, paysPercent: 0 }));
     await press("Buy");
-    await shows("purchase", /would not have been paid.*The holder can return this item until/);
+    await shows("purchase", /Can’t be returned right now.*would not have been paid/);
     await press("Confirm purchase");
     expect([onConfirm.mock.calls.length, part("purchase")]).toEqual([1, null]);
   });
 
   it.each([
-    ["transfers", "buyer", /comes with this item.*original 0.08 ETH, not the price you pay/],
+    ["transfers", "buyer", /comes with this item.*pay you 0.08 ETH, not the price you pay/],
     ["ends", "buyer", /doesn’t pass to you/],
     ["unknown", "buyer", /Don’t count on a refund/],
     ["transfers", "seller", /passes to the buyer/],

@@ -52,7 +52,7 @@ describe.each([
     await pass(6 * HOUR - 1500);
     expect(part("button")).toHaveTextContent("Request return");
     await pass(1600);
-    expect([part("button").textContent, part("countdown")]).toEqual(["Final sale Returns closed Mar 1, 2030", null]);
+    expect([part("button").textContent, part("countdown")]).toEqual(["Final sale · Returns closed Mar 1, 2030", null]);
   });
 
   it("counts on after the page was hidden", async () => {

@@ -5,6 +5,7 @@ export const controlsEnglish = {
   checkFailed: "We couldn’t check this return.",
   checkAgain: "Check again",
   tryAgain: "Try again",
+  youWouldReceive: "You would receive",
 
   quantity: "Quantity",
   quantityMax: "Max",
@@ -18,7 +19,11 @@ export const controlsEnglish = {
   quantityTooLarge: "That’s more than you can return. The most is {max}.",
   quantityTooLong: "That number is too long.",
 
+  buy: "Buy",
   purchaseTitle: "Before you buy",
   price: "Price",
   confirmPurchase: "Confirm purchase",
+  purchasePending: "Your purchase is under way.",
+  purchaseFailed: "Your purchase wasn’t completed.",
+  purchaseDone: "Your purchase is complete.",
 };

@@ -1,0 +1,65 @@
+import { Slot } from "@radix-ui/react-slot";
+import { Children, cloneElement, type ComponentPropsWithoutRef, createElement, type ElementType } from "react";
+import type { ReactElement, ReactNode } from "react";
+import type { RefundView } from "../../hooks/use-view.js";
+
+/** Content that replaces a part's own, or a function that makes it from the part's words and state. */
+export type PartChildren<State> = ReactNode | ((state: State & { defaultChildren: ReactNode }) => ReactNode);
+
+export interface RenderProps<State> {
+  /** Renders the child element in place of ours. One with no content of its own gets our words. Default: false. */
+  asChild?: boolean;
+  /** Replaces our words. A function gets the words, the state and `defaultChildren`. Default: our words. */
+  children?: PartChildren<State>;
+}
+
+/** What every part that draws an element takes: that element's props, `asChild` and `children`. */
+export type PartProps<Tag extends ElementType, State = object> = Omit<ComponentPropsWithoutRef<Tag>, "children"> &
+  RenderProps<State>;
+
+export type Attributes = Record<string, unknown>;
+
+/** Draws a part: our attributes under the caller's props, on our tag or the caller's element. It uses up `attributes`. */
+export function element<State>(
+  tag: ElementType,
+  attributes: Attributes,
+  props: RenderProps<State>,
+  defaultChildren: ReactNode,
+  state: State,
+): ReactElement {
+  for (const name in props) {
+    const value = (props as Attributes)[name];
+    if (value !== undefined && name !== "asChild") attributes[name] = value;
+  }
+  const { asChild, children } = props;
+  const given = typeof children === "function" ? children({ ...state, defaultChildren }) : children;
+  if (!asChild) {
+    attributes.children = children === undefined ? defaultChildren : given;
+    return createElement(tag, attributes);
+  }
+  const child = onlyChild(given);
+  const isEmpty = child.props.children === undefined && child.type !== "img";
+  attributes.children = isEmpty ? cloneElement(child, undefined, defaultChildren) : child;
+  // One of our own primitives slots its child itself.
+  return typeof tag === "string" ? createElement(Slot, attributes) : createElement(tag, { ...attributes, asChild });
+}
+
+/** Through `Children`, which also resolves an element that is still on its way from a server component. */
+export function onlyChild(children: ReactNode): ReactElement<{ children?: ReactNode }> {
+  const [child, other] = Children.toArray(children);
+  if (typeof child === "object" && other === undefined) return child as ReactElement<{ children?: ReactNode }>;
+  throw new Error("refundkit: `asChild` needs exactly one element as its child.");
+}
+
+/** What the outermost element of each part carries. */
+export function rootAttributes(name: string, { state, settings }: Pick<RefundView, "state" | "settings">): Attributes {
+  const attributes: Attributes = {
+    "data-refund": name,
+    "data-status": typeof state === "string" ? state : state.status,
+  };
+  const { theme, wording } = settings;
+  if (typeof state === "object" && state.status === "pending") attributes["data-step"] = state.step;
+  if (theme) attributes["data-refund-theme"] = theme;
+  if (wording.copy) Object.assign(attributes, { dir: wording.copy.dir, lang: wording.copy.language });
+  return attributes;
+}

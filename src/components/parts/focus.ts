@@ -1,0 +1,40 @@
+import { type ForwardedRef, type RefCallback, useMemo } from "react";
+import { ancestorsOf, focusedElement, isWithin } from "../popup/dom.js";
+import { moveFocus } from "../popup/focus.js";
+import { assignRef } from "./in-view.js";
+
+const LANDINGS = ["strip", "button", "badge"].map((name) => `[data-refund=${name}]`);
+
+/**
+ * If focus has fallen to the body, puts it on the nearest part that tells how things stand, or else on what is left of
+ * the place where it was. `around` are the elements around that place, innermost first.
+ */
+export function rescueFocus(around: Element[]): void {
+  if (focusedElement()) return;
+  const scopes = around.filter((scope) => scope.isConnected && !scope.matches("body, html"));
+  const found = scopes.flatMap((scope) => {
+    if (scope.matches(LANDINGS.join())) return scope;
+    const matches = LANDINGS.map((selector) => scope.querySelectorAll(selector));
+    // Two of a kind are about different items, and neither need be ours.
+    return matches.some(({ length }) => length > 1) ? [] : (matches.find(({ length }) => length)?.[0] ?? []);
+  });
+  const landing = (found[0] ?? scopes[0]) as HTMLElement | undefined;
+  if (!landing) return;
+  if (landing.tabIndex < 0) landing.tabIndex = -1;
+  moveFocus(landing);
+}
+
+/** For an element that may leave the page while it has focus. */
+export function useFocusRescue<T extends HTMLElement>(forwarded: ForwardedRef<T>): RefCallback<T> {
+  return useMemo(() => {
+    let current: T | null = null;
+    return (node) => {
+      // React lets go of a ref before it removes the element, so focus is still where it was.
+      if (!node && current && isWithin(current, focusedElement())) {
+        const around = ancestorsOf(current);
+        queueMicrotask(() => rescueFocus(around));
+      }
+      assignRef(forwarded, (current = node));
+    };
+  }, [forwarded]);
+}

@@ -1,0 +1,6 @@
+export { Overlay, type OverlayProps, Portal, type PortalProps } from "../dialog.js";
+export type { ReturnDialogState as State } from "./context.js";
+export * from "./frame.js";
+export * from "./lines.js";
+export * from "./root.js";
+export * from "./summary.js";

@@ -1,0 +1,78 @@
+import { type ComponentType, type Context, type ForwardedRef, forwardRef, type ForwardRefExoticComponent } from "react";
+import { type PropsWithoutRef, type ReactElement, type ReactNode, type RefAttributes, useContext } from "react";
+import { type PartSubject, type RefundSubject, UnstyledContext, useSettings } from "../../hooks/context.js";
+import { type RefundView, requireSubject, useSubject, useSubscribedView, ViewContext } from "../../hooks/use-view.js";
+
+export interface RefundRootProps extends RefundSubject {
+  children?: ReactNode;
+}
+
+/**
+ * Subscribes to one item, or holds a controlled state, for every part inside. It renders no DOM.
+ *
+ * @example
+ * <RefundRoot item={item}>
+ *   <RefundBadge />
+ *   <CountdownTimer />
+ * </RefundRoot>
+ */
+export function RefundRoot(props: RefundRootProps): ReactElement {
+  const root = <ViewContext.Provider value={useSubscribedView(props)}>{props.children}</ViewContext.Provider>;
+  return "unstyled" in props ? <Unstyled unstyled={props.unstyled}>{root}</Unstyled> : root;
+}
+
+function Unstyled({ unstyled, children }: Pick<RefundRootProps, "unstyled" | "children">): ReactElement {
+  const outer = useContext(UnstyledContext);
+  return <UnstyledContext.Provider value={unstyled ?? outer}>{children}</UnstyledContext.Provider>;
+}
+
+/** The view of the RefundRoot around, unless the part needs a root of its own: then it renders `inOwnRoot`. */
+export function useRootView({ item, state, now, sale, outlook }: PartSubject): RefundView | undefined {
+  const view = useContext(ViewContext);
+  // A provider may stand between the root and the part.
+  if (useSettings() !== view?.settings || item !== undefined || state || now !== undefined || outlook) return;
+  if (sale === undefined || sale === (view.subject.sale ?? null)) return requireSubject(view);
+}
+
+/** Renders a part again, under a root that holds the subject from its props. */
+export function inOwnRoot<Props extends PartSubject>(
+  Part: ComponentType<never>,
+  { item, state, now, sale, outlook, ...props }: Props,
+  ref?: ForwardedRef<HTMLElement>,
+): ReactElement {
+  const Inner = Part as ComponentType<object>;
+  return (
+    <RefundRoot item={item} state={state} now={now} sale={sale} outlook={outlook}>
+      <Inner {...props} {...(ref && { ref })} />
+    </RefundRoot>
+  );
+}
+
+/**
+ * Makes a part that takes its subject from its props or from the RefundRoot around it.
+ * `saleOf` is for a part that is always about one side: null is the account's own holding, even on a listing's card.
+ */
+export function withView<Element extends HTMLElement, Props extends object>(
+  render: (props: Props, view: RefundView, ref: ForwardedRef<Element>) => ReactNode,
+  saleOf?: (given: PartSubject["sale"]) => PartSubject["sale"],
+): ForwardRefExoticComponent<PropsWithoutRef<Props> & RefAttributes<Element>> {
+  const Inner = forwardRef<Element, object>((props, ref) =>
+    render(props as Props, requireSubject(useContext(ViewContext)!), ref),
+  );
+  const Part = forwardRef<Element, Props>((props, ref) => {
+    const { sale } = useSubject(props as PartSubject);
+    const subject: PartSubject = saleOf ? { ...props, sale: saleOf(sale) } : props;
+    if (!useRootView(subject)) return inOwnRoot(Inner, subject, ref as ForwardedRef<HTMLElement>);
+    const { sale: _sale, ...rest } = subject;
+    return <Inner {...rest} ref={ref} />;
+  });
+  Part.displayName = render.name;
+  return Part;
+}
+
+/** The state that a compound part's Root gives to the parts inside it. */
+export function useEnclosing<State>(context: Context<State | undefined>, root: string): State {
+  const state = useContext(context);
+  if (!state) throw new Error(`refundkit: this part must be inside <${root}>.`);
+  return state;
+}

@@ -1,0 +1,82 @@
+import { Slot } from "@radix-ui/react-slot";
+import { type ComponentPropsWithoutRef, createContext, forwardRef, type ReactElement, type ReactNode } from "react";
+import { useContext, useEffect, useState } from "react";
+import type { PartSubject } from "../../hooks/context.js";
+import type { PortalProps } from "../popup/portal.js";
+import { type Tooltip, useTooltip } from "../popup/use-tooltip.js";
+import { useTooltipTrigger } from "../popup/use-tooltip-trigger.js";
+import { Badge } from "./badge.js";
+import { inOwnRoot, useEnclosing, useRootView } from "./root.js";
+import type * as Popup from "./terms-tooltip-popup.js";
+
+export type { PortalProps };
+
+const TooltipContext = createContext<Tooltip | undefined>(undefined);
+const ContainerContext = createContext<PortalProps["container"]>(undefined);
+
+let popup: typeof Popup | undefined;
+
+/** If it cannot be loaded nothing shows: the badge has the date, and the next hover tries again. */
+async function loadPopup(): Promise<typeof Popup | undefined> {
+  return (popup ??= await import("./terms-tooltip-popup.js").catch(() => undefined));
+}
+
+export interface RootProps extends PartSubject {
+  /** Whether it is open, where you control that. Default: it opens and closes by itself. */
+  open?: boolean;
+  /** Whether it starts open, where you do not control it. Default: false. */
+  defaultOpen?: boolean;
+  /** Called as it asks to open or close. Default: none. */
+  onOpenChange?: (open: boolean) => void;
+  children?: ReactNode;
+}
+
+/**
+ * The terms in full, on hover, focus or tap. It renders no DOM, and the popup's code loads on the first hover.
+ *
+ * @example
+ * <TermsTooltip.Root item={item}>
+ *   <TermsTooltip.Trigger />
+ *   <TermsTooltip.Portal>
+ *     <TermsTooltip.Content side="bottom" />
+ *   </TermsTooltip.Portal>
+ * </TermsTooltip.Root>
+ */
+export function Root(props: RootProps): ReactElement {
+  const tooltip = useTooltip(props);
+  if (!useRootView(props)) return inOwnRoot(Root, props);
+  return <TooltipContext.Provider value={tooltip}>{props.children}</TooltipContext.Provider>;
+}
+
+export interface TriggerProps extends ComponentPropsWithoutRef<"span"> {
+  /** Makes the child itself the trigger. It must pass on DOM props and its ref. Default: false. */
+  asChild?: boolean;
+}
+
+/** What opens the tooltip, and takes focus for that. With no children it is a Badge. */
+export const Trigger = forwardRef<HTMLElement, TriggerProps>(function TermsTooltipTrigger({ asChild, ...props }, ref) {
+  const Tag = asChild ? Slot : props.children === undefined ? Badge : "span";
+  const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
+  return <Tag onPointerOver={loadPopup} {...useTooltipTrigger(tooltip, props, ref)} />;
+});
+
+/** Says where the Content goes. Without it, that is the body, or the dialog or shadow root around the trigger. */
+export function Portal({ container, children }: PortalProps): ReactElement {
+  return <ContainerContext.Provider value={container}>{children}</ContainerContext.Provider>;
+}
+
+export type ContentProps = Omit<Popup.TermsPopupProps, "tooltip" | "container">;
+
+/** The popup, while it is open. With no children it holds the Terms. */
+export const Content = forwardRef<HTMLDivElement, ContentProps>(function TermsTooltipContent(props, ref) {
+  const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
+  return tooltip.open && <OpenContent {...props} tooltip={tooltip} ref={ref} />;
+});
+
+const OpenContent = forwardRef<HTMLDivElement, Popup.TermsPopupProps>(function OpenContent(props, ref) {
+  const container = useContext(ContainerContext);
+  const [loaded, setLoaded] = useState(popup);
+  useEffect(() => void (loaded || loadPopup().then(setLoaded)), [loaded]);
+  // A trigger that renders nothing has no tooltip.
+  return loaded && props.tooltip.trigger && <loaded.TermsPopup {...props} container={container} ref={ref} />;
+});

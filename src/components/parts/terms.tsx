@@ -1,0 +1,59 @@
+import { describeTerms } from "../../copy/terms.js";
+import { wordsOf } from "../../copy/words.js";
+import type { PartSubject } from "../../hooks/context.js";
+import type { RefundView } from "../../hooks/use-view.js";
+import type { RefundDisplayState } from "../../state/types.js";
+import { element, type PartProps, rootAttributes } from "./element.js";
+import { warningList } from "./figures.js";
+import { useCheckInView } from "./in-view.js";
+import { PolicyLink } from "./item.js";
+import { ResaleNote } from "./resale-note.js";
+import { withView } from "./root.js";
+
+export interface TermsState {
+  /** What a dry run found amiss, or that none could be made. */
+  warnings: string[];
+  /** The other sentences, the main one first. */
+  sentences: string[];
+  state: RefundDisplayState;
+}
+
+export interface TermsProps extends PartProps<"div", TermsState>, PartSubject {}
+
+/**
+ * The terms in full sentences, with any warning first. On a resale they say whether the right passes on.
+ *
+ * @example
+ * <Terms item={item} sale="primary" />
+ */
+export const Terms = withView<HTMLDivElement, TermsProps>(function Terms(props, view, forwarded) {
+  const terms = termsOf(view);
+  const [first, ...others] = terms.sentences;
+  const content = (
+    <>
+      {warningList(terms.warnings)}
+      {view.subject.sale === "resale" && <ResaleNote />}
+      {first && (
+        <p data-refund-part="lead" suppressHydrationWarning>
+          {first}
+        </p>
+      )}
+      {others.length > 0 && (
+        <p data-refund-part="detail" suppressHydrationWarning>
+          {others.join(" ")}
+        </p>
+      )}
+      <PolicyLink />
+    </>
+  );
+  const attributes = { ...rootAttributes("terms", view), ref: useCheckInView(view, forwarded) };
+  return element("div", attributes, props, content, terms);
+});
+
+export function termsOf({ state, wording }: RefundView): TermsState {
+  const { termsWouldNotPay, termsNotChecked, reasonSellerCannotPay, reasonLocked } = wordsOf(wording);
+  const alarming = [termsWouldNotPay, termsNotChecked, reasonSellerCannotPay, reasonLocked];
+  const all = describeTerms(state, wording);
+  const warnings = all.filter((sentence) => alarming.includes(sentence));
+  return { warnings, sentences: all.filter((sentence) => !warnings.includes(sentence)), state };
+}

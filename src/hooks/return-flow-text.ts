@@ -1,0 +1,123 @@
+import { fill, formatCount } from "../copy/format.js";
+import { describeItem, describeNextSteps, describePlan, type PlanText } from "../copy/plan.js";
+import { describeReason } from "../copy/reason.js";
+import { describeTerms } from "../copy/terms.js";
+import type { RefundWording } from "../copy/types.js";
+import { wordsOf } from "../copy/words.js";
+import type { RefundItem, RefundLine } from "../state/types.js";
+import type { RefundResult } from "../store/types.js";
+import type { ReturnFlowState } from "./return-flow-state.js";
+import type { QuantityField } from "./use-quantities.js";
+
+/** One row of a return. */
+export interface ReturnLineText {
+  /** For React: the same for every spelling of one item. */
+  key: string;
+  item: RefundItem;
+  name: string;
+  /** What this line pays, where that can be told apart from the rest. */
+  amount?: string;
+  /** Why it cannot be returned. */
+  reason?: string;
+  /** It is listed apart, as one of several that cannot be returned. */
+  isSetApart: boolean;
+  /** For a divisible item. */
+  quantity?: QuantityField;
+}
+
+/** The plan's lists are empty while there is no plan, and `next` while there is no return to make. */
+export interface ReturnFlowText extends PlanText {
+  title: string;
+  lines: ReturnLineText[];
+  /** Stands in for the figures while there is no plan. */
+  notice?: string;
+  /** Why the only line cannot be returned. */
+  refusal?: string;
+  /** The label of the tick, where there is a warning to accept. */
+  acknowledge?: string;
+  /** The main button. Left out where there is nothing to do but close. */
+  confirm?: { kind: "confirm" | "connect" | "recheck"; label: string };
+  cancel: string;
+  /** "Return 2 of 3", while several signatures are asked for. */
+  progress?: string;
+}
+
+/** Why a controlled state cannot be confirmed, whatever plan comes with it. */
+interface Obstacle {
+  notice: string;
+  /** No dry run or connection would change it. */
+  isFinal?: boolean;
+}
+
+interface FlowSubject {
+  lines: readonly RefundLine[];
+  keyOf(item: RefundItem): string;
+  isGiven: boolean;
+  obstacle: Obstacle | undefined;
+}
+
+const NO_PLAN = { calls: [], refused: [], warnings: [] };
+
+export function describeFlow(flow: ReturnFlowState, subject: FlowSubject, wording: RefundWording): ReturnFlowText {
+  const { plan, status, progress } = flow;
+  const { lines, keyOf, isGiven, obstacle } = subject;
+  const words = wordsOf(wording);
+  const text = describePlan(plan ?? NO_PLAN, wording);
+  const amounts = new Map(text.returnable.map(({ item, amount }) => [keyOf(item), amount]));
+  const reasons = new Map(text.refused.map(({ item, reason }) => [keyOf(item), reason]));
+  const isRefused = plan?.calls.length === 0;
+  const confirm = describeConfirm(flow, wording);
+  const notices: Partial<Record<typeof status, string>> = {
+    checking: words.checking,
+    unavailable: words.checkFailed,
+    sending: words.termsPending,
+    idle: isGiven ? words.amountUnknown : undefined,
+  };
+  const count = (number: number): string => formatCount(number, wording);
+  return {
+    ...text,
+    title: lines.length > 1 ? words.confirmTitleMany : words.confirmTitle,
+    lines: lines.map(({ item }, index) => {
+      const key = keyOf(item);
+      const [reason, quantity] = [reasons.get(key), flow.quantities[index]];
+      // A line with a field stays put, or it would lose focus under the buyer's hands.
+      const isSetApart = lines.length > 1 && !!reason && !quantity;
+      return { key, item, name: describeItem(item, wording), amount: amounts.get(key), reason, isSetApart, quantity };
+    }),
+    notice: obstacle?.notice ?? notices[status],
+    refusal: isRefused && lines.length < 2 ? text.refused[0]?.reason : undefined,
+    next: isRefused || obstacle?.isFinal || status === "sending" ? [] : plan ? text.next : describeNextSteps(wording),
+    acknowledge: !isRefused && text.warnings.length ? words.acknowledge : undefined,
+    confirm,
+    cancel: confirm ? words.cancel : words.close,
+    progress:
+      progress && progress.total > 1
+        ? fill(words.progress, { current: count(progress.current), total: count(progress.total) })
+        : undefined,
+  };
+}
+
+function describeConfirm(flow: ReturnFlowState, wording: RefundWording): ReturnFlowText["confirm"] {
+  const words = wordsOf(wording);
+  if (flow.needsWallet) return { kind: "connect", label: words.connectWallet };
+  if (flow.error?.code === "unreachable") return { kind: "recheck", label: words.checkAgain };
+  if (flow.error || flow.status === "sending" || flow.plan?.calls.length === 0) return undefined;
+  return { kind: "confirm", label: words.confirmReturn };
+}
+
+export function describeObstacle({ status, state }: RefundResult, wording: RefundWording): Obstacle | undefined {
+  const words = wordsOf(wording);
+  if (!state) return { notice: status === "loading" ? words.checking : words.checkFailed };
+  if (state.status === "rejected") {
+    return state.canRetry ? undefined : { notice: describeReason(state.reason, wording), isFinal: true };
+  }
+  if (state.status !== "open") return { notice: describeTerms(state, wording)[0]!, isFinal: true };
+  return {
+    eligible: undefined,
+    checking: { notice: words.checking },
+    unavailable: { notice: words.checkFailed },
+    blocked: { notice: describeReason(state.reason, wording), isFinal: true },
+    "not-holder": { notice: words.reasonNotOwner, isFinal: true },
+    "not-connected": { notice: words.connectWallet },
+  }[state.eligibility];
+}

@@ -1,0 +1,11 @@
+import { useSyncExternalStore } from "react";
+import { useSettings } from "./context.js";
+
+const NO_STORE = { subscribe: () => (): void => {}, account: (): null => null };
+
+/** The provider's account, and whether a wallet has yet to be connected before anything can be signed. */
+export function useAccount(): { account: string | null; needsWallet: boolean } {
+  const { store = NO_STORE, hasWallet } = useSettings();
+  const account = useSyncExternalStore(store.subscribe, store.account, NO_STORE.account);
+  return { account, needsWallet: !account || !hasWallet };
+}

@@ -1,0 +1,24 @@
+import type { RefundOutlook } from "./source.js";
+import type { RefundSale, RefundState } from "./types.js";
+import { windowFromTerms } from "./window.js";
+
+/** A buyer's state where the right to return does not survive the resale. */
+export function endedByResale(): RefundState {
+  const window = windowFromTerms("final-sale");
+  return {
+    window,
+    isHolder: false,
+    status: "non-refundable",
+    reason: "not-eligible",
+    resale: "ends",
+    check: "checked",
+  };
+}
+
+/** A ready-made state as a dry run with this outcome would have left it. */
+export function withOutlook(state: RefundState, outlook: RefundOutlook, sale?: RefundSale | null): RefundState {
+  if (state.status !== "open") return state;
+  const { resale, pays } = outlook;
+  if (sale === "resale" && resale === "ends") return endedByResale();
+  return { ...state, resale, check: "checked", ...(pays === false && { holderReason: "seller-cannot-pay" }) };
+}
