@@ -5,7 +5,15 @@ import type { RefundReason } from "../state/types.js";
 
 /** What a wallet's error proves. With none of these, the call may have gone out. */
 export type WalletErrorKind =
-  "declined" | "cancelled" | "reverted" | "no-gas" | "wrong-account" | "wrong-chain" | "unsupported" | "busy";
+  | "declined"
+  | "cancelled"
+  | "reverted"
+  | "no-gas"
+  | "wrong-account"
+  | "wrong-chain"
+  | "unsupported"
+  | "busy"
+  | "refused";
 
 const DECLINED_WORDS =
   /user (has )?(rejected|denied|declined|cancel|refused|disapproved)|(rejected|denied|declined|cancell?ed) by (the )?user/i;
@@ -16,8 +24,9 @@ const TERSE_DECLINE =
 // The codes are those of EIP-1193, EIP-5792, WalletConnect and ethers, and from 10000 of Neo's NEP-21.
 const MEANINGS: [WalletErrorKind, unknown[], RegExp?][] = [
   ["declined", [4001, 5000, 5750, 10006, "ACTION_REJECTED", "CANCELED", "CANCELLED"]],
+  ["no-gas", [], /\bAA21\b/],
   ["reverted", [3], /execution reverted|reverted (with|during)|VM Exception/i],
-  ["no-gas", [10007, "INSUFFICIENT_FUNDS"], /insufficient.?(funds|balance|gas)|gas required exceeds allowance|AA21\b/i],
+  ["no-gas", [10007, "INSUFFICIENT_FUNDS"], /insufficient.?(funds|balance|gas)|gas required exceeds allowance/i],
   ["reverted", [10001, 10002, 10004, "UNSUPPORTED", "INVALID", "FAILED"], /state is FAULT/],
   ["declined", [], DECLINED_WORDS],
   ["declined", [], TERSE_DECLINE],
@@ -27,6 +36,8 @@ const MEANINGS: [WalletErrorKind, unknown[], RegExp?][] = [
   ["wrong-chain", [4902, 5710], /chain ?id.*(match|different)|invalid chain ?id|unrecognized chain|is not on chain/i],
   ["unsupported", [4200, 5700, 5740, 5760, -32004, -32601, -32602]],
   ["busy", [], /already pending/i],
+  // A bundler has turned the user operation down (ERC-7769).
+  ["refused", [-32500, -32501, -32502, -32503, -32504, -32505, -32506, -32507, -32508]],
 ];
 
 export function classifyWalletError(error: unknown): WalletErrorKind | undefined {
@@ -49,7 +60,8 @@ export async function failedAtPrompt(
   const kind = classifyWalletError(cause);
   if (!kind) throw cause;
   if (kind === "declined") return kind;
-  if (kind !== "reverted") return { unsent: kind === "unsupported" || kind === "busy" ? "wallet-failed" : kind, cause };
+  if (kind === "unsupported" || kind === "busy" || kind === "refused") return { unsent: "wallet-failed", cause };
+  if (kind !== "reverted") return { unsent: kind, cause };
   const texts = layersOf(cause).map(({ text }) => text);
   return { unsent: await explainRevert(texts.join("\n")), cause };
 }

@@ -32,14 +32,18 @@ describe.for(FORKS)("on geth $fork", ({ isAmsterdam }) => {
   }
 
   describe.for(["simpleAccount", "delegatedAccount"])("a user operation of a %s", (kind) => {
-    it("is paid in full, and its fee is told apart", async () => {
+    it.for([
+      ["traces", undefined],
+      ["does not trace", without("debug_traceTransaction")],
+    ])("is paid in full, and its fee is told apart, on a node that %s", async ([, quirk]) => {
       const account = await parts[kind](newOwner());
       const { item } = await giveNft(account);
       await fund(account);
       const total = async () =>
         (await evm.balance(account.address)) + (await parts.entryPoint.read("balanceOf", [account.address]));
       const before = await total();
-      const store = openStore(evm, parts.connect(account).wallet);
+      const { client } = await startNode(evm, quirk);
+      const store = openStore(evm, parts.connect(account).wallet, { client });
       expect((await giveBack(store, item)).ending).toMatchObject(COMPLETED);
       expect((await total()) - before).toBe(PRICE - store.returns()[0].fee.value);
     });

@@ -36,8 +36,9 @@ async function sell(currency) {
 /** A contract that passes the dry run, and has changed its ways by the time the return is mined. */
 async function afterChange(currency, quirk, behaviour, alongside?) {
   const sold = await sell(currency);
-  const shop = await visit(evm, sold.item, { quirk });
+  const shop = await visit(evm, sold.item);
   const prompt = await shop.ask();
+  shop.quirk = quirk;
   await evm.test.setAutomine(true);
   await behave(sold.sale, behaviour);
   await evm.test.setAutomine(false);

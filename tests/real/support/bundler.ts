@@ -72,8 +72,17 @@ export async function deployEntryPoint(evm: TestChain) {
       pm_getPaymasterData: () => sponsorship,
       async eth_sendUserOperation(operation) {
         const packed = toPackedUserOperation(formatUserOperation(operation));
+        const args = [[packed], evm.other];
+        await evm.client
+          .simulateContract({ ...entryPoint, functionName: "handleOps", args, account: evm.other })
+          .catch(({ cause }) => {
+            throw {
+              code: -32500,
+              message: `UserOperation reverted during simulation with reason: ${cause.data.args[1]}`,
+            };
+          });
         await beforeBundle();
-        bundles.push(await entryPoint.write("handleOps", [[packed], evm.other], { from: evm.other }));
+        bundles.push(await entryPoint.write("handleOps", args, { from: evm.other }));
         return entryPoint.read("getUserOpHash", [packed]);
       },
     };

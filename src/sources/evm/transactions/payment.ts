@@ -6,6 +6,7 @@ import { NATIVE } from "../rpc/address.js";
 import { readBalance } from "../rpc/calldata.js";
 import { type EvmClient, isDeclined, parseRpcError, request } from "../rpc/request.js";
 import { readNonce, readTransactions, requestKnown } from "./past-blocks.js";
+import { operationsOf } from "./receipt-logs.js";
 import type { Mined, Ticket } from "./ticket.js";
 
 /** OP-stack chains and Scroll charge for data on top of gas. */
@@ -66,16 +67,18 @@ async function byBalances(
   { block, hash, isDirect }: Transaction,
   receipt: Receipt,
 ): Promise<bigint | undefined> {
-  const [change, contractChange, before, after] = await Promise.all([
+  const [change, contractChange, before, after, prepaid] = await Promise.all([
     gainOver(client, NATIVE, account, block),
     gainOver(client, NATIVE, to, block),
     readNonce(client, account, block - 1),
     readNonce(client, account, block),
+    paidToEntryPoint(client, account, block, receipt),
   ]);
   const isSender = lower(receipt.from) === account;
-  const gain = change + (isSender ? feeOf(receipt) : 0n);
+  const gain = change + prepaid + (isSender ? feeOf(receipt) : 0n);
   const expected = BigInt(payout ?? 0);
-  const hasSentMore = after - before > Number(isSender);
+  // A smart account's nonce becomes 1 as it is deployed.
+  const hasSentMore = after > (isSender ? before + 1 : Math.max(before, 1));
   if (hasSentMore || gain < 0n) return undefined;
   if (gain === -contractChange) return isDirect || gain <= expected ? gain : undefined;
   if (!isDirect || (gain && gain !== expected)) return undefined;
@@ -83,6 +86,19 @@ async function byBalances(
   // Others used the contract in this block, or it pays from a vault. They can only have added to the gain.
   const others = gain ? (await readTransactions(client, block)).filter((other) => other.hash !== hash) : [];
   return others.some((other) => other.to?.toLowerCase() === account) ? undefined : gain;
+}
+
+/** An ERC-4337 account with no paymaster pays its fee in advance, and what is left over stays on deposit. */
+async function paidToEntryPoint(
+  client: EvmClient,
+  account: Address,
+  block: number,
+  { logs }: Receipt,
+): Promise<bigint> {
+  const operations = operationsOf(account, logs).filter(({ fee }) => fee);
+  if (!operations.length) return 0n;
+  const deposited = await gainOver(client, operations[0]!.entryPoint!, account, block);
+  return operations.reduce((sum, { fee }) => sum + fee!, deposited);
 }
 
 async function byTrace(

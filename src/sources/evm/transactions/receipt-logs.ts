@@ -74,6 +74,7 @@ export interface Operation {
   succeeded?: boolean;
   /** What an entry point charged the account, where no paymaster paid. */
   fee?: bigint;
+  entryPoint?: Address;
 }
 
 const USER_OPERATION = toEventSelector("UserOperationEvent(bytes32,address,address,uint256,bool,uint256,uint256)");
@@ -104,7 +105,13 @@ export function operationsOf(account: Address, logs: readonly RpcLog[]): Operati
     if (event === USER_OPERATION) {
       if (sender === pad(account)) {
         const fee = paymaster === pad(zeroAddress) ? BigInt(slice(log.data, 64, 96)) : undefined;
-        operations.push({ logs: open, id, succeeded: !!Number(slice(log.data, 32, 64)), fee });
+        operations.push({
+          logs: open,
+          id,
+          succeeded: !!Number(slice(log.data, 32, 64)),
+          fee,
+          entryPoint: lower(log.address),
+        });
       }
       open = [];
     } else if (SAFE_TOPICS.includes(event!) && lower(log.address) === account) {
