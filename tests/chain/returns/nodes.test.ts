@@ -21,7 +21,8 @@ describe("an outage", () => {
     await shop.submit();
     shop.quirk = outages[name];
     await evm.mine();
-    await shop.stays({ step: "submitted" });
+    await soon(() => expect(shop.events).toContainEqual(expect.objectContaining({ type: "error" })));
+    expect(shop.state()).toMatchObject({ step: "submitted" });
     shop.quirk = undefined;
     await shop.shows(COMPLETED);
     expect(shop.steps()).not.toContain("rejected");

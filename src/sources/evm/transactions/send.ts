@@ -6,7 +6,7 @@ import type { RefundCall } from "../../../state/types.js";
 import { classifyWalletError, failedAtPrompt, failedBeforePrompt } from "../../wallet-errors.js";
 import type { ChainFinder } from "../chain.js";
 import { lower } from "../dry-run/movements.js";
-import type { Payload } from "../dry-run/payload.js";
+import { type Payload, stepsOf } from "../dry-run/payload.js";
 import type { EvmPaymaster, EvmSourceOptions } from "../options.js";
 import { ifOffered } from "../rpc/call.js";
 import { explorerUrlOf } from "./check.js";
@@ -116,15 +116,17 @@ function callsOf(ticket: Ticket): Call[] {
   return immediateSteps(ticket).map(({ to, data }) => ({ to, data }));
 }
 
-/** With no gas limit: the wallet knows best, and some chains charge for padding. */
+/** With no gas limit unless an estimate would fall short: the wallet knows best, and some chains charge for padding. */
 async function submit(given: EvmWallet, chain: ChainDefinition, ticket: Ticket, batch?: Batch): Promise<Submission> {
   const calls = callsOf(ticket);
   if (given.type === "bundlerClient") return sendUserOperation(given as BundlerClient, calls);
 
   const wallet = given as WalletClient;
   const { account } = wallet;
+  // For a Safe it would be the limit of the call within, and so change how that fails.
+  const gas = !batch && ticket.gas && stepsOf(ticket)[0]!.action === "return" ? BigInt(ticket.gas) : undefined;
   const call = { ...calls[0]!, chain };
-  if (account?.type === "local") return signAndBroadcast(wallet, account, call);
+  if (account?.type === "local") return signAndBroadcast(wallet, account, { ...call, gas });
   if (account?.type === "smart") return { hash: parseHash(await wallet.sendTransaction({ ...call, account })) };
 
   if (batch) {
@@ -136,7 +138,12 @@ async function submit(given: EvmWallet, chain: ChainDefinition, ticket: Ticket, 
     }
   }
   // Not viem's `sendTransaction`, which after some errors asks a second time under another method's name.
-  const transaction = { ...calls[0], from: getAddress(ticket.account), chainId: toHex(chain.id) };
+  const transaction = {
+    ...calls[0],
+    from: getAddress(ticket.account),
+    chainId: toHex(chain.id),
+    ...(gas && { gas: toHex(gas) }),
+  };
   return { hash: parseHash(await askWallet(wallet, "eth_sendTransaction", transaction)) };
 }
 
@@ -144,7 +151,7 @@ async function submit(given: EvmWallet, chain: ChainDefinition, ticket: Ticket, 
 async function signAndBroadcast(
   wallet: WalletClient,
   account: LocalAccount,
-  call: Call & { chain: ChainDefinition },
+  call: Call & { chain: ChainDefinition; gas?: bigint },
 ): Promise<Submission> {
   let signed: Submission | undefined;
   const signTransaction: LocalAccount["signTransaction"] = async (transaction, options) => {
