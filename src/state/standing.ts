@@ -1,7 +1,8 @@
 import { defined } from "./defined.js";
 import type { RefundAttempt } from "./outcome.js";
+import { endedByResale } from "./outlook.js";
 import type { RefundFacts, RefundTrials } from "./source.js";
-import { reasonOf, resaleOf } from "./trials.js";
+import { reasonOf, resaleOf, speaksForSale } from "./trials.js";
 import type {
   RefundDisplayState,
   RefundEligibility,
@@ -108,10 +109,14 @@ function verdictOf(trials: RefundInputs["trials"]): RefundVerdict | undefined {
 }
 
 /** Confirms or corrects what the views say. It changes `state`, which is new, to spare each card a copy. */
-function withTrials(state: OpenState, { trials, renewing, sale }: RefundInputs): RefundDisplayState {
-  if (!trials || state.window.opens !== undefined) return state;
-  if (trials === "checking") return Object.assign(state, { check: trials });
+function withTrials(state: OpenState, inputs: RefundInputs): RefundDisplayState {
+  const { facts, renewing, sale } = inputs;
+  if (!inputs.trials || state.window.opens !== undefined) return state;
+  if (inputs.trials === "checking") return Object.assign(state, { check: inputs.trials });
 
+  // With no purchase to read, what was tried is an earlier buyer's, whose own window or right may be over.
+  const isStandIn = !state.isHolder && sale !== "resale" && (!facts?.window || facts.absent);
+  const trials = isStandIn && !speaksForSale(inputs.trials.holder) ? {} : inputs.trials;
   const holderReason = reasonOf(trials.holder);
   // A stranger's failure may be their own, as an escrow's or a staking contract's is.
   const isNextOwners = sale === "resale" || (!state.isHolder && !!holderReason);
@@ -119,17 +124,7 @@ function withTrials(state: OpenState, { trials, renewing, sale }: RefundInputs):
   // The call that the views point to has turned out to be no return.
   if (holderReason === "unreadable" || reasonOf(trial) === "unreadable") return "unavailable";
   if (sale === "resale") state.resale = resaleOf(trials);
-  if (state.resale === "ends") {
-    const window = windowFromTerms("final-sale");
-    return {
-      window,
-      isHolder: false,
-      status: "non-refundable",
-      reason: "not-eligible",
-      resale: "ends",
-      check: "checked",
-    };
-  }
+  if (state.resale === "ends") return endedByResale();
 
   const isTold = trial && ("reason" in trial || trial.payout);
   state.check = renewing ? "checking" : isTold ? "checked" : "unavailable";

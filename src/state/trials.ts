@@ -5,6 +5,12 @@ export function reasonOf(trial: RefundTrial | undefined): RefundReason | undefin
   return trial && "reason" in trial ? trial.reason : undefined;
 }
 
+/** Whether what one buyer was told holds for the next buyer from the same seller. */
+export function speaksForSale(trial: RefundTrial | undefined): boolean {
+  const reason = reasonOf(trial);
+  return !reason || reason === "seller-cannot-pay" || reason === "takes-other" || reason === "not-open-yet";
+}
+
 /** Whether the right to return passes on, by what the holder and the next owner were each told. */
 export function resaleOf({ holder, nextOwner }: RefundTrials): RefundResale {
   if (!nextOwner) return "unknown";

@@ -9,7 +9,7 @@ import { isSame } from "./plain-data.js";
 import { checkedTerms } from "./reading.js";
 import type { ReturnRecords } from "./returns/records.js";
 import type { Session } from "./session.js";
-import type { RefundData, RefundStore, RefundWatcher } from "./types.js";
+import type { RefundWatcher } from "./types.js";
 import { type Seed, Watcher } from "./watcher.js";
 
 // Enough for a long scroll back, and a ceiling on memory however far the list goes.
@@ -28,8 +28,6 @@ export class Cache {
   dryRuns?: DryRuns;
   /** That import failed, and is tried again at each poll. */
   lacksDryRuns = false;
-  initialData?: RefundData;
-  twin?: RefundStore;
   /** Least recently used first. */
   readonly #unwatched = new Set<Entry>();
   readonly #watchFailed: ReturnType<typeof failedWatchers>;

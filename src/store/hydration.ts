@@ -24,7 +24,6 @@ export function hydrate(cache: Cache, data: RefundData): void {
   if (data.version !== 1) {
     throw new RefundError("invalid-option", "`initialData` must be what `dehydrate()` of the same version returned.");
   }
-  cache.initialData = data;
   cache.seeds = new Map();
   for (const [chainId, { now, items }] of Object.entries(data.chains)) {
     // Below any real height, so that the first live reading sets the clock afresh.

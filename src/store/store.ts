@@ -81,7 +81,7 @@ export function assembleStore<Wallet>(
         returns.resume();
       }
       const entries = item ? [cache.entryOf(item)] : [...cache.chains.values()].flatMap(({ watched }) => [...watched]);
-      await Promise.all([cache.load(entries), cache.twin?.refresh(item)]);
+      await cache.load(entries);
       for (const entry of entries) cache.dryRuns?.renew(entry);
     },
     account: () => session.account,

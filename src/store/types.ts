@@ -40,7 +40,7 @@ export interface RefundStoreOptions<Wallet = unknown> {
 /** One item, in the shape that `useSyncExternalStore` takes. It is read and polled while subscribed to. */
 export interface RefundWatcher {
   /** The item's one identity: `source.key`, or for an item that the source refuses, its spelling. */
-  readonly key?: string;
+  readonly key: string;
   subscribe: (onChange: () => void) => () => void;
   getSnapshot: () => RefundResult;
   /** From `initialData` alone, so that server and browser agree. */

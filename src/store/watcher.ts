@@ -4,7 +4,6 @@ import type { RefundFacts } from "../state/source.js";
 import { mayRefundElsewhere } from "../state/standing.js";
 import type { RefundSale, RefundTermsOffer } from "../state/types.js";
 import { isLastDay, nextTurn } from "../state/window.js";
-import type { Cache } from "./cache.js";
 import type { ChainReader } from "./chain-reader.js";
 import type { Entry, EntryWatcher } from "./entry.js";
 import { isSame } from "./plain-data.js";
@@ -57,11 +56,6 @@ export class Watcher implements RefundWatcher, EntryWatcher {
     this.entry = entry;
     this.terms = terms;
     this.sale = sale;
-  }
-
-  /** Until the hooks have moved to the public API. */
-  get cache(): Cache {
-    return this.#cache as Cache;
   }
 
   get key(): string {

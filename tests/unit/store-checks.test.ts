@@ -121,6 +121,14 @@ describe("a visitor's card", () => {
     expect(card()).toEqual({ status: "unavailable", error: cause });
   });
 
+  it("does not hold an earlier buyer's closed window against a mint", async () => {
+    const expired = { reason: "expired" };
+    const { store } = scripted({ facts: { window: null }, trials: { holder: expired, nextOwner: expired } });
+    const card = show(store, itemOf(undefined, { terms: { days: 14 } }), "primary");
+    await pass();
+    expect([badgeOf(card()), card().state.check]).toEqual(["Refundable for 14 days", "unavailable"]);
+  });
+
   it("warns on a mint page whose escrow is empty", async () => {
     const { store } = scripted({ facts: { window: null }, trials: { holder: UNPAID, nextOwner: UNPAID } });
     const card = show(store, itemOf(undefined, { terms: { days: 14 } }), "primary");
