@@ -75,7 +75,7 @@ test("a blocked button is reached by Tab, says why, and sends nothing", async ({
   expect(await page.evaluate(() => window.sent)).toEqual([]);
 });
 
-test("the policy is reached by Tab, though the tooltip's link is not", async ({ page, show }) => {
+test("the panel's own link to the policy comes after the host's actions in the tab order", async ({ page, show }) => {
   await show("Owned", { item: { policyUrl: "https://shop.example/returns" } });
   await button(page, "Sell").focus();
   await tabTo(page.getByRole("link", { name: "Read the return policy" }));

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, expectRefunded, part, pressAt, requestAndConfirm, test } from "./host-fixture.js";
+import { approveInWallet, button, expectPageTakesClicks, expectRefunded, part, pressAt, requestAndConfirm, test } from "./host-fixture.js";
 
 const WAYS_OUT = {
   Escape: (page) => page.keyboard.press("Escape"),
@@ -14,23 +14,11 @@ for (const [way, leave] of Object.entries(WAYS_OUT)) {
   test(`the page takes clicks after the dialog is closed by ${way}`, async ({ page, show }) => {
     await show("ControlledDialog");
     await expect(button(page, "Confirm return")).toBeEnabled();
-    await expect(page.locator("body")).toHaveCSS("pointer-events", "none");
+    await expect(page.locator("body")).toHaveCSS("overflow", "hidden");
     await leave(page);
     await expect(part(page, "modal")).toHaveCount(0);
-    await button(page, "Clicks: 0").click();
-    await expect(button(page, "Clicks: 1")).toBeVisible();
-    await expect(page.locator("body")).toHaveCSS("overflow", "visible");
+    await expectPageTakesClicks(page);
   });
-}
-
-async function approveInWallet(page) {
-  const passcode = page.getByRole("textbox", { name: "Passcode" });
-  await expect(passcode).toBeFocused();
-  await page.keyboard.type("12");
-  await pressAt(passcode);
-  await page.keyboard.type("34");
-  await expect(passcode).toHaveValue("1234");
-  await pressAt(button(page, "Approve"));
 }
 
 test("a wallet's own modal takes focus, keys and clicks during a return", async ({ page, show }) => {
@@ -46,6 +34,24 @@ test("a wallet's own modal takes focus, keys and clicks during a purchase", asyn
   await button(page, "Confirm purchase").click();
   await approveInWallet(page);
   await expect(button(page, "Bought")).toBeVisible();
+});
+
+test("a wallet's own modal works above a dialog that stays open, and leaves it open", async ({ page, show }) => {
+  await show("ControlledDialog");
+  await expect(part(page, "modal")).toBeFocused();
+  await page.evaluate(() => void window.askInWalletModal());
+  await page.keyboard.press("Escape");
+  await approveInWallet(page);
+  await page.keyboard.press("Tab");
+  await expect(button(page, "Cancel")).toBeFocused();
+});
+
+test("with no overlay drawn, a click on the page closes the dialog and presses nothing", async ({ page, show }) => {
+  await show("ControlledDialog", { styles: [] });
+  await expect(part(page, "modal")).toBeFocused();
+  await pressAt(button(page, "Clicks: 0"));
+  await expect(part(page, "modal")).toHaveCount(0);
+  await expectPageTakesClicks(page);
 });
 
 test("a double click on Confirm sends one return", async ({ page, show }) => {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
@@ -15,22 +15,27 @@ export const stylesheet = buildSync({
   write: false,
 }).outputFiles[0].text;
 
+/** Serves a production build of a folder, with its chunks apart, as in a real shop. */
+export async function serveHost(folder) {
+  const outDir = mkdtempSync(join(tmpdir(), "refundkit-host-"));
+  const options = { configFile: false, logLevel: "error", resolve: { alias: aliases } };
+  await build({ ...options, root: join(root, folder), build: { outDir, assetsInlineLimit: 0 } });
+  writeFileSync(join(outDir, "refundkit.css"), stylesheet);
+  const server = await serve(outDir);
+  return { url: server.url, close: () => server.close().then(() => rmSync(outDir, { recursive: true })) };
+}
+
 export const test = base.extend({
-  /** The address of ./host, a production build with its chunks apart, as in a real shop. */
+  hostFolder: ["tests/browser/host", { option: true, scope: "worker" }],
   host: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
-    async ({}, provide) => {
-      const outDir = mkdtempSync(join(tmpdir(), "refundkit-host-"));
-      const options = { configFile: false, logLevel: "error", resolve: { alias: aliases }, build: { outDir } };
-      await build({ ...options, root: join(root, "tests/browser/host") });
-      const server = await serve(outDir);
+    async ({ hostFolder }, provide) => {
+      const server = await serveHost(hostFolder);
       await provide(server.url);
       await server.close();
-      rmSync(outDir, { recursive: true });
     },
     { scope: "worker" },
   ],
-  /** Opens one of ./host/scenes.tsx. An uncaught error in the page fails the test. */
+  /** Opens one of the host's scenes. An uncaught error in the page fails the test. */
   async show({ page, host }, provide) {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
@@ -74,4 +79,45 @@ export async function pressAt(locator, how = "click") {
   const { x, y, width, height } = await locator.boundingBox();
   const page = locator.page();
   await (how === "tap" ? page.touchscreen : page.mouse)[how](x + width / 2, y + height / 2);
+}
+
+/** Whether a press anywhere on an element would reach it: nothing covers or clips it. */
+export function isOnTop(locator) {
+  return locator.evaluate((element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const corners = [left + 8, right - 8].flatMap((x) => [top + 8, bottom - 8].map((y) => [x, y]));
+    return corners.every(([x, y]) => element.contains(element.getRootNode().elementFromPoint(x, y)));
+  });
+}
+
+/** Returns 40 of the 100 credits, with real presses and keys, from a dialog that is open. */
+export async function return40(page) {
+  const quantity = part(page, "modal").getByLabel("Quantity");
+  await expect(button(page, "Confirm return")).toBeEnabled();
+  await expect.poll(() => isOnTop(part(page, "modal"))).toBe(true);
+  await quantity.click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type("40");
+  await expect(quantity).toHaveValue("40");
+  await expect(part(page, "modal")).toContainText("You receive0.2 ETH");
+  await button(page, "Confirm return").click();
+  await expect.poll(() => page.evaluate(() => window.demo.refunded("alice"))).toBe(2n * 10n ** 17n);
+}
+
+export async function expectPageTakesClicks(page) {
+  await button(page, "Clicks: 0").click();
+  await expect(button(page, "Clicks: 1")).toBeVisible();
+  await expect(page.locator("body")).toHaveCSS("overflow", "visible");
+  await expect(page.locator("html")).toHaveCSS("overflow", "visible");
+}
+
+export async function approveInWallet(page) {
+  const passcode = page.getByLabel("Passcode");
+  await expect(passcode).toBeFocused();
+  await page.keyboard.type("12");
+  await passcode.click();
+  await page.keyboard.type("34");
+  await expect(passcode).toHaveValue("1234");
+  await page.getByText("Approve", { exact: true }).click();
+  await expect(passcode).toHaveCount(0);
 }

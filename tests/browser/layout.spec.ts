@@ -158,11 +158,13 @@ for (const width of [70, 400]) {
   });
 }
 
-test("a ticking second lays out nothing but itself", async ({ page, show, browser }) => {
+test("a ticking second is laid out on its own, so that it cannot move the page", async ({ page, show }) => {
   await show("Parts", { item: { deadline: Date.UTC(2030, 2, 1, 12, 48, 48), holder: "bob" } });
-  await expect(part(page, "countdown")).toHaveText(/48 min 4[0-6] sec left/);
-  await browser.startTracing(page, { categories: ["devtools.timeline"] });
-  await page.waitForTimeout(2_200);
-  const layouts = JSON.parse(await browser.stopTracing()).traceEvents.filter(({ name }) => name === "Layout");
-  expect([...new Set(layouts.map(({ args }) => args.beginData.partialLayout))]).toEqual([true]);
+  const time = page.locator("[data-refund-part=time] > *");
+  await expect(time).toHaveText(/min \d+ sec/);
+  await expect(time).toHaveCSS("contain", "size layout");
+  const around = "[data-refund=countdown], #after-countdown, [data-refund-part=time] > *";
+  const before = await boxesOf(page, around);
+  await page.addStyleTag({ content: "[data-refund-part=time] > * { font-size: 5em }" });
+  expect(await boxesOf(page, around)).toEqual(before);
 });

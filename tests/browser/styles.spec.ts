@@ -6,7 +6,7 @@ import { compile } from "tailwindcss";
 import tailwind3 from "tailwindcss3";
 import { build } from "vite";
 import { root } from "../../scripts/commands.mjs";
-import { TOKENS } from "../../src/components/inherited-look.js";
+import { TOKENS } from "../../src/components/popup/look.js";
 import { button, part, stylesheet, test } from "./host-fixture.js";
 
 /** The computed style of every match and of its ::before: all properties, or those whose names fit a pattern. */
@@ -66,7 +66,7 @@ test("a host's class wins, even when it comes first", async ({ page, show }) => 
   }
 });
 
-/** The stylesheet after a host's `vite build`, which by default rewrites light-dark() for older browsers. */
+/** The stylesheet after a host's `vite build`, which minifies it and rewrites it for older browsers. */
 async function bundled() {
   const input = join(root, "src/components/styles/index.css");
   const { output } = await build({

@@ -70,14 +70,6 @@ test.describe("the policy link", () => {
     await expect(part(page, "badge")).toBeFocused();
   });
 
-  test("is reached and left inside a host's Radix dialog", async ({ page, show }) => {
-    await show("PartsInDialog", { item });
-    await tabToTerms(page);
-    await expect(page.getByRole("link")).toBeFocused();
-    await page.keyboard.press("Tab");
-    await expect(button(page, "Request return")).toBeFocused();
-  });
-
   test("is passed over where the host keeps focus to itself", async ({ page, show }) => {
     await show("Parts", { item });
     await page.evaluate(() =>

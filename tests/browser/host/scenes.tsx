@@ -1,4 +1,3 @@
-import * as Dialog from "@radix-ui/react-dialog";
 import { useState } from "react";
 import {
   ConfirmModal,
@@ -17,7 +16,7 @@ import ar from "refundkit/locales/ar";
 import { sampleStates } from "refundkit/testing";
 import { askInWalletModal } from "./wallet-modal.js";
 
-function Counter() {
+export function Counter() {
   const [clicks, setClicks] = useState(0);
   return <button onClick={() => setClicks(clicks + 1)}>Clicks: {clicks}</button>;
 }
@@ -46,17 +45,6 @@ export function Parts({ item, className }) {
       <RefundStatusStrip />
       <Counter />
     </RefundRoot>
-  );
-}
-
-export function PartsInDialog({ item }) {
-  return (
-    <Dialog.Root open>
-      <Dialog.Content aria-describedby={undefined}>
-        <Dialog.Title>Quick view</Dialog.Title>
-        <Parts item={item} />
-      </Dialog.Content>
-    </Dialog.Root>
   );
 }
 
