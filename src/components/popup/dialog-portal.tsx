@@ -1,6 +1,6 @@
 import { createContext, type ReactElement, type ReactNode, useContext, useEffect, useState } from "react";
 import { focusedElement, isWithin, listenFirst, targetOf } from "./dom.js";
-import { DIALOGS, findContainer, isInOtherPopup, layerOf } from "./layers.js";
+import { DIALOGS, findContainer, isInOtherPopup, otherLayersOf } from "./layers.js";
 import { PopupPortal, PortalContext, type PortalProps } from "./portal.js";
 import { useLatest } from "./use-latest.js";
 
@@ -24,11 +24,7 @@ export function DialogPortal(props: PortalProps & { onClose: () => void }): Reac
 function PlacedPortal(props: PortalProps & { marker: HTMLElement; onClose: () => void }): ReactNode {
   const { marker, container, onClose, children } = props;
   const [own] = useState(() => findContainer(marker, OURS));
-  // A dialog that is rendered beside a host's modal, and opened from it, has to be inside it all the same.
-  const [borrowed, setBorrowed] = useState(() => {
-    const focused = focusedElement();
-    return focused?.closest(DIALOGS) && !layerOf(marker)?.closest(DIALOGS) ? findContainer(focused, OURS) : undefined;
-  });
+  const [borrowed, setBorrowed] = useState(() => containerBesideFocus(marker));
   const [isCovering, setCovering] = useState(false);
   const found = borrowed ?? own;
   const isNested = !container && found !== marker.ownerDocument.body;
@@ -44,6 +40,14 @@ function PlacedPortal(props: PortalProps & { marker: HTMLElement; onClose: () =>
   );
 }
 
+/** A dialog that is rendered beside a host's modal, and opened from it, has to be inside it all the same. */
+function containerBesideFocus(marker: Element): Element | DocumentFragment | undefined {
+  const focused = focusedElement();
+  // A menu is about to close.
+  if (!focused || focused.closest("[role=menu]") || !otherLayersOf(focused, marker).length) return undefined;
+  return findContainer(focused, OURS);
+}
+
 interface HostWatcherProps {
   /** The host's layer has closed, though it may still be mounted. */
   onHidden: () => void;
@@ -56,21 +60,13 @@ function HostWatcher(props: HostWatcherProps): null {
   const popup = useContext(PortalContext).element!;
   const latest = useLatest(props);
   useEffect(() => {
-    const isShowing = (): boolean => !!popup.querySelector(DIALOGS)?.checkVisibility?.({ visibilityProperty: true });
-    const otherModal = (): Element | undefined => {
-      const stack = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
-      return stack.find(
-        (each) =>
-          isInOtherPopup(each.shadowRoot?.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? each, popup) &&
-          !before.includes(each),
-      );
-    };
-    let wasShowing = isShowing();
-    const before = wasShowing ? document.elementsFromPoint(innerWidth / 2, innerHeight / 2) : [];
+    let wasShowing = isShowing(popup);
+    const before = wasShowing ? stackAtCentre() : [];
+    const isNewModal = (element: Element): boolean => !before.includes(element) && isInOtherPopup(element, popup);
     const timer = setInterval(() => {
-      if (isShowing()) latest.current.onCovering(!!otherModal());
+      if (isShowing(popup)) latest.current.onCovering(stackAtCentre().some(isNewModal));
       else if (wasShowing) latest.current.onHidden();
-      wasShowing = isShowing();
+      wasShowing = isShowing(popup);
     }, WATCH_INTERVAL);
     const stop = listenFirst({
       close: (event) => isWithin(targetOf(event), popup) && latest.current.onHidden(),
@@ -81,4 +77,15 @@ function HostWatcher(props: HostWatcherProps): null {
     };
   }, [popup, latest]);
   return null;
+}
+
+function isShowing(popup: Element): boolean {
+  const content = popup.querySelector(DIALOGS);
+  return !!content?.getClientRects().length && getComputedStyle(content).visibility === "visible";
+}
+
+/** All that lies at the centre of the window, top first. A wallet's modal is often in a shadow root. */
+function stackAtCentre(): Element[] {
+  const centre = [innerWidth / 2, innerHeight / 2] as const;
+  return document.elementsFromPoint(...centre).map((each) => each.shadowRoot?.elementFromPoint(...centre) ?? each);
 }

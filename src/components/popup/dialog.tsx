@@ -18,6 +18,7 @@ import {
 import { DialogPortal, PlaceContext } from "./dialog-portal.js";
 import { focusedElement } from "./dom.js";
 import { compose, withEventsKept } from "./events.js";
+import { openersOf } from "./hold-focus.js";
 import { PortalContext, type PortalProps } from "./portal.js";
 import { watchTaps } from "./second-press.js";
 import { isComposing } from "./use-escape.js";
@@ -150,7 +151,9 @@ const ModalContent = forwardRef<HTMLDivElement, ContentProps>(function ModalCont
   const portal = useContext(PortalContext);
   const place = useContext(PlaceContext);
   const [content, setContent] = useState<HTMLDivElement | null>(null);
-  const [opener] = useState(() => pressed.current ?? (typeof document === "undefined" ? null : focusedElement()));
+  const [openers] = useState(() =>
+    typeof document === "undefined" ? [] : openersOf(pressed.current ?? focusedElement()),
+  );
   useEffect(() => void (pressed.current = null), [pressed]);
   useImperativeHandle(ref, () => content!, [content]);
   return (
@@ -160,7 +163,7 @@ const ModalContent = forwardRef<HTMLDivElement, ContentProps>(function ModalCont
         <Modal
           content={content}
           popup={portal.element ?? content}
-          opener={opener}
+          openers={openers}
           onClose={() => setOpen(false)}
           onEscapeKeyDown={props.onEscapeKeyDown}
           onFocusLost={() => props.onFocusLost?.(place)}

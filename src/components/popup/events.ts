@@ -11,11 +11,13 @@ export function compose<Event extends SyntheticEvent>(
   };
 }
 
-const STOPPED = "Click DoubleClick AuxClick ContextMenu KeyDown KeyUp Input Change Submit Reset Paste".split(" ");
-// Libraries follow a press, a drag or focus from the document, so these are kept from React's ancestors alone.
+const STOPPED = "Click DoubleClick AuxClick ContextMenu KeyDown KeyUp Input Change Submit Reset Paste Focus Blur".split(
+  " ",
+);
+// Libraries follow a press or a drag from the document, so these are kept from React's ancestors alone.
 const STOPPED_IN_REACT = [
   ..."PointerDown PointerMove PointerUp PointerOver PointerOut MouseDown MouseMove MouseUp MouseOver".split(" "),
-  ..."MouseOut TouchStart TouchMove TouchEnd DragStart Wheel Focus Blur".split(" "),
+  ..."MouseOut TouchStart TouchMove TouchEnd DragStart Wheel".split(" "),
 ];
 
 /**

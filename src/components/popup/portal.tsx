@@ -40,7 +40,7 @@ export function PopupPortal({ anchor, container, isRaised, children }: PopupPort
   const ref = useCallback(
     (node: HTMLElement | null) => {
       if (!node) return;
-      if (isPopover && node.isConnected) node.showPopover();
+      if (isPopover && node.isConnected) node.togglePopover(true);
       setElement(node);
     },
     [isPopover],

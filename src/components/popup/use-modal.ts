@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { focusedElement, isWithin, listenFirst, swallow, targetOf } from "./dom.js";
-import { moveFocus, tabStopsIn } from "./focus.js";
+import { holdFocus } from "./hold-focus.js";
 import { isInOtherPopup, otherLayersOf } from "./layers.js";
 import { ignoreSecondPress } from "./second-press.js";
 import { useEscape } from "./use-escape.js";
@@ -10,8 +10,8 @@ interface ModalOptions {
   content: HTMLElement;
   /** The content with its overlay. */
   popup: HTMLElement;
-  /** Where focus goes back to, if that is still there. */
-  opener: HTMLElement | null;
+  /** Focus goes back to the first of these that is still there. */
+  openers: HTMLElement[];
   onClose: () => void;
   onEscapeKeyDown?: (event: KeyboardEvent) => void;
   onFocusLost: () => void;
@@ -38,79 +38,29 @@ export function useModal(options: ModalOptions): void {
     ignoreSecondPress();
     return ignoreSecondPress;
   }, []);
-  useEffect(() => {
-    const { opener } = latest.current;
-    return holdFocus(content, popup, opener, () => latest.current.onFocusLost());
-  }, [content, popup, latest]);
   useEffect(
-    () =>
-      listenFirst({
-        // Where no overlay covers the page.
-        click(event) {
-          const target = targetOf(event);
-          const isOnPage = !isWithin(popup, target) && !otherLayersOf(target, popup).length;
-          if (!event.detail || !isOnPage || isWithin(target, popup)) return;
-          swallow(event);
-          latest.current.onClose();
-        },
-      }),
-    [popup, latest],
+    () => holdFocus(content, popup, latest.current.openers, () => latest.current.onFocusLost()),
+    [content, popup, latest],
   );
+  useEffect(() => closeOnClickOutside(content, popup, () => latest.current.onClose()), [content, popup, latest]);
 }
 
-/** Keeps focus in the dialog. Returns what gives it back. */
-function holdFocus(content: HTMLElement, popup: Element, opener: HTMLElement | null, onLost: () => void): () => void {
-  const openers = [opener];
-  // From the top: the first control may lie past a warning, or raise a phone's keyboard.
-  const focusContent = (): void => content.focus({ preventScroll: true });
-  const isOnPage = (element: Element | null): boolean => !isWithin(popup, element) && !isInOtherPopup(element, popup);
-
-  const stop = listenFirst({
-    focusin(event) {
-      const target = targetOf(event) as HTMLElement | null;
-      if (!isOnPage(target)) return;
-      // A menu that closes hands focus to its button, which is then the place to come back to.
-      if (!isWithin(target, popup)) openers.push(target);
-      focusContent();
-    },
-    keydown(event) {
-      if (event.key !== "Tab") return;
-      const focused = focusedElement();
-      const stops = tabStopsIn(content);
-      const [edge, next] = event.shiftKey ? [stops[0], stops.at(-1)] : [stops.at(-1), stops[0]];
-      if (focused !== content && !isOnPage(focused) && !isSameStop(focused, edge)) return;
+/** An overlay closes the dialog by its own click. This is for where none covers the page. */
+function closeOnClickOutside(content: Element, popup: Element, onClose: () => void): () => void {
+  // The press that opened the dialog may end after it has opened, and one that closes a select in it is for that alone.
+  let isForUs = false;
+  return listenFirst({
+    pointerdown: () => (isForUs = !isInOtherPopup(focusedElement(), popup)),
+    click(event) {
+      const target = targetOf(event);
+      if (!event.detail || isWithin(content, target) || otherLayersOf(target, popup).length) return;
+      if (isWithin(popup, target)) return void (isForUs || !event.isTrusted || swallow(event));
+      // A drag out of the dialog clicks on what is around it.
+      if (!isForUs || isWithin(target, popup)) return;
       swallow(event);
-      (next ?? content).focus();
+      onClose();
     },
   });
-  // A control that is removed or disabled while it has focus would drop it to the body.
-  const observer = new MutationObserver(() => {
-    const focused = focusedElement();
-    if (!focused || focused.matches(":disabled")) focusContent();
-  });
-  observer.observe(popup, { subtree: true, childList: true, attributeFilter: ["disabled", "inert", "popover"] });
-  if (!isWithin(content, focusedElement())) focusContent();
-
-  return () => {
-    stop();
-    observer.disconnect();
-    queueMicrotask(() => {
-      // Strict mode runs this while the dialog stays.
-      if (content.isConnected) return;
-      // A wallet's modal may have taken focus already. A host's modal takes it for want of anything better.
-      const isFree = (): boolean =>
-        !focusedElement() || openers.some((each) => isWithin(focusedElement(), each?.parentElement ?? null));
-      for (const each of openers) if (each && isFree()) moveFocus(each);
-      if (isFree()) onLost();
-    });
-  };
-}
-
-/** Tab stops once in a group of radio buttons. */
-function isSameStop(one: Element | null, other: Element | undefined): boolean {
-  const groupOf = (each?: Element | null): unknown =>
-    (each?.matches("[type=radio]") && each.getAttribute("name")) || each;
-  return groupOf(one) === groupOf(other);
 }
 
 /** By a sheet of its own, which a strict CSP allows, and which leaves a host's own lock as it was. */
