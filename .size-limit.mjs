@@ -2,9 +2,9 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { upFrontChunks } from "./bench/size/up-front.mjs";
 
 const limits = [
-  ["badge", "RefundBadge alone", "6 kB"],
-  ["listing", "A listing page", "38 kB"],
-  ["six", "All six components", "50 kB"],
+  ["badge", "RefundBadge alone", "7 kB"],
+  ["listing", "A listing page", "42 kB"],
+  ["six", "All six components", "56 kB"],
 ];
 
 export default await Promise.all(

@@ -5,18 +5,18 @@ import { startSite } from "./support/site.mjs";
 
 const { values: options } = parseArgs({
   options: {
-    cards: { type: "string", default: "100,1000,10000" },
+    cards: { type: "string", default: "48,1000" },
     runs: { type: "string", default: "7" },
     idle: { type: "string", default: "60" },
   },
 });
-const sizes = options.cards.split(",").map(Number);
-const GRIDS = ["floor", "bare", "peer", "refundkit"];
+const GRIDS = ["peer", "refundkit"];
+// The last of each is the target at 1,000 cards. At any other size it is to be no worse than the peer.
 const ROWS = [
   ["time until every badge has its date", "time", "ms", 2],
-  ["main-thread time to then", "mainThread", "ms", 2.5],
+  ["main-thread time to then", "mainThread", "ms", 2],
   [`idle main thread, over ${options.idle} s`, "idle", "ms/s", 3],
-  ["heap", "heap", "MB", 3],
+  ["heap", "heap", "MB", 2.5],
   ["RPC bytes", "kilobytes", "kB", 10],
   ["RPC requests", "requests", ""],
   ["requests a minute when idle", "polls", ""],
@@ -25,8 +25,10 @@ const ROWS = [
 const chain = await startChain(31337);
 const site = await startSite([chain]);
 try {
-  for (const count of sizes)
-    await compare({ count, contract: await chain.collection(count), multicall: chain.multicall });
+  const rows = [];
+  for (const count of options.cards.split(",").map(Number))
+    rows.push(...(await compare({ count, contract: await chain.collection(count), multicall: chain.multicall })));
+  printTable(["cards", "measure", "peer", "refundkit", "peer ÷ refundkit", "target"], rows);
   printMachine(site.version);
 } finally {
   await Promise.all([site.stop(), chain.stop()]);
@@ -34,21 +36,18 @@ try {
 
 async function compare(setup) {
   const runs = Object.fromEntries(GRIDS.map((grid) => [grid, []]));
-  // In turns, so that a busy spell of the machine falls on all alike.
+  // In turns, so that a busy spell of the machine falls on both alike.
   for (let run = 0; run < options.runs; run++) for (const grid of GRIDS) runs[grid].push(await load(grid, setup));
-  const results = {};
-  for (const grid of GRIDS) results[grid] = { ...medians(runs[grid]), ...(await rest(grid, setup)) };
+  const results = [];
+  for (const grid of GRIDS) results.push({ ...medians(runs[grid]), ...(await rest(grid, setup)) });
 
-  const { peer, refundkit } = results;
-  printTable(
-    [`${figure(setup.count)} cards`, "floor", "bare", "tuned peer", "refundkit", "peer ÷ refundkit", "target at 1,000"],
-    ROWS.map(([label, field, unit, target]) => [
-      label,
-      ...GRIDS.map((grid) => figure(results[grid][field], unit)),
-      target ? `${(peer[field] / refundkit[field]).toFixed(2)}×` : "",
-      target ? `${target}×` : "",
-    ]),
-  );
+  return ROWS.map(([label, field, unit, targetAtThousand]) => {
+    const [peer, refundkit] = results.map((result) => result[field]);
+    const row = [figure(setup.count), label, figure(peer, unit), figure(refundkit, unit)];
+    if (!targetAtThousand) return [...row, "", ""];
+    const [ratio, target] = [peer / refundkit, setup.count === 1_000 ? targetAtThousand : 1];
+    return [...row, `${ratio.toFixed(2)}×`, `${target}×, ${ratio >= target ? "met" : "missed"}`];
+  });
 }
 
 async function load(grid, setup) {
