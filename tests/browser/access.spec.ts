@@ -166,3 +166,16 @@ for (const theme of ["light", "dark"]) {
     expect(Math.abs(refundable - final)).toBeGreaterThan(0.5);
   });
 }
+
+for (const theme of ["light", "dark"]) {
+  test(`a resale's badge is tinted, where "Final sale" is plain (${theme})`, async ({ page, show }) => {
+    await show("Grid", { theme });
+    const colourfulness = async (badge) => {
+      const channels = (await badge.evaluate((each) => getComputedStyle(each).backgroundColor)).match(/\d+/g);
+      return Math.max(...channels) - Math.min(...channels);
+    };
+    await expect(part(page, "badge").last()).toHaveAttribute("data-tone", "refundable");
+    expect(await colourfulness(part(page, "badge").last())).toBeGreaterThan(20);
+    expect(await colourfulness(page.locator("[data-refund=badge][data-status=non-refundable]"))).toBeLessThan(10);
+  });
+}

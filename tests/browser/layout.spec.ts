@@ -168,3 +168,67 @@ test("a ticking second is laid out on its own, so that it cannot move the page",
   await page.addStyleTag({ content: "[data-refund-part=time] > * { font-size: 5em }" });
   expect(await boxesOf(page, around)).toEqual(before);
 });
+
+/** The pieces of text in an element that match a pattern and are split over two lines. */
+function splitOverLines(locator, pattern) {
+  return locator.evaluate((root, pattern) => {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    const split = [];
+    while (walker.nextNode()) {
+      for (const { 0: piece, index } of walker.currentNode.data.matchAll(pattern)) {
+        const range = new Range();
+        range.setStart(walker.currentNode, index);
+        range.setEnd(walker.currentNode, index + piece.length);
+        if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) split.push(piece);
+      }
+    }
+    return split;
+  }, pattern);
+}
+
+test.describe("on a small phone", () => {
+  test.use({ viewport: { width: 320, height: 568 }, reducedMotion: "reduce" });
+  const ether = (value) => ({ value, decimals: 18, symbol: "ETH", currency: "demo:ether" });
+
+  test("no German word and no group of digits is split", async ({ page, show }) => {
+    const whole = /\p{L}+|\d+/gu;
+    await show("Owned", { locale: "de", item: { price: ether(123_456_789_012_345_678_901_234n * 10n ** 18n) } });
+    await page.locator("[data-kind=request]").click();
+    await expect(page.locator("[data-refund=modal] [data-refund-part=total]")).toContainText("123.456");
+    expect(await splitOverLines(part(page, "modal"), whole)).toEqual([]);
+    await page.locator("[data-refund-part=confirm]").click();
+    await expect(part(page, "strip")).toContainText("Abgeschlossen");
+    await expect(part(page, "strip")).toHaveAttribute("data-outcome", "completed");
+    expect(await splitOverLines(part(page, "strip"), whole)).toEqual([]);
+    expect(await overflowing(page)).toEqual([]);
+  });
+
+  test("in Arabic, every amount has its symbol on the same side", async ({ page, show }) => {
+    await show("Owned", { locale: "ar", item: { paysPercent: 25 } });
+    await page.locator("[data-kind=request]").click();
+    const values = part(page, "modal").locator("[data-refund-part=value]");
+    await expect(values).toHaveCount(3);
+    const sides = await values.evaluateAll((all) =>
+      all.map((value) => {
+        const leftOf = (pattern) => {
+          const walker = document.createTreeWalker(value, NodeFilter.SHOW_TEXT);
+          while (walker.nextNode() && !pattern.test(walker.currentNode.data));
+          const [range, index] = [new Range(), walker.currentNode.data.search(pattern)];
+          range.setStart(walker.currentNode, index);
+          range.setEnd(walker.currentNode, index + 1);
+          return range.getBoundingClientRect().left;
+        };
+        return leftOf(/ETH/) < leftOf(/\p{Nd}/u) ? "left" : "right";
+      }),
+    );
+    expect(new Set(sides).size, `${sides}`).toBe(1);
+  });
+
+  test("a long dialog keeps its warning, tick and buttons in sight", async ({ page, show }) => {
+    await show("ManyLines", { item: { paysPercent: 50 } });
+    await button(page, "Return all").click();
+    for (const name of ["title", "warning", "acknowledge", "cancel", "confirm"])
+      await expect(page.locator(`[data-refund-part=${name}]`)).toBeInViewport({ ratio: 1 });
+    await expect(page.locator("[data-refund-part=line]").last()).not.toBeInViewport();
+  });
+});
