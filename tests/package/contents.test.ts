@@ -86,15 +86,15 @@ test("core and neo bring no other package", async () => {
 
 test("a badge-only import holds no dialog, no viem and no other locale", async () => {
   const { all } = await bundled('export { RefundBadge, RefundProvider } from "refundkit";');
-  expect(matching(all, /components\/badge/)).toHaveLength(1);
+  expect(matching(all, /styled\/badge/)).toHaveLength(1);
   expect(matching(all, /dialog|modal|tooltip|viem|locales/)).toEqual([]);
 });
 
-test("Radix's dialog and tooltip load after the page", async () => {
+test("what places a tooltip loads after the page", async () => {
   const { all, atFirst } = await bundled('export * from "refundkit";');
-  const popups = /@radix-ui\/react-(dialog|tooltip)\//;
-  expect(matching(all, popups)).toHaveLength(2);
-  expect(matching(atFirst, popups)).toEqual([]);
+  const placing = /@floating-ui\//;
+  expect(matching(all, placing)).not.toEqual([]);
+  expect(matching(atFirst, placing)).toEqual([]);
 });
 
 test("a locale brings no other", async () => {

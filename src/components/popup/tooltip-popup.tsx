@@ -26,7 +26,7 @@ export interface TooltipPopupProps extends ComponentPropsWithoutRef<"div">, Pick
 
 const MIDDLEWARE = [offset(6), flip({ padding: 8, crossAxis: false, flipAlignment: false }), shift({ padding: 8 })];
 
-/** An open tooltip. It is a chunk of its own, loaded on the first hover. */
+/** An open tooltip. Import it lazily: it brings Floating UI. */
 export const TooltipPopup = forwardRef<HTMLDivElement, TooltipPopupProps>(function TooltipPopup(
   { container, ...props },
   ref,

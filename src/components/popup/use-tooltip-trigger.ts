@@ -2,7 +2,6 @@ import { type ForwardedRef, type HTMLAttributes, type RefAttributes, type Synthe
 import { isWithin } from "./dom.js";
 import { expectUnaskedFocus, takeUnaskedFocus } from "./focus.js";
 import { layerOf } from "./layers.js";
-import { loadTooltip } from "./tooltip-content.js";
 import type { Tooltip } from "./use-tooltip.js";
 
 type TriggerEvent = SyntheticEvent<HTMLElement> & {
@@ -64,7 +63,6 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
 
   switch (event.type) {
     case "pointerenter":
-      void loadTooltip();
       clearTimeout(hoverTimer);
       if (isHover && trigger.contains(event.target as Node)) hoverTimer = setTimeout(change, HOVER_DELAY, true);
       return;
