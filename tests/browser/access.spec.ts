@@ -43,7 +43,7 @@ test("when the button expires under the focus, focus goes to Final sale", async 
   await show("Owned");
   await button(page, "Request return").focus();
   await passTheDeadline(page);
-  await expect(part(page, "button")).toHaveText("Final sale Returns closed Mar 15, 2030");
+  await expect(part(page, "button")).toHaveText("Final sale · Returns closed Mar 15, 2030");
   await expect(part(page, "button")).toBeFocused();
 });
 

@@ -73,7 +73,7 @@ test.describe("the policy link", () => {
   test("is passed over where the host keeps focus to itself", async ({ page, show }) => {
     await show("Parts", { item });
     await page.evaluate(() =>
-      addEventListener("focusin", ({ target, relatedTarget }) => target.closest("main") || relatedTarget.focus()),
+      addEventListener("focusin", ({ target, relatedTarget }) => target.closest("main") || relatedTarget.focus(), true),
     );
     await tabToTerms(page);
     await expect(button(page, "Request return")).toBeFocused();
