@@ -3,6 +3,7 @@ import type { Catalog, Collection } from "../../examples/marketplace/src/catalog
 import { startChain, type TestChain, type TestContract } from "../../tests/support/evm";
 import { compile } from "../solidity.mjs";
 import { dune, HOUR, HOURS_OPEN, otherCollections, type Stocked } from "./collections";
+import { SHAPE_PRICE, stockShapes } from "./shapes";
 
 const COIN = { symbol: "USDX", decimals: 6 };
 
@@ -34,7 +35,13 @@ export async function stockChain({ port = 0 } = {}) {
     if (thenSeller) await sale.write(thenSeller[0], thenSeller.slice(1));
     collections.push({ ...about, address: sale.address, price: `${await sale.read("price")}` });
   }
+  const { shapes, afterOpening } = await stockShapes(evm);
+  for (const { sale, ...about } of shapes) {
+    contracts[about.name] = sale;
+    collections.push({ ...about, address: sale.address, price: `${SHAPE_PRICE}` });
+  }
   await evm.mine(HOURS_OPEN, HOUR);
+  await afterOpening();
 
   const catalog: Catalog = {
     chainId: evm.chain.id,

@@ -215,7 +215,6 @@ describe("a page of 200 plain collections, each with a burn, half of them behind
     const { store } = openShop(evm, { client: counted.client, account: null });
     const statuses = async () => new Set((await store.load(items)).map(({ status }) => status));
     expect(await statuses()).toEqual(new Set(["non-refundable"]));
-    console.log(counted.depth(), traffic.bytes, traffic.calls.length);
     expect(counted.depth()).toBeLessThanOrEqual(3);
     expect(traffic.bytes).toBeLessThan(1_000_000);
 

@@ -9,6 +9,7 @@ import {Proxy} from "@openzeppelin/contracts/proxy/Proxy.sol";
 import {ERC1155} from "@openzeppelin/contracts/token/ERC1155/ERC1155.sol";
 import {ERC20} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
 import {NftSale} from "./NftSale.sol";
+import {SilentEscrow} from "./PublishedEscrow.sol";
 
 /// It has a burn and a yield, and each call that `allow` switches on takes a token and pays for it.
 contract OddNamesNft is NftSale {
@@ -213,5 +214,25 @@ contract ListedRouter is OpaqueRouter {
     function facetAddresses() external view returns (address[] memory all) {
         all = new address[](1);
         all[0] = facet;
+    }
+}
+
+/// An ERC-5528 payment token with no `decimals()` or `symbol()`.
+contract UnmarkedEscrowCoin {
+    event Transfer(address indexed from, address indexed to, uint256 amount);
+
+    mapping(address => uint256) public balanceOf;
+
+    function fund(SilentEscrow escrow, uint256 amount) external {
+        escrow.escrowFund(msg.sender, amount);
+        balanceOf[address(escrow)] += amount;
+    }
+
+    function escrowRefund(SilentEscrow escrow, uint256 amount) external returns (bool) {
+        escrow.escrowRefund(msg.sender, amount);
+        balanceOf[address(escrow)] -= amount;
+        balanceOf[msg.sender] += amount;
+        emit Transfer(address(escrow), msg.sender, amount);
+        return true;
     }
 }

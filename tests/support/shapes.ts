@@ -29,16 +29,21 @@ export async function sellShape(
   return { sale, item: sale.item(1n) };
 }
 
-/** A sale with no token, to which the buyer has paid `price`. It runs for a week, and `missGoal` ends it. */
+/** A sale with no token, to which the buyer has paid `price`. `missGoal` runs its time out. */
 export async function backSale(
   evm: TestChain,
   name: "Presale" | "Crowdsale",
-  { coin, price = SHAPE_PRICE, goal = price * 10n }: Pricing & { goal?: bigint } = {},
+  {
+    coin,
+    price = SHAPE_PRICE,
+    goal = price * 10n,
+    duration = 7 * DAY,
+  }: Pricing & { goal?: bigint; duration?: number } = {},
 ) {
-  const sale = await evm.deploy(name, [coin?.address ?? zeroAddress, goal, 7 * DAY]);
+  const sale = await evm.deploy(name, [coin?.address ?? zeroAddress, goal, duration]);
   await pay(sale, "contribute", [price], evm.buyer, { coin, price });
   async function missGoal(): Promise<void> {
-    await evm.travel(7 * DAY + 1);
+    await evm.travel(duration + 1);
     if (name === "Crowdsale") await sale.write("finalize");
   }
   return { sale, item: sale.item(), missGoal };

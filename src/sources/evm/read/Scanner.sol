@@ -10,25 +10,8 @@ contract Scanner {
         address account;
         /// The token's id, or a quantity of a fungible token.
         uint256 id;
-        /// A view of the token that gives the id's owner, or the account's balance.
-        bytes holding;
-    }
-
-    struct Subject {
-        address target;
-        /// Addresses that may hold the code behind it.
-        address[] leads;
-        Holder[] holders;
-    }
-
-    struct Attempt {
-        address account;
-        address token;
-        /// A call to the token that comes first, if any.
-        bytes approval;
-        bytes holding;
-        address target;
-        bytes data;
+        /// The selector of the token's `ownerOf` or `balanceOf`; 0 for no token.
+        bytes4 holding;
     }
 
     // What came of an attempt, as bits.
@@ -38,6 +21,8 @@ contract Scanner {
 
     uint256 private constant ALLOWANCE = 1_500_000;
     uint256 private constant SHAPES = 4;
+    uint256 private constant GLANCE = 12_000;
+    bytes4 private constant OWNER_OF = bytes4(keccak256("ownerOf(uint256)"));
     bytes4 private constant BURN = bytes4(keccak256("burn(uint256)"));
 
     /// Each job is a call to `survey`, `attempt` or `pointers`. Those for which there was no gas left give nothing.
@@ -48,21 +33,18 @@ contract Scanner {
         }
     }
 
-    /// Gives the target's selectors, and the calls among them that take a holder's token.
-    function survey(Subject calldata subject) external {
-        (bytes memory selectors, bool isResolved) = Selectors.list(subject.target, subject.leads);
-        bytes memory takers;
-        for (uint256 i; i < subject.holders.length; i++) {
-            Holder memory holder = subject.holders[i];
-            takers = tryAll(subject.target, selectors, holder, i, takers);
-            if (holder.account == tx.origin) continue;
-            // Many contracts serve only the transaction's sender, so the token is tried in those hands too.
-            bytes memory transfer = abi.encodeWithSelector(0x23b872dd, holder.account, tx.origin, holder.id);
-            (bool moved,) = act(holder.account, subject.target, transfer);
-            holder.account = tx.origin;
-            if (moved) takers = tryAll(subject.target, selectors, holder, i, takers);
-        }
-        end(abi.encode(isResolved, selectors, takers));
+    /// Gives whether all the target's code was found, its selectors, and the calls among them that take the token.
+    function survey(address target, Holder memory holder, address[] calldata leads) external {
+        (bytes memory selectors, bool isResolved) = Selectors.list(target, leads);
+        bytes memory result = abi.encodePacked(isResolved, uint16(selectors.length), selectors);
+        if (holder.holding == 0) end(result);
+        result = tryAll(target, selectors, holder, result);
+        if (holder.account == tx.origin) end(result);
+
+        // Many contracts serve only the transaction's sender, so the token is tried in those hands too.
+        (bool moved,) = act(holder.account, target, abi.encodeWithSelector(0x23b872dd, holder.account, tx.origin, holder.id));
+        holder.account = tx.origin;
+        end(moved ? tryAll(target, selectors, holder, result) : result);
     }
 
     /// Gives the cost of calling a function that no contract has.
@@ -71,22 +53,24 @@ contract Scanner {
         end(abi.encode(cost));
     }
 
-    /// Gives the bits, the ether gained, and the start of the call's reply.
-    function attempt(Attempt calldata it) external {
-        if (it.approval.length > 0) act(it.account, it.token, it.approval);
-        uint256 held = read(it.token, it.holding);
-        uint256 balance = it.account.balance;
-        (bool ok, bytes memory reply) = act(it.account, it.target, it.data);
-        uint256 bits = lacksCoins(it.target, reply) ? LACKED_COINS : 0;
+    /// Gives the bits, the ether gained, and the start of the call's reply. `approval` goes to the token first, if any.
+    function attempt(Holder memory holder, address token, bytes memory approval, address target, bytes memory data)
+        external
+    {
+        if (approval.length > 0) act(holder.account, token, approval);
+        uint256 held = holdingOf(token, holder);
+        uint256 balance = holder.account.balance;
+        (bool ok, bytes memory reply) = act(holder.account, target, data);
+        uint256 bits = lacksCoins(target, reply) ? LACKED_COINS : 0;
         if (ok) {
-            uint256 left = read(it.token, it.holding);
-            bits = (held == uint160(it.account) ? left != held : left < held) ? PASSED | TOOK : PASSED;
+            uint256 left = holdingOf(token, holder);
+            bits = (holder.holding == OWNER_OF ? left != held : left < held) ? PASSED | TOOK : PASSED;
         }
-        end(abi.encode(bits, it.account.balance - balance, reply));
+        end(abi.encodePacked(bits, holder.account.balance - balance, reply));
     }
 
-    /// Gives the contracts that the target's storage names where proxies keep them. The target must be an `Actor`.
-    function pointers(address target) external view {
+    /// Gives each target's place, with a contract that its storage names where proxies do. Each must be an `Actor`.
+    function pointers(address[] calldata targets) external view {
         uint256[7] memory slots = [
             uint256(keccak256("eip1967.proxy.implementation")) - 1,
             uint256(keccak256("eip1967.proxy.beacon")) - 1,
@@ -96,52 +80,81 @@ contract Scanner {
             1,
             2
         ];
-        bytes memory found;
-        for (uint256 i; i < slots.length; i++) {
-            address named = address(uint160(read(target, abi.encode(slots[i]))));
-            if (named.code.length > 0) found = abi.encodePacked(found, named);
+        bytes memory found = hex"00";
+        for (uint256 place; place < targets.length; place++) {
+            for (uint256 i; i < slots.length; i++) {
+                address named = address(uint160(read(targets[place], abi.encode(slots[i]))));
+                if (named != address(0) && named.code.length > 0) found = abi.encodePacked(found, uint8(place), named);
+            }
         }
-        end(abi.encode(found));
+        end(found);
     }
 
-    /// Adds a record for each call that takes the token: the holder's place, whether it pays for sure, and the call.
-    function tryAll(address target, bytes memory selectors, Holder memory holder, uint256 place, bytes memory takers)
+    /// Adds a record for each call that takes the token: whether it pays for sure, its length, and the call.
+    /// A selector that needs no second try is blanked.
+    function tryAll(address target, bytes memory selectors, Holder memory holder, bytes memory result)
         private
         returns (bytes memory)
     {
-        Attempt memory it = Attempt(holder.account, target, "", holder.holding, target, "");
-        for (uint256 at; at < selectors.length; at += 4) {
-            bytes4 selector = bytes4(bytes32(Selectors.wordAt(selectors, at)));
-            if (isStandard(selector)) continue;
-            for (uint256 shape; shape < (selector == BURN ? 1 : SHAPES); shape++) {
-                it.data = abi.encodePacked(selector, argumentsOf(shape, holder));
-                (, bytes memory outcome) = address(this).call(abi.encodeCall(this.attempt, (it)));
-                if (outcome.length == 0) end("");
-                uint256 bits = Selectors.wordAt(outcome, 0);
-                if (bits < TOOK) continue;
-                bool pays = bits == LACKED_COINS || Selectors.wordAt(outcome, 32) > 0;
-                takers = abi.encodePacked(takers, uint8(place), pays, it.data);
-            }
-        }
-        return takers;
-    }
-
-    /// A function ignores the words that it has no use for, so these four fit most ways to name one token.
-    function argumentsOf(uint256 shape, Holder memory holder) private pure returns (bytes memory) {
-        if (shape == 0) return abi.encode(holder.id, 1, 0, 0, 0, 0);
-        if (shape == 1) return abi.encode(64, 128, 1, holder.id, 1, 1);
-        if (shape == 2) return abi.encode(holder.account, holder.id, 1, 0, 0, 0);
-        return abi.encode(holder.id, holder.account, 0, 0, 0, 0);
-    }
-
-    /// The views, transfers and approvals of ERC-721, which every collection has.
-    function isStandard(bytes4 selector) private pure returns (bool) {
-        uint256[2] memory words = [
-            0x01ffc9a7_06fdde03_081812fc_095ea7b3_23b872dd_42842e0e_6352211e_70a08231,
-            0x95d89b41_a22cb465_b88d4fde_c87b56dd_e985e9c5_18160ddd_8da5cb5b_f2fde38b
+        // This warms what every call reads.
+        holdingOf(target, holder);
+        bytes[SHAPES] memory shapes = [
+            // A function ignores the words that it has no use for, so these fit most ways to name one token.
+            abi.encode(holder.id, 1, 0),
+            abi.encode(64, 128, 1, holder.id, 1, 1),
+            abi.encode(holder.account, holder.id, 1),
+            abi.encode(holder.id, holder.account, 0)
         ];
         unchecked {
-            for (uint256 i; i < 16; i++) if (uint32(words[i / 8] >> (i % 8 * 32)) == uint32(selector)) return true;
+            for (uint256 at; at < selectors.length; at += 4) {
+                bytes4 selector = bytes4(bytes32(Selectors.wordAt(selectors, at)));
+                if (selector == 0 || isStandard(selector)) continue;
+                for (uint256 shape; shape < (selector == BURN ? 1 : SHAPES); shape++) {
+                    if (!mayWrite(holder.account, target, selector, shapes[shape])) continue;
+                    bytes memory data = bytes.concat(selector, shapes[shape]);
+                    (, bytes memory outcome) =
+                        address(this).call(abi.encodeCall(this.attempt, (holder, target, "", target, data)));
+                    if (outcome.length == 0) end("");
+                    uint256 bits = Selectors.wordAt(outcome, 0);
+                    if (bits < TOOK) continue;
+                    bool pays = bits == LACKED_COINS || Selectors.wordAt(outcome, 32) > 0;
+                    result = abi.encodePacked(result, pays, uint8(data.length), data);
+                    for (uint256 i; i < 4; i++) selectors[at + i] = 0;
+                }
+            }
+        }
+        return result;
+    }
+
+    /// In a static call a write burns all the gas. Most calls are views or are refused, and end long before that.
+    function mayWrite(address account, address target, bytes4 selector, bytes memory words) private view returns (bool) {
+        uint256 cost;
+        assembly ("memory-safe") {
+            let data := mload(64)
+            mstore(data, target)
+            mstore(add(data, 32), selector)
+            for { let at := 0 } lt(at, mload(words)) { at := add(at, 32) } {
+                mstore(add(data, add(36, at)), mload(add(words, add(32, at))))
+            }
+            cost := gas()
+            pop(staticcall(GLANCE, account, data, add(36, mload(words)), 0, 0))
+            cost := sub(cost, gas())
+        }
+        return cost > GLANCE * 3 / 4;
+    }
+
+    function holdingOf(address token, Holder memory holder) private view returns (uint256) {
+        if (holder.holding == 0) return 0;
+        uint256 first = holder.holding == OWNER_OF ? holder.id : uint160(holder.account);
+        return read(token, abi.encodeWithSelector(holder.holding, first, holder.id));
+    }
+
+    /// The views, transfers and approvals of ERC-721 and Ownable, which nearly every collection has.
+    function isStandard(bytes4 selector) private pure returns (bool) {
+        uint256 some = 0x01ffc9a7_06fdde03_081812fc_095ea7b3_23b872dd_42842e0e_6352211e_70a08231;
+        uint256 more = 0x95d89b41_a22cb465_b88d4fde_c87b56dd_e985e9c5_18160ddd_8da5cb5b_f2fde38b;
+        for (; some != 0; (some, more) = (some >> 32, more >> 32)) {
+            if (uint32(some) == uint32(selector) || uint32(more) == uint32(selector)) return true;
         }
         return false;
     }
@@ -165,10 +178,8 @@ contract Scanner {
     /// A view that fails reads as 0, as `ownerOf` does for a burned token.
     function read(address target, bytes memory data) private view returns (uint256 value) {
         assembly ("memory-safe") {
-            if mload(data) {
-                let ok := staticcall(ALLOWANCE, target, add(data, 32), mload(data), 0, 32)
-                if and(ok, gt(returndatasize(), 31)) { value := mload(0) }
-            }
+            let ok := staticcall(ALLOWANCE, target, add(data, 32), mload(data), 0, 32)
+            if and(ok, gt(returndatasize(), 31)) { value := mload(0) }
         }
     }
 

@@ -14,6 +14,8 @@ library Selectors {
     }
 
     uint256 private constant ONES = type(uint256).max / 255;
+    /// For the selectors, in bytes.
+    uint256 private constant ROOM = 4_096;
     /// Less than what any cold access adds, and what one to an account costs.
     uint256 private constant COLD = 1_000;
     uint256 private constant COLD_ACCOUNT = 2_500;
@@ -21,7 +23,10 @@ library Selectors {
     /// Call it in a frame in which nothing has been touched yet. `leads` may hold the code behind the target.
     function list(address target, address[] calldata leads) internal view returns (bytes memory, bool isResolved) {
         bytes memory code = target.code;
-        Search memory search = Search(target, "", costOfMiss(target), 64, false, false);
+        Search memory search = Search(target, new bytes(ROOM), costOfMiss(target), 64, false, false);
+        assembly ("memory-safe") {
+            mstore(mload(add(search, 32)), 0)
+        }
         addSelectors(search, code);
         if (search.missCost < COLD_ACCOUNT) return (search.selectors, true);
 
@@ -62,7 +67,13 @@ library Selectors {
                 uint256 opcode = rest >> 248;
                 // EQ, XOR or SUB.
                 if (opcode != 0x14 && opcode != 0x18 && opcode != 0x03) continue;
-                search.selectors = abi.encodePacked(search.selectors, uint32((word << 8) >> (256 - bits)));
+                bytes memory selectors = search.selectors;
+                assembly ("memory-safe") {
+                    let length := mload(selectors)
+                    mstore(add(add(selectors, 32), length), shl(224, shr(sub(256, bits), shl(8, word))))
+                    mstore(selectors, add(length, 4))
+                }
+                if (selectors.length > ROOM - 32) revert();
             }
         }
     }

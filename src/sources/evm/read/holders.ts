@@ -1,6 +1,6 @@
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
 import { toAddress } from "../rpc/address.js";
-import { encodeCall } from "../rpc/calldata.js";
+import { selectorOf } from "../rpc/calldata.js";
 import { ownerOf } from "./holding.js";
 import { type ItemResults, SAMPLE_ID } from "./item-results.js";
 import type { Holder } from "./scanner.js";
@@ -33,15 +33,13 @@ function holderOf(itemResults: ItemResults): Sample | undefined {
   const id = itemResults.id ?? SAMPLE_ID;
   if (contract.kind === "erc721") {
     const owner = ownerOf(itemResults);
-    return owner
-      ? { itemResults, account: toAddress(owner), id, holding: encodeCall(OWNER.signature, [id]) }
-      : undefined;
+    return owner ? { itemResults, account: toAddress(owner), id, holding: selectorOf(OWNER.signature) } : undefined;
   }
   const isEdition = contract.kind === "erc1155";
   const view = isEdition ? BALANCE_OF_ID : BALANCE;
   const quantity = itemResults.answer(view);
   if (!account || !quantity || contract.kind === "sale") return undefined;
-  const holding = encodeCall(view.signature, isEdition ? [account, id] : [account]);
+  const holding = selectorOf(view.signature);
   // Part of a balance may have been a gift, so an edition is tried with one unit.
   return { itemResults, account, id: isEdition ? id : quantity, holding, quantity: isEdition ? 1n : quantity };
 }

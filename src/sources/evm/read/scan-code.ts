@@ -1,7 +1,8 @@
 import type { Address, Hex } from "viem";
 import { mapAtMost } from "../../pool.js";
-import { TOKEN_VIEWS } from "../dialects/token-views.js";
-import { selectorOf } from "../rpc/calldata.js";
+import { BALANCE_OF_ID, TOKEN_VIEWS } from "../dialects/token-views.js";
+import { NOBODY } from "../rpc/address.js";
+import { balanceOfCall, encodeCall, selectorOf } from "../rpc/calldata.js";
 import { sampleHolders } from "./holders.js";
 import type { Contract, ItemResults } from "./item-results.js";
 import { accessListOf, coinsPaidBy } from "./pays-in-coin.js";
@@ -24,7 +25,8 @@ interface Subject {
   target: Address;
   leads: Address[];
   holders: Holder[];
-  survey?: Survey;
+  /** One for each holder, or one in all if there is none. Empty if any could not be made. */
+  surveys: Survey[];
 }
 
 const SAMPLES = 3;
@@ -46,7 +48,10 @@ export async function scanCode(
   await surveyAll(simulation, fresh, pointers);
   const buybacks = await findBuybacks(simulation, fresh);
   for (const subject of fresh) {
-    const { key, survey: found } = subject;
+    const {
+      key,
+      surveys: [found],
+    } = subject;
     const isKnown = found && isResolved(subject);
     const scan = isKnown
       ? { selectors: found.selectors, buybacks: [...buybacks.get(subject)!] }
@@ -68,7 +73,7 @@ function subjectOf(items: ItemResults[], targets: Set<Address>, pointers?: Reado
   const holders = (isOnlyNames ? [] : sampleHolders(items, SAMPLES)).filter((holder) => !targets.has(holder.account));
   const triedAs = holders.some((holder) => holder.account === account) ? account : holders.length > 0;
   const key = `scan ${target} ${contract.results.fingerprint} ${triedAs}`;
-  return { key, contract, target, holders, leads: pointers?.get(target) ?? [] };
+  return { key, contract, target, holders, surveys: [], leads: pointers?.get(target) ?? [] };
 }
 
 /** Code that forwards its calls is surveyed again, with ever costlier leads to the code behind it. */
@@ -77,13 +82,21 @@ async function surveyAll(
   all: Subject[],
   pointers?: ReadonlyMap<Address, Address[]>,
 ): Promise<void> {
-  const run = async (subjects: Subject[]): Promise<void> =>
-    (await survey(simulation, subjects)).forEach((found, place) => (subjects[place]!.survey = found));
+  const run = async (subjects: Subject[]): Promise<void> => {
+    const jobs = subjects.map((subject) =>
+      (subject.holders.length ? subject.holders : [undefined]).map((holder) => ({ ...subject, holder })),
+    );
+    const surveys = await survey(simulation, jobs.flat());
+    subjects.forEach((subject, place) => {
+      const own = surveys.splice(0, jobs[place]!.length);
+      subject.surveys = own.every((each) => !!each) ? own : [];
+    });
+  };
   const retry = async (subjects: Subject[], leads: Address[][]): Promise<void> => {
     subjects.forEach((subject, place) => subject.leads.push(...leads[place]!));
     await run(subjects.filter((_, place) => leads[place]!.length));
   };
-  const unresolved = (): Subject[] => all.filter((subject) => subject.survey && !isResolved(subject));
+  const unresolved = (): Subject[] => all.filter((subject) => subject.surveys.length && !isResolved(subject));
 
   await run(all);
   const unread = unresolved().filter(({ target }) => !pointers?.has(target));
@@ -95,18 +108,18 @@ async function surveyAll(
     ),
   );
   const rest = unresolved();
-  const touched = await mapAtMost(AT_ONCE, rest, async ({ target, contract, holders }) => {
-    const list = await accessListOf(simulation, {
-      to: target,
-      data: holders[0]?.holding ?? basicSelectorOf(contract) ?? "0x9d3c71e5",
-    });
+  const touched = await mapAtMost(AT_ONCE, rest, async ({ target, contract }) => {
+    // A node may give no list for a call that reverts.
+    const data =
+      contract.kind === "erc1155" ? encodeCall(BALANCE_OF_ID.signature, [NOBODY, 0n]) : balanceOfCall(NOBODY);
+    const list = await accessListOf(simulation, { to: target, data });
     return list?.map(({ address }) => address) ?? [];
   });
   await retry(rest, touched);
 }
 
 /** A list that lacks a function which the token plainly has is not the whole list. */
-function isResolved({ contract, survey: found }: Subject): boolean {
+function isResolved({ contract, surveys: [found] }: Subject): boolean {
   const basic = basicSelectorOf(contract);
   return !!found?.isResolved && (!basic || found.selectors.has(basic));
 }
@@ -120,11 +133,12 @@ function basicSelectorOf({ kind, settings }: Contract): Hex | undefined {
 async function findBuybacks(simulation: Simulation, subjects: Subject[]): Promise<Map<Subject, Set<string>>> {
   const buybacks = new Map(subjects.map((subject) => [subject, new Set<string>()]));
   const doubtful = subjects.flatMap((subject) => {
-    const takers = subject.survey?.takers ?? [];
+    const takers = subject.surveys.flatMap((found, place) =>
+      found.takers.map((taker) => ({ ...taker, holder: subject.holders[place]! })),
+    );
     for (const { pays, data } of takers) if (pays) buybacks.get(subject)!.add(data.slice(0, 10));
     const calls = takers.map(({ holder, data }) => ({ subject, from: holder.account, to: subject.target, data }));
-    // One is found twice where it works in the sender's hands as in the holder's.
-    return buybacks.get(subject)!.size ? [] : [...new Map(calls.map((call) => [call.data, call])).values()];
+    return buybacks.get(subject)!.size ? [] : calls;
   });
   const paid = await coinsPaidBy(simulation, doubtful);
   doubtful.forEach(({ subject, data }, place) => {

@@ -1,14 +1,4 @@
-import {
-  type Address,
-  decodeAbiParameters,
-  decodeFunctionResult,
-  encodeFunctionData,
-  type Hex,
-  maxUint96,
-  parseAbi,
-  parseAbiParameters,
-  toHex,
-} from "viem";
+import { type Address, decodeFunctionResult, encodeFunctionData, type Hex, maxUint96, parseAbi, toHex } from "viem";
 import { mapAtMost } from "../../pool.js";
 import type { Chain } from "../chain.js";
 import { NOBODY } from "../rpc/address.js";
@@ -30,7 +20,7 @@ export interface Holder {
   account: Address;
   /** The token's id, or a quantity of a fungible token. */
   id: bigint;
-  /** A view of the token that gives the id's owner, or the account's balance. */
+  /** The selector of the token's `ownerOf` or `balanceOf`. */
   holding: Hex;
 }
 
@@ -38,15 +28,17 @@ export interface Survey {
   isResolved: boolean;
   selectors: Set<string>;
   /** The calls that take a holder's token. If one does not `pay`, it may still pay in an ERC-20. */
-  takers: { holder: Holder; pays: boolean; data: Hex }[];
+  takers: { pays: boolean; data: Hex }[];
 }
 
 export interface Attempt {
   from: Address;
   to: Address;
   data: Hex;
+  /** The contract is first given ether enough. */
+  isFunded?: boolean;
   /** What the call may take, and a call to that token that must come first. */
-  token?: { address: Address; holding: Hex; approval?: Hex };
+  token?: Omit<Holder, "account"> & { address: Address; approval?: Hex };
 }
 
 export interface Outcome {
@@ -65,86 +57,88 @@ interface Job {
 
 // These follow Scanner.sol.
 const abi = parseAbi([
-  "struct Holder { address account; uint256 id; bytes holding; }",
-  "struct Subject { address target; address[] leads; Holder[] holders; }",
-  "struct Attempt { address account; address token; bytes approval; bytes holding; address target; bytes data; }",
+  "struct Holder { address account; uint256 id; bytes4 holding; }",
   "function run(bytes[] jobs) returns (bytes[])",
-  "function survey(Subject subject)",
-  "function attempt(Attempt attempt)",
-  "function pointers(address target)",
+  "function survey(address target, Holder holder, address[] leads)",
+  "function attempt(Holder holder, address token, bytes approval, address target, bytes data)",
+  "function pointers(address[] targets)",
 ]);
 const PASSED = 1n;
 const TOOK = 2n;
-const TAKER = /.{396}/g;
+const NO_TOKEN = { id: 0n, holding: "0x00000000" } as const;
 
 const AT_ONCE = 8;
 const SURVEYS_AT_ONCE = 25;
 const CALLS_AT_ONCE = 250;
 
-/** Lists each contract's functions, and tries them all as its holders. It has ether to pay with, whatever it holds. */
+/** Lists each contract's functions, and tries them all as its holder. It has ether to pay with, whatever it holds. */
 export async function survey(
   simulation: Simulation,
-  subjects: readonly { target: Address; leads: Address[]; holders: Holder[] }[],
+  subjects: readonly { target: Address; leads: Address[]; holder?: Holder }[],
 ): Promise<(Survey | undefined)[]> {
-  const jobs = subjects.map((subject) => ({
-    data: encodeFunctionData({ abi, functionName: "survey", args: [subject] }),
-    actors: [simulation.account ?? NOBODY, ...subject.holders.map(({ account }) => account)],
-    funded: subject.target,
+  const sender = simulation.account ?? NOBODY;
+  const jobs = subjects.map(({ target, leads, holder = { account: sender, ...NO_TOKEN } }) => ({
+    data: encodeFunctionData({ abi, functionName: "survey", args: [target, holder, leads] }),
+    actors: [sender, holder.account],
+    funded: target,
   }));
-  return (await run(simulation, jobs, SURVEYS_AT_ONCE)).map((result, place) => {
+  return (await run(simulation, jobs, SURVEYS_AT_ONCE)).map((result) => {
     if (!result) return undefined;
-    const [isResolved, selectors, takers] = decodeAbiParameters(parseAbiParameters("bool, bytes, bytes"), result);
-    return {
-      isResolved,
-      selectors: new Set(split(selectors, /.{8}/g)),
-      takers: split(takers, TAKER).map((record) => ({
-        holder: subjects[place]!.holders[Number(record.slice(0, 4))]!,
-        pays: record[5] === "1",
-        data: `0x${record.slice(6)}`,
-      })),
-    };
+    const take = readerOf(result);
+    const found: Survey = { isResolved: !!Number(take(1)), selectors: new Set(), takers: [] };
+    for (let left = Number(take(2)); left > 0; left -= 4) found.selectors.add(take(4));
+    for (let pays = take(1); pays !== "0x"; pays = take(1))
+      found.takers.push({ pays: !!Number(pays), data: take(Number(take(1))) });
+    return found;
   });
 }
 
 /** Makes each call from the same state. */
 export async function tryCalls(simulation: Simulation, attempts: readonly Attempt[]): Promise<(Outcome | undefined)[]> {
-  const jobs = attempts.map(({ from, to, data, token }) => {
-    const { address = to, holding = "0x", approval = "0x" } = token ?? {};
-    const attempt = { account: from, token: address, approval, holding, target: to, data };
-    return { data: encodeFunctionData({ abi, functionName: "attempt", args: [attempt] }), actors: [from] };
+  const jobs = attempts.map(({ from, to, data, isFunded, token = { ...NO_TOKEN, address: to } }) => {
+    const args = [{ ...token, account: from }, token.address, token.approval ?? "0x", to, data] as const;
+    return {
+      data: encodeFunctionData({ abi, functionName: "attempt", args }),
+      actors: [from],
+      funded: isFunded ? to : undefined,
+    };
   });
   return (await run(simulation, jobs, CALLS_AT_ONCE)).map((result) => {
     if (!result) return undefined;
-    const [bits, gain, reply] = decodeAbiParameters(parseAbiParameters("uint256, uint256, bytes"), result);
-    return { passed: !!(bits & PASSED), took: !!(bits & TOOK), gain, reply };
+    const take = readerOf(result);
+    const bits = BigInt(take(32));
+    return { passed: !!(bits & PASSED), took: !!(bits & TOOK), gain: BigInt(take(32)), reply: take(Infinity) };
   });
 }
 
 /** The contracts that each one's storage names, in the slots where proxies keep them. */
 export async function readPointers(simulation: Simulation, targets: readonly Address[]): Promise<Address[][]> {
-  const jobs = targets.map((target) => ({
-    data: encodeFunctionData({ abi, functionName: "pointers", args: [target] }),
-    actors: [target],
+  const jobs = chunksOf(targets, CALLS_AT_ONCE).map((actors) => ({
+    data: encodeFunctionData({ abi, functionName: "pointers", args: [actors] }),
+    actors,
   }));
-  return (await run(simulation, jobs, CALLS_AT_ONCE)).map((result) =>
-    result ? split(decodeAbiParameters([{ type: "bytes" }], result)[0], /.{40}/g) : [],
-  );
+  const pointers = targets.map((): Address[] => []);
+  (await run(simulation, jobs, 1)).forEach((result = "0x", index) => {
+    const take = readerOf(result);
+    // The first byte only keeps the result from being empty.
+    take(1);
+    for (let place = take(1); place !== "0x"; place = take(1))
+      pointers[index * CALLS_AT_ONCE + Number(place)]!.push(take(20));
+  });
+  return pointers;
 }
 
 /** A job gives nothing where the node has no state overrides, or too little gas. An outage throws. */
 async function run(simulation: Simulation, jobs: readonly Job[], most: number): Promise<(Hex | undefined)[]> {
-  const batches = Array.from({ length: Math.ceil(jobs.length / most) }, (_, index) =>
-    jobs.slice(index * most, (index + 1) * most),
-  );
-  return (await mapAtMost(AT_ONCE, batches, (batch) => runBatch(simulation, batch))).flat();
+  return (await mapAtMost(AT_ONCE, chunksOf(jobs, most), (batch) => runBatch(simulation, batch))).flat();
 }
 
 async function runBatch(simulation: Simulation, jobs: readonly Job[]): Promise<(Hex | undefined)[]> {
   const { chain, account, block, time, isAhead } = simulation;
   const overrides: Record<Address, { code?: Hex; balance?: Hex }> = { [PROGRAM_ADDRESS]: { code: SCANNER_CODE } };
   for (const { actors, funded } of jobs) {
-    for (const actor of actors) overrides[actor] = { code: ACTOR_CODE };
-    if (funded) overrides[funded] = { balance: toHex(maxUint96) };
+    for (const actor of actors) overrides[actor] = { ...overrides[actor], code: ACTOR_CODE };
+    if (funded) overrides[funded] = { ...overrides[funded], balance: toHex(maxUint96) };
   }
   const data = encodeFunctionData({ abi, functionName: "run", args: [jobs.map((job) => job.data)] });
   const params = [{ from: account ?? NOBODY, to: PROGRAM_ADDRESS, data }, block, overrides];
@@ -165,6 +159,14 @@ async function runBatch(simulation: Simulation, jobs: readonly Job[]): Promise<(
   return results.map((result, place) => (result !== "0x" ? result : place ? rest.shift() : undefined));
 }
 
-function split(bytes: Hex, piece: RegExp): Hex[] {
-  return (bytes.slice(2).match(piece) ?? []).map((each): Hex => `0x${each}`);
+function chunksOf<Value>(values: readonly Value[], size: number): Value[][] {
+  return Array.from({ length: Math.ceil(values.length / size) }, (_, index) =>
+    values.slice(index * size, (index + 1) * size),
+  );
+}
+
+/** Gives a function that takes the next so many bytes, and `0x` at the end. */
+function readerOf(bytes: Hex): (size: number) => Hex {
+  let at = 2;
+  return (size) => `0x${bytes.slice(at, (at += size * 2))}`;
 }

@@ -1,4 +1,4 @@
-import type { Hex } from "viem";
+import { type Hex, hexToString } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
 import { isRequest } from "../dialects/calls.js";
@@ -18,8 +18,7 @@ interface RefundAttempt extends Attempt {
 
 const SAMPLES = 24;
 const AT_ONCE = 3;
-// The call got as far as paying. That is for a dry run to explain, and no sign that returns are shut.
-const CANNOT_PAY = /insufficient|exceeds balance|transfer failed|0xe450d38c/i;
+const ERC20_INSUFFICIENT_BALANCE = selectorOf("ERC20InsufficientBalance(address,uint256,uint256)");
 
 /** For contracts with no view of a window: whether the refund call works now, for any holder of these items. */
 export async function tryRefunds(simulation: Simulation, groups: readonly ItemResults[][]): Promise<Trial[]> {
@@ -36,7 +35,10 @@ export async function tryRefunds(simulation: Simulation, groups: readonly ItemRe
     if (passed.some((attempt) => outcomeOf.get(attempt)!.took && !isRequest(attempt.signature))) return "open";
 
     const [first] = passed;
-    if (!first) return (await passesUntouched(simulation, own)) ? "open" : "shut";
+    if (!first) {
+      const lacksCoins = own.some((attempt) => cannotPay(outcomeOf.get(attempt)?.reply));
+      return lacksCoins || (await passesUntouched(simulation, own)) ? "open" : "shut";
+    }
     const paying = passed.find((attempt) => outcomeOf.get(attempt)!.gain);
     const pays = paying ? true : (await coinsPaidBy(simulation, [first]))[0];
     if (!pays && claim.length && (item || isRequest(first.signature))) return "open-paid-later";
@@ -60,7 +62,15 @@ function attemptsOf(sample: Sample): RefundAttempt[] {
   };
   return dialect!.refund.flatMap((signature) => {
     const message = refundMessage(signature, [line], account);
-    return message ? { ...message, signature, sample, token: { address, holding, approval: approvalOf(sample) } } : [];
+    return message
+      ? {
+          ...message,
+          signature,
+          sample,
+          isFunded: true,
+          token: { address, id: sample.id, holding, approval: approvalOf(sample) },
+        }
+      : [];
   });
 }
 
@@ -81,5 +91,13 @@ async function passesUntouched({ chain, block }: Simulation, attempts: RefundAtt
       each === sample ? call(chain.client, { from, to, data }, block) : [],
     ),
   );
-  return results.some((result) => result.ok || CANNOT_PAY.test(result.text + result.data));
+  return results.some((result) => result.ok || cannotPay(result.data));
+}
+
+/** The call got as far as paying. That is for a dry run to explain, and no sign that returns are shut. */
+function cannotPay(revert: Hex = "0x"): boolean {
+  return (
+    revert.startsWith(ERC20_INSUFFICIENT_BALANCE) ||
+    /insufficient|exceeds balance|transfer failed/i.test(hexToString(revert))
+  );
 }
