@@ -65,9 +65,9 @@ describe("a token that nobody holds", () => {
     await sale.write("getRefund", [[2n]], { from: evm.buyer });
     expect(await isUsed()).toBe(true);
     await evm.test.revert({ id });
+    expect(await isUsed()).toBeUndefined();
     await evm.buy(sale);
-    await sale.write("transferFrom", [evm.buyer, sale.address, 2n], { from: evm.buyer });
-    await evm.travel(60);
+    await evm.mine(3);
     expect(await isUsed()).toBeUndefined();
   });
 
@@ -79,9 +79,9 @@ describe("a token that nobody holds", () => {
 
     traffic.calls.length = 0;
     const toBlock = Number(await evm.client.getBlockNumber());
-    const search = { filters: [{ address: sale.address }], toBlock, budget: { requests: 2 } };
+    const search = { filters: [{ address: sale.address }], toBlock, budget: { requests: 3 } };
     expect(await findLogs(client, search)).toEqual({ logs: [], complete: false, oldest: toBlock - 199 });
-    expect(traffic.calls).toHaveLength(2);
+    expect(traffic.calls).toHaveLength(3);
   });
 });
 

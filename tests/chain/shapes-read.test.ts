@@ -55,6 +55,7 @@ describe.for(["ether", "an ERC-20"])("in %s,", (currency) => {
   it.for(["Presale", "Crowdsale"] as const)("a %s opens to its backers when its goal is missed", async (name) => {
     const { item, missGoal } = await backSale(evm, name, await pricing());
     for (const account of [evm.buyer, null]) expect((await factsOf(item, account)).window).toEqual(NOT_OPEN);
+    expect((await factsOf(item)).isHolder).toBe(name === "Presale");
     await missGoal();
     const facts = await factsOf(item);
     expect([facts.window, facts.isHolder, facts.rules]).toEqual([OPEN, true, { item: "none" }]);

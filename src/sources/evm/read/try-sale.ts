@@ -29,6 +29,7 @@ const VIEWS = {
 };
 const table = createTable(Object.values(VIEWS).flat(), [], []);
 const AT_ONCE = 3;
+const YEAR = 366 * 86_400;
 
 /** For sales with no token: whether the account has paid in, and whether it would be paid back now. */
 export async function trySales(simulation: Simulation, sales: readonly ItemResults[]): Promise<SaleTrial[]> {
@@ -39,9 +40,10 @@ export async function trySales(simulation: Simulation, sales: readonly ItemResul
     mask: table.maskOf(table.viewCalls),
     id: 0n,
   }));
-  const [{ head, replies }, calls] = await Promise.all([
+  const [{ head, replies }, calls, later] = await Promise.all([
     callViews({ ...chain, table }, subjects, account ?? NOBODY, block),
     mapAtMost(AT_ONCE, sales, (sale) => tryAsAccount(simulation, sale)),
+    mapAtMost(AT_ONCE, sales, (sale) => wouldPayLater(simulation, sale)),
   ]);
 
   return sales.map((sale, place): SaleTrial => {
@@ -57,7 +59,7 @@ export async function trySales(simulation: Simulation, sales: readonly ItemResul
 
     const tried = calls[place]!;
     if (tried === "pays" || (tried === "may-pay" && paidIn !== 0n)) return { status: "open", isHolder: true };
-    const isHolder = !!paidIn;
+    const isHolder = paidIn === undefined ? later[place]! : paidIn > 0n;
     if (isSettled && isReached) return { status: "funded", isHolder };
     // A backer who is refused all the same gets the reason from a dry run.
     if (isSettled && isReached === 0n) return { status: "open", isHolder };
@@ -82,4 +84,14 @@ async function tryAsAccount(simulation: Simulation, itemResults: ItemResults): P
     if (coins === undefined || !outcome?.passed || paysLater) return "may-pay";
   }
   return "nothing";
+}
+
+/** Where no view says who has paid in, the backers are those whom a missed goal would pay. */
+async function wouldPayLater(simulation: Simulation, itemResults: ItemResults): Promise<boolean> {
+  const { account, time } = simulation;
+  if (!account) return false;
+  const ahead = { ...simulation, time: time + YEAR, isAhead: true };
+  const message = refundMessage(itemResults.contract.dialect!.refund[0]!, [{ itemResults }], account)!;
+  const [outcome] = await tryCalls(ahead, [message]);
+  return !!outcome?.passed && !!(outcome.gain || (await coinsPaidBy(ahead, [message]))[0]);
 }

@@ -22,6 +22,7 @@ export interface RpcError {
   text: string;
 }
 
+const MOST_TRIES = 3;
 const TOO_MUCH = /gas|size|too (large|big|long)|exceeds? (the )?(max|limit)|execution (aborted|timeout)/i;
 const RATE_LIMITED = /\brate|too many requests|per second|quota|capacity/i;
 
@@ -29,10 +30,10 @@ const RATE_LIMITED = /\brate|too many requests|per second|quota|capacity/i;
 const BATCH_REFUSED = /\bbatch|missing response|not iterable/i;
 const unbatched = new WeakSet<EvmClient>();
 
-/** Every request to a node goes through here. One that the node says is too many is made once more, more slowly. */
+/** Every request to a node goes through here. One that the node says is too many is made again, more slowly. */
 export async function request<Result>(client: EvmClient, method: string, ...params: unknown[]): Promise<Result> {
   const throttle = throttleOf(client);
-  for (let isFirst = true; ; isFirst = false) {
+  for (let tries = 1; ; tries++) {
     const turn = throttle.nextTurn();
     if (turn) await turn;
     const sentAt = performance.now();
@@ -42,7 +43,7 @@ export async function request<Result>(client: EvmClient, method: string, ...para
       const rpcError = parseRpcError(error);
       if (!isRateLimit(rpcError)) throw error;
       const canGoSlower = throttle.slowDown(sentAt, rpcError.retryAfter);
-      if (!isFirst || !canGoSlower) throw error;
+      if (tries === MOST_TRIES || !canGoSlower) throw error;
     }
   }
 }

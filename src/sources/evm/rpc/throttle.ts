@@ -1,5 +1,5 @@
 // Milliseconds between requests. The longest is well within any free tier's rate.
-const LEAST_GAP = 50;
+const LEAST_GAP = 100;
 const MOST_GAP = 400;
 const GAP_HALF_LIFE = 5_000;
 const MOST_PAUSE = 30_000;
@@ -22,14 +22,15 @@ class Throttle {
   slowDown(sentAt: number, retryAfterSeconds = 0): boolean {
     const now = performance.now();
     const gap = this.#gapAt(now);
-    // Requests that were already on their way say nothing of the new rate.
-    if (sentAt > this.#slowedAt) {
+    // A request that was already on its way says nothing of the new rate.
+    const isNews = sentAt > this.#slowedAt;
+    if (isNews) {
       this.#gap = Math.min(MOST_GAP, Math.max(LEAST_GAP, gap * 2));
       this.#slowedAt = now;
     }
     const pause = Math.min(MOST_PAUSE, Math.max(retryAfterSeconds * 1000, this.#gap));
     this.#nextAt = Math.max(this.#nextAt, now + pause);
-    return retryAfterSeconds > 0 || gap < MOST_GAP * 0.75;
+    return !isNews || retryAfterSeconds > 0 || gap < MOST_GAP * 0.75;
   }
 
   #gapAt(now: number): number {
