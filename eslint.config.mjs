@@ -78,7 +78,7 @@ export default ts.config(
   },
   { files: ["src/**"], rules: { "@typescript-eslint/explicit-module-boundary-types": "error" } },
   {
-    files: ["src/sources/evm/**"],
+    files: ["src/**"],
     plugins: { local: { rules: { "no-import-cycle": noImportCycle } } },
     rules: { "local/no-import-cycle": "error" },
   },

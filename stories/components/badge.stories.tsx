@@ -6,11 +6,11 @@ import { inState } from "../support/states.js";
 type Story = StoryObj<Sampled<RefundBadgeProps>>;
 
 export default {
-  ...sampled<RefundBadgeProps>("RefundBadge", (props) => <RefundBadge {...props} />),
+  ...sampled<RefundBadgeProps>("RefundBadge", (props) => <RefundBadge {...props} />, { shows: ["deadlineInDays"] }),
   title: "Components/RefundBadge",
   component: RefundBadge,
   tags: ["autodocs"],
-} satisfies Meta<Sampled<RefundBadgeProps>>;
+} satisfies Meta;
 
 export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable } from "../support/states.js";
 

@@ -1,26 +1,32 @@
 import type { Meta, StoryObj } from "@storybook/react-vite";
 import { ConfirmModal, type ConfirmModalProps } from "refundkit";
-import { samplePlans } from "refundkit/testing";
 import { fn } from "storybook/test";
-import { openFor, type Sampled, sampled } from "../support/sampled.js";
+import { ENGLISH } from "../support/note.js";
+import { type Sampled, sampled } from "../support/sampled.js";
 import { inState } from "../support/states.js";
 
 type Story = StoryObj<Sampled<ConfirmModalProps>>;
 
 export default {
-  ...sampled<ConfirmModalProps>("ConfirmModal", (props, { viewMode }) => (
-    <ConfirmModal {...openFor(viewMode)} {...props}>
-      {viewMode === "story" && <button className="host-button">Open the dialog</button>}
-    </ConfirmModal>
-  )),
+  ...sampled<ConfirmModalProps>(
+    "ConfirmModal",
+    (props, { plan, isDocs }) => (
+      <ConfirmModal inline={isDocs} {...props} plan={plan}>
+        <button className="host-button" {...ENGLISH}>
+          Open the dialog
+        </button>
+      </ConfirmModal>
+    ),
+    { shows: ["name", "price", "plan"], code: ["", "<button>Return</button>"] },
+  ),
   title: "Components/ConfirmModal",
   component: ConfirmModal,
   tags: ["autodocs"],
-  args: { plan: samplePlans.full, onConfirm: fn() },
-} satisfies Meta<Sampled<ConfirmModalProps>>;
+  args: { defaultOpen: true, plan: "full", onConfirm: fn() },
+} satisfies Meta;
 
 export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable } from "../support/states.js";
 
-export const PaysLess: Story = inState("open", { plan: samplePlans.paysLess });
-export const Unmeasured: Story = inState("open", { plan: samplePlans.unmeasured });
-export const Refused: Story = inState("open", { plan: samplePlans.refused });
+export const PaysLess: Story = inState("open", { plan: "paysLess" });
+export const Unmeasured: Story = inState("open", { plan: "unmeasured" });
+export const Refused: Story = inState("open", { plan: "refused" });

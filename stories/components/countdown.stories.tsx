@@ -6,11 +6,13 @@ import { inState } from "../support/states.js";
 type Story = StoryObj<Sampled<CountdownTimerProps>>;
 
 export default {
-  ...sampled<CountdownTimerProps>("CountdownTimer", (props) => <CountdownTimer {...props} />),
+  ...sampled<CountdownTimerProps>("CountdownTimer", (props) => <CountdownTimer {...props} />, {
+    shows: ["deadlineInDays"],
+  }),
   title: "Components/CountdownTimer",
   component: CountdownTimer,
   tags: ["autodocs"],
-} satisfies Meta<Sampled<CountdownTimerProps>>;
+} satisfies Meta;
 
 export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable } from "../support/states.js";
 

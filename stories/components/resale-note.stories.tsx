@@ -6,12 +6,12 @@ import { inState } from "../support/states.js";
 type Story = StoryObj<Sampled<ResaleNoteProps>>;
 
 export default {
-  ...sampled<ResaleNoteProps>("ResaleNote", (props) => <ResaleNote {...props} />),
+  ...sampled<ResaleNoteProps>("ResaleNote", (props) => <ResaleNote {...props} />, { shows: ["price"] }),
   title: "Components/ResaleNote",
   component: ResaleNote,
   tags: ["autodocs"],
   args: { resale: "transfers" },
-} satisfies Meta<Sampled<ResaleNoteProps>>;
+} satisfies Meta;
 
 export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable } from "../support/states.js";
 

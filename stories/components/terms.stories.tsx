@@ -6,11 +6,13 @@ import { inState } from "../support/states.js";
 type Story = StoryObj<Sampled<RefundTermsProps>>;
 
 export default {
-  ...sampled<RefundTermsProps>("RefundTerms", (props) => <RefundTerms {...props} />),
+  ...sampled<RefundTermsProps>("RefundTerms", (props) => <RefundTerms {...props} />, {
+    shows: ["price", "deadlineInDays"],
+  }),
   title: "Components/RefundTerms",
   component: RefundTerms,
   tags: ["autodocs"],
-} satisfies Meta<Sampled<RefundTermsProps>>;
+} satisfies Meta;
 
 export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable } from "../support/states.js";
 

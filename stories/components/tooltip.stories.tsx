@@ -8,15 +8,16 @@ type Story = StoryObj<Sampled<DeadlineTooltipProps>>;
 export default {
   ...sampled<DeadlineTooltipProps>(
     "DeadlineTooltip",
-    (props, { viewMode }) => (
-      <DeadlineTooltip side="bottom" align="start" defaultOpen={viewMode === "story"} {...props} />
+    (props, { isDocs }) => (
+      <DeadlineTooltip side="bottom" align="start" open={(isDocs && props.defaultOpen) || undefined} {...props} />
     ),
-    "stage-tooltip",
+    { shows: ["price", "deadlineInDays"], stage: "stage-tooltip" },
   ),
   title: "Components/DeadlineTooltip",
   component: DeadlineTooltip,
   tags: ["autodocs"],
-} satisfies Meta<Sampled<DeadlineTooltipProps>>;
+  args: { defaultOpen: true },
+} satisfies Meta;
 
 export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable } from "../support/states.js";
 

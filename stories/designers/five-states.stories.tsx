@@ -3,6 +3,7 @@ import { RefundPanel } from "refundkit";
 import { samplePlans } from "refundkit/testing";
 import type { PrintName } from "../support/art.js";
 import { Listing } from "../support/listing.js";
+import { Note } from "../support/note.js";
 import { ether, print, type SampleName, sampleOf } from "../support/samples.js";
 
 export default { title: "Designers/Five states" } satisfies Meta;
@@ -12,7 +13,7 @@ type Figure = [caption: string, sample: SampleName, name: PrintName, tokenId: nu
 const FIGURES: Figure[] = [
   ["Open", "open", "Dune", 42],
   ["Pending", "confirmed", "Tide", 7],
-  ["Rejected", "rejected", "Moss", 19],
+  ["Rejected", "rejectedExpired", "Moss", 19],
   ["Expired", "expired", "Ember", 3],
   ["Never refundable", "nonRefundable", "Slate", 88],
 ];
@@ -23,15 +24,19 @@ export const FiveStates: StoryObj = {
   render: () => (
     <div className="five-states">
       <figure>
-        <figcaption className="caption">Before buying</figcaption>
+        <figcaption>
+          <Note>Before buying</Note>
+        </figcaption>
         <div className="pair">
           <Listing {...sampleOf("listed", print("Iris", 11))} price={ether(0.08)} />
-          <Listing {...sampleOf("nonRefundable", print("Slate", 88))} price={ether(0.05)} />
+          <Listing {...sampleOf("listedFinalSale", print("Slate", 88))} price={ether(0.05)} />
         </div>
       </figure>
       {FIGURES.map(([caption, sample, name, tokenId]) => (
         <figure key={sample}>
-          <figcaption className="caption">{caption}</figcaption>
+          <figcaption>
+            <Note>{caption}</Note>
+          </figcaption>
           <RefundPanel
             {...sampleOf(sample, { ...print(name, tokenId), policyUrl: undefined })}
             plan={samplePlans.full}

@@ -1,7 +1,6 @@
 import "./receipt.css";
 import { type ReactElement, useState } from "react";
-import { type RefundItem, useCountdown, useRefund, useReturnFlow } from "refundkit";
-import { describePlan } from "refundkit/core";
+import { type RefundItem, useCountdown, useRefund, useRefundCopy, useReturnFlow } from "refundkit";
 
 /** A whole return on the hooks. They decide what may be offered; this only lays it out. */
 export function Receipt({ item }: { item: RefundItem }): ReactElement {
@@ -29,16 +28,15 @@ export function Receipt({ item }: { item: RefundItem }): ReactElement {
 
 function Review({ item, onClose }: { item: RefundItem; onClose: () => void }): ReactElement {
   const flow = useReturnFlow([{ item }]);
-  const plan = flow.plan && describePlan(flow.plan);
+  const { words } = useRefundCopy();
+  const plan = flow.text;
   return (
     <>
       <p className="receipt-total">
-        <span>Back to you</span> <bdi>{plan?.totals.join(" + ") ?? "…"}</bdi>
+        <span>{words.youReceive}</span> <bdi>{plan.totals.join(" + ") || "…"}</bdi>
       </p>
-      {plan?.refused.map(({ reason }) => (
-        <p key={reason}>{reason}</p>
-      ))}
-      {!!plan?.warnings.length && (
+      <p>{plan.refusal ?? plan.notice}</p>
+      {plan.warnings.length > 0 && (
         <label>
           <input
             type="checkbox"
@@ -48,11 +46,11 @@ function Review({ item, onClose }: { item: RefundItem; onClose: () => void }): R
           {plan.warnings.join(" ")}
         </label>
       )}
-      <p>A return can’t be undone.</p>
+      <p>{words.irreversible}</p>
       <button name="confirm" disabled={!flow.canConfirm} onClick={() => void flow.confirm().then(onClose)}>
-        Send it back
+        {words.confirmReturn}
       </button>
-      <button onClick={onClose}>Keep it</button>
+      <button onClick={onClose}>{words.cancel}</button>
     </>
   );
 }

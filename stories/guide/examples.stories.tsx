@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import { ListingCard, PurchaseModal, RefundButton } from "refundkit";
 import { checkVocabulary } from "refundkit/core";
 import { artOf, type PrintName } from "../support/art.js";
+import { ENGLISH } from "../support/note.js";
 import { ether, print, sampleOf } from "../support/samples.js";
 
 // The pictures in the pages beside this file. Each "don't" is a mock-up, since the kit cannot be made to do it.
@@ -16,7 +17,7 @@ function Verdicts({ good, bad }: { good: ReactNode; bad: ReactNode }): ReactElem
         <strong>Do</strong>
         {good}
       </div>
-      <div className="stack verdict" data-verdict="dont">
+      <div className="stack verdict" data-verdict="dont" {...ENGLISH}>
         <strong>Don’t</strong>
         {bad}
       </div>
@@ -86,13 +87,16 @@ export const Vocabulary: StoryObj = {
     const [text, setText] = useState("Non-refundable token state. Execute refund() before the refund window epoch.");
     const violations = checkVocabulary(text);
     return (
-      <div className="stack">
+      <div className="stack" {...ENGLISH}>
         <label className="stack">
           <span className="caption">Your wording</span>
           <textarea className="field" rows={3} value={text} onChange={(event) => setText(event.target.value)} />
         </label>
         <div className="stack" role="status">
-          {violations.length ? violations.map(({ message }, index) => <div key={index}>{message}</div>) : "No jargon."}
+          {violations.map(({ message }, index) => (
+            <div key={index}>{message}</div>
+          ))}
+          {!violations.length && !!text.trim() && "No jargon found. The check knows English only."}
         </div>
       </div>
     );

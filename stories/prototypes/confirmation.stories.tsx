@@ -3,16 +3,19 @@ import type { ReactElement } from "react";
 import { ConfirmModal, RefundPanel } from "refundkit";
 import { expect, userEvent, waitFor } from "storybook/test";
 import { inDays, stocked, useDemoSource, Visitor } from "../support/demo.js";
-import { OwnedItem, type OwnedItemProps } from "../support/owned-item.js";
+import { ENGLISH } from "../support/note.js";
+import { CHAIN_CONTROLS, OwnedItem, type ChainArgs } from "../support/owned-item.js";
 import { CONFIRM, expectNone, figure, find, press, pressNamed, REQUEST, requestAndConfirm } from "../support/play.js";
 import { ether } from "../support/samples.js";
 
 export default {
   title: "Prototypes/3 Confirmation",
   render: (args) => <OwnedItem {...args} />,
-} satisfies Meta<OwnedItemProps>;
+  args: { blockTime: 0, outcome: "completed" },
+  argTypes: CHAIN_CONTROLS,
+} satisfies Meta<ChainArgs>;
 
-type Story = StoryObj<OwnedItemProps>;
+type Story = StoryObj<ChainArgs>;
 
 const TOTAL = "[data-refund=modal] [data-refund-part=total]";
 
@@ -30,9 +33,25 @@ export const Success: Story = {
     await requestAndConfirm();
     const strip = await find("[data-refund=strip][data-step=completed]");
     await expect(strip).toHaveTextContent(figure("0.08"));
+    await find("a[href*=explorer]", strip);
     await waitFor(() => expect(strip).toHaveFocus());
   },
 };
+
+function rejectedAs(outcome: ChainArgs["outcome"]): Story {
+  return {
+    args: { outcome },
+    async play() {
+      await requestAndConfirm();
+      await find("[data-refund=strip][data-status=rejected] a[href*=explorer]");
+      await expectNone(`${REQUEST}, [data-kind=retry], [data-refund=badge][data-tone=refundable]`);
+    },
+  };
+}
+
+export const RejectedAsExpired: Story = rejectedAs("expired");
+export const RejectedAsAlreadyUsed: Story = rejectedAs("already-used");
+export const RejectedAsNotEligible: Story = rejectedAs("not-eligible");
 
 /** The dry run passed, but the seller's funds were gone by the time the return was mined. */
 export const Reverted: Story = {
@@ -45,7 +64,7 @@ export const Reverted: Story = {
 };
 
 export const PaysLessThanListed: Story = {
-  render: () => <OwnedItem item={stocked("Dune", 42, { paysPercent: 25 })} />,
+  render: (args) => <OwnedItem {...args} item={stocked("Dune", 42, { paysPercent: 25 })} />,
   async play() {
     await press(REQUEST);
     await expect(await find(TOTAL)).toHaveTextContent(figure("0.02"));
@@ -61,14 +80,16 @@ const BASKET = [
   stocked("Ember", 3, { deadline: inDays(-3) }),
 ];
 
-function Basket(): ReactElement {
-  const source = useDemoSource({ items: BASKET });
+function Basket(chain: ChainArgs): ReactElement {
+  const source = useDemoSource({ items: BASKET, ...chain });
   return (
     <Visitor source={source}>
       <div className="stack">
         <div className="row">
           <ConfirmModal items={BASKET}>
-            <button className="host-button">Return all three</button>
+            <button className="host-button" {...ENGLISH}>
+              Return all three
+            </button>
           </ConfirmModal>
         </div>
         <div className="columns">
@@ -83,7 +104,7 @@ function Basket(): ReactElement {
 
 /** Of three items, one is past its deadline. The total counts only the other two. */
 export const PartialEligibility: Story = {
-  render: () => <Basket />,
+  render: (args) => <Basket {...args} />,
   async play() {
     await find(REQUEST);
     await pressNamed("Return all three");
@@ -101,7 +122,7 @@ const CREDITS = stocked("Iris", 0, {
 });
 
 export const PartOfAHolding: Story = {
-  render: () => <OwnedItem item={CREDITS} />,
+  render: (args) => <OwnedItem {...args} item={CREDITS} />,
   async play() {
     await press(REQUEST);
     const quantity = await find("[data-refund-part=input]");

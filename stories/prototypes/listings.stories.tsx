@@ -1,10 +1,10 @@
 import type { Meta, StoryObj } from "@storybook/react-vite";
 import type { ReactElement } from "react";
 import type { DemoItem } from "refundkit/testing";
-import { expect, fn, userEvent } from "storybook/test";
+import { expect, userEvent } from "storybook/test";
 import { inDays, stocked, useDemoSource, Visitor } from "../support/demo.js";
 import { Listing } from "../support/listing.js";
-import { CONFIRM, expectNone, figure, find, press, pressNamed } from "../support/play.js";
+import { CONFIRM, CONNECT, expectNone, figure, find, press, pressBuy } from "../support/play.js";
 import { ether } from "../support/samples.js";
 
 const STOCK: DemoItem[] = [
@@ -18,16 +18,15 @@ const STOCK: DemoItem[] = [
 
 interface GalleryProps {
   greyscale?: boolean;
-  onBuy: (name: string | undefined) => void;
 }
 
-function Gallery({ greyscale, onBuy }: GalleryProps): ReactElement {
+function Gallery({ greyscale }: GalleryProps): ReactElement {
   const source = useDemoSource({ items: STOCK });
   return (
     <Visitor source={source} account={null}>
       <div className="cards" style={{ filter: greyscale ? "grayscale(1)" : undefined }}>
         {STOCK.map((item) => (
-          <Listing key={item.name} item={item} price={item.price} onBuy={() => onBuy(item.name)} />
+          <Listing key={item.name} item={item} price={item.price} onBuy={() => source.transfer(item, "you")} />
         ))}
       </div>
     </Visitor>
@@ -37,7 +36,7 @@ function Gallery({ greyscale, onBuy }: GalleryProps): ReactElement {
 export default {
   title: "Prototypes/1 Listings",
   component: Gallery,
-  args: { greyscale: false, onBuy: fn() },
+  args: { greyscale: false },
 } satisfies Meta<GalleryProps>;
 
 type Story = StoryObj<GalleryProps>;
@@ -63,28 +62,30 @@ export const ReadingTheTerms: Story = {
   },
 };
 
+/** The terms come before the wallet does. */
 export const TermsBeforeTheSignature: Story = {
-  async play({ args }) {
-    await pressNamed("Buy Dune #42");
+  async play() {
+    await pressBuy("Dune #42");
     await find(CONFIRM);
     await expect(await find("[data-refund=purchase] [data-refund=terms]")).toHaveTextContent(figure("0.08"));
-    await expect(args.onBuy).not.toHaveBeenCalled();
   },
 };
 
+/** The buyer connects a wallet and pays, and the card is then theirs. */
 export const Buying: Story = {
-  async play({ args }) {
-    await pressNamed("Buy Dune #42");
+  async play() {
+    await pressBuy("Dune #42");
+    await press(CONNECT);
+    await expectNone(CONNECT);
     await press(CONFIRM);
-    await expectNone("[data-refund=purchase]");
-    await expect(args.onBuy).toHaveBeenCalledWith("Dune #42");
+    await expectNone("[data-refund=purchase], [data-refund=card]:first-child [name=buy]");
   },
 };
 
 /** The date is in the future, but a dry run as the holder shows that the seller would not pay. */
 export const SellerWouldNotPay: Story = {
   async play() {
-    await pressNamed("Buy Iris #11");
+    await pressBuy("Iris #11");
     await expect(await find("[data-refund=purchase] [data-refund-part=warning]")).toBeVisible();
   },
 };

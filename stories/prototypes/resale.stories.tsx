@@ -4,7 +4,8 @@ import { RefundPanel, type RefundResale, ResaleNote } from "refundkit";
 import { expect } from "storybook/test";
 import { stocked, useDemoSource, Visitor } from "../support/demo.js";
 import { Listing } from "../support/listing.js";
-import { CONFIRM, expectNone, find, press, pressNamed, REQUEST } from "../support/play.js";
+import { Note } from "../support/note.js";
+import { CONFIRM, expectNone, find, press, REQUEST, requestAndConfirm } from "../support/play.js";
 import { ether } from "../support/samples.js";
 
 interface ResaleProps {
@@ -17,21 +18,21 @@ function Resale({ resale }: ResaleProps): ReactElement {
   const source = useDemoSource({ items: [item] });
   const [isSold, setSold] = useState(false);
   const buy = (): void => {
-    source.set({ ...item, holder: "bob", blocked: resale === "transfers" ? undefined : "not-eligible" });
+    source.transfer(item, "bob");
     setSold(true);
   };
   return (
     <div className="columns">
       <Visitor source={source} account="alice">
         <section className="stack" aria-label="Seller">
-          <p className="caption">The seller sees</p>
+          <Note>The seller sees</Note>
           <RefundPanel item={item} />
           {!isSold && <ResaleNote item={item} audience="seller" />}
         </section>
       </Visitor>
       <Visitor source={source} account="bob">
         <section className="stack" aria-label="Buyer">
-          <p className="caption">The buyer sees</p>
+          <Note>The buyer sees</Note>
           {isSold ? (
             <RefundPanel item={item} />
           ) : (
@@ -45,7 +46,7 @@ function Resale({ resale }: ResaleProps): ReactElement {
 
 export default {
   title: "Prototypes/4 Resale",
-  render: ({ resale }) => <Resale key={resale} resale={resale} />,
+  render: ({ resale = "transfers" }) => <Resale key={resale} resale={resale} />,
   args: { resale: "transfers" },
   argTypes: { resale: { control: "inline-radio", options: ["transfers", "ends", "unknown"] } },
 } satisfies Meta<ResaleProps>;
@@ -63,7 +64,7 @@ async function expectListed(): Promise<void> {
 
 async function buyDuringTheWindow(): Promise<void> {
   await expectListed();
-  await pressNamed("Buy Dune #42");
+  await press(`${BUYER} [name=buy]`);
   await press(CONFIRM);
   await expectNone(`${SELLER} ${REQUEST}`);
 }
@@ -82,11 +83,21 @@ export const RightPassesToTheBuyer: Story = {
   },
 };
 
+/** What has gone back to the seller can't be bought. */
+export const ReturnedWhileListed: Story = {
+  async play() {
+    await expectListed();
+    await requestAndConfirm(await find(SELLER));
+    await find(`${SELLER} [data-refund=strip][data-step=completed]`);
+    await expectNone(`${BUYER} [name=buy]`);
+  },
+};
+
 export const WarnedThatTheRightEnds: Story = {
   args: { resale: "ends" },
   async play() {
     await expectListed();
-    await pressNamed("Buy Dune #42");
+    await press(`${BUYER} [name=buy]`);
     await expect(await find("[data-refund=purchase] [data-resale=ends]")).toBeVisible();
   },
 };

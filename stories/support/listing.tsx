@@ -1,5 +1,8 @@
 import type { ReactElement } from "react";
-import { ListingCard, type ListingCardProps, PurchaseModal } from "refundkit";
+import { ListingCard, type ListingCardProps, PurchaseModal, useRefund } from "refundkit";
+import { isReturned } from "refundkit/core";
+import { HostButton } from "./host-button.js";
+import { useHostWords } from "./host-words.js";
 
 interface ListingProps extends Omit<ListingCardProps, "action"> {
   onBuy?: () => void;
@@ -7,12 +10,23 @@ interface ListingProps extends Omit<ListingCardProps, "action"> {
 
 /** A card whose Buy button states the terms first. */
 export function Listing({ onBuy, ...props }: ListingProps): ReactElement {
-  const action = (
-    <PurchaseModal price={props.price} sale={props.sale} onConfirm={onBuy}>
-      <button className="host-button" aria-label={`Buy ${props.item?.name}`}>
-        Buy
-      </button>
+  return (
+    <ListingCard
+      {...props}
+      action={<Buy item={props.state ? undefined : props.item} price={props.price} onBuy={onBuy} />}
+    />
+  );
+}
+
+/** Nobody can buy what is theirs already, or is on its way back to the seller. */
+function Buy({ item, price, onBuy }: ListingProps): ReactElement {
+  const result = useRefund(item, { check: false });
+  const words = useHostWords();
+  if (result.state?.isHolder) return <span className="caption">{words.yours}</span>;
+  if (isReturned(result) || result.status === "pending") return <span className="caption">{words.gone}</span>;
+  return (
+    <PurchaseModal price={price} onConfirm={onBuy}>
+      <HostButton says="buy" />
     </PurchaseModal>
   );
-  return <ListingCard {...props} action={action} />;
 }

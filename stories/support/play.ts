@@ -6,6 +6,7 @@ const PATIENCE = { timeout: 15_000 };
 
 export const REQUEST = "[data-refund=button][data-kind=request]";
 export const CONFIRM = "[data-refund-part=confirm]:enabled";
+export const CONNECT = "[data-refund-part=confirm][data-kind=connect]";
 
 /** A dry run waits until its part is on screen, which in a small window takes some scrolling. */
 function look(selector: string, scope: ParentNode): HTMLElement | null {
@@ -29,9 +30,14 @@ export async function press(selector: string, scope?: ParentNode): Promise<void>
   await userEvent.click(await find(selector, scope));
 }
 
-/** Presses one of the story's own buttons, which are always in English. */
+/** Presses a button that speaks to the designer, and so is always in English. */
 export async function pressNamed(name: string): Promise<void> {
   await userEvent.click(await screen.findByRole("button", { name }, PATIENCE));
+}
+
+export async function pressBuy(name: string): Promise<void> {
+  const card = (await screen.findByText(name, undefined, PATIENCE)).closest("[data-refund=card]")!;
+  await press("[name=buy]", card);
 }
 
 export async function requestAndConfirm(scope?: ParentNode): Promise<void> {

@@ -31,7 +31,7 @@ const MAIN_STATES: [sample: SampleName, title: string, remark?: string][] = [
 // prettier-ignore
 const REASONS: RefundReason[] = [
   "expired", "already-used", "not-eligible", "not-owner", "not-open-yet", "locked", "too-many", "seller-cannot-pay",
-  "takes-other", "amount-changed", "not-paid", "no-gas", "cancelled", "dropped", "wrong-account", "wrong-chain",
+  "takes-other", "amount-changed", "fee-changed", "interrupted", "not-paid", "no-gas", "cancelled", "dropped", "wrong-account", "wrong-chain",
   "no-connection", "wallet-failed", "unknown",
 ];
 

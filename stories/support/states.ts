@@ -9,6 +9,6 @@ export const Open = inState("open");
 export const Pending = inState("pending");
 export const Expired = inState("expired");
 export const NonRefundable = inState("nonRefundable");
-export const Rejected = inState("rejected");
+export const Rejected = inState("rejectedExpired");
 export const Loading = inState("loading");
 export const Unavailable = inState("unavailable");

@@ -1,20 +1,9 @@
 import { join } from "node:path";
-import { test as base, expect } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { root } from "../../scripts/commands.mjs";
 import { openStage, VARIANTS } from "../../scripts/visual/stage.mjs";
-import { serveStorybook } from "../../scripts/visual/storybook.mjs";
+import { openInManager, test } from "../support/storybook-fixture";
 
-const test = base.extend({
-  storybook: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
-    async ({}, provide) => {
-      const storybook = await serveStorybook();
-      await provide(storybook);
-      await storybook.close();
-    },
-    { scope: "worker", timeout: 300_000 },
-  ],
-});
 test.describe.configure({ mode: "parallel", timeout: 400_000 });
 
 const RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
@@ -82,13 +71,6 @@ test("each component has its seven states and a docs page that renders", async (
   }
 });
 
-/** Opens a story as a designer does, with the toolbar and the controls around it. */
-async function openInManager(page, { url }, story) {
-  await page.setViewportSize({ width: 1400, height: 1000 });
-  await page.goto(`${url}/index.html?path=/story/${story}`);
-  return page.frameLocator("#storybook-preview-iframe");
-}
-
 test("the toolbars set the theme, the language and the time zone", async ({ page, storybook }) => {
   const canvas = await openInManager(page, storybook, "components-refundbadge--open");
   const badge = canvas.locator("[data-refund=badge]");
@@ -104,35 +86,6 @@ test("the toolbars set the theme, the language and the time zone", async ({ page
   await choose("Language", "Arabic");
   await expect(badge).toHaveText(/\p{Script=Arabic}/u);
   await expect(badge).toHaveCSS("direction", "rtl");
-});
-
-test("the playground's controls and slider drive the chain", async ({ page, storybook }) => {
-  const canvas = await openInManager(page, storybook, "designers-playground--playground");
-  const panel = canvas.locator("[data-refund=panel]");
-  const request = panel.getByRole("button", { name: "Request return" });
-  await expect(request).toBeVisible();
-  await canvas.getByRole("slider").fill("15");
-  await expect(panel).toHaveAttribute("data-status", "expired");
-  await canvas.getByRole("slider").fill("14");
-  await expect(panel.locator("[data-refund=badge]")).toHaveAttribute("data-tone", "urgent");
-  await page.locator("[name*=deadlineInDays]").fill("20");
-  await expect(panel).toContainText("6 days 6 hours left");
-
-  // A control turns only once the story's frame has echoed its value, and `check()` does not wait for that.
-  const choose = async (name) => {
-    await page.getByRole("radio", { name }).click();
-    await expect(page.getByRole("radio", { name })).toBeChecked();
-  };
-  await choose("someone else");
-  await expect(panel).toContainText("Refundable until");
-  await choose("you");
-  await choose("instant");
-  await page.locator("select[id*=outcome]").selectOption("dropped");
-  await page.locator("input[name=price]").fill("2.5");
-  await expect(canvas.locator("[data-refund-part=price]")).toHaveText("2.5 ETH");
-  await request.click();
-  await canvas.getByRole("button", { name: "Confirm return" }).click();
-  await expect(panel).toContainText("The network dropped the request.");
 });
 
 test("an id and an amount above 2^53 pass exactly through story args", async ({ page, storybook }) => {

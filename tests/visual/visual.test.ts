@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { PNG } from "pngjs";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import { root } from "../../scripts/commands.mjs";
 import { STORYBOOK_INPUTS } from "../../scripts/visual/storybook.mjs";
@@ -70,7 +71,7 @@ it("passes three times running on an unchanged tree", async () => {
   );
   for (let run = 0; run < 3; run++) {
     const { status, output } = await visual(...lively);
-    expect(output).toMatch(/\n32 passed, 0 failed\n$/);
+    expect(output).toMatch(/\n40 passed, 0 failed\n$/);
     expect(status).toBe(0);
   }
 });
@@ -79,10 +80,14 @@ it("fails on one step of one channel of one colour, and reports before, after an
   const oneStep = (hex) => (parseInt(hex, 16) ^ 1).toString(16).padStart(6, "0");
   edit("src/components/styles", /(?<=--refund-positive-surface,\s*light-dark\(#)\w{6}/, oneStep);
   const { status, failures } = await visual(...BADGES);
-  expect(failures).toEqual(changed("open", "light", "phone", "arabic"));
+  expect(failures).toEqual(changed("open", "light", "phone", "arabic", "pseudo"));
   expect(status).toBe(1);
 
   const report = readFileSync(join(copy, "visual-report/index.html"), "utf8");
+  expect(report).toContain("Stories: 1 changed.");
+  expect(report.match(/<section/g)).toHaveLength(1);
+  const crop = PNG.sync.read(readFileSync(join(copy, "visual-report/components-refundbadge--open.light.after.png")));
+  expect([crop.width < 400, crop.height < 120]).toEqual([true, true]);
   for (const side of ["before", "after", "diff"]) {
     const picture = `components-refundbadge--open.light.${side}.png`;
     expect(report).toContain(`<img src="${picture}"`);
@@ -92,10 +97,10 @@ it("fails on one step of one channel of one colour, and reports before, after an
 
 it("fails on one changed word, and passes against a ref that has the change", async () => {
   git("checkout", "--quiet", "-b", "reworded");
-  edit("src/copy", /(?<=finalSale: ")Final(?= sale")/, "Last");
+  edit("src/copy/english", /(?<=finalSale: ")Final(?= sale")/, "Last");
   commit();
   const { status, failures } = await visual(...BADGES);
-  expect(failures).toEqual(changed("expired", "light", "dark", "phone"));
+  expect(failures).toEqual(changed("expired", "light", "dark", "phone", "pseudo"));
   expect(status).toBe(1);
   expect(await visual(...BADGES, "--against", "reworded")).toMatchObject({ status: 0, failures: [] });
 });

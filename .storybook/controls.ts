@@ -1,0 +1,24 @@
+import type { Preview } from "@storybook/react-vite";
+
+type Enhancer = NonNullable<Preview["argTypesEnhancers"]>[number];
+
+// The sample sets the first three. The others need code around them, or show nothing.
+const NO_CONTROL = ["item", "state", "now", "asChild", "open", "note"];
+const DEFAULT = /\s*Default: (.+?)\.?$/s;
+
+/** Offers only controls that a designer can turn safely, and moves a doc comment's default to its column. */
+export const tidyControls: Enhancer = ({ argTypes, initialArgs }) => {
+  const names = new Set([...Object.keys(argTypes), ...Object.keys(initialArgs)]);
+  const tidied = [...names].map((name) => {
+    const argType = { name, ...argTypes[name] };
+    const isPlain = ["boolean", "string", "number", "enum"].includes(argType.type?.name ?? typeof initialArgs[name]);
+    const { type: control } = (argType.control ?? {}) as { type?: string };
+    // Storybook's object control writes JSON, which can hold neither a bigint nor an element.
+    const isSafe = (isPlain || (control && control !== "object")) && !NO_CONTROL.includes(name);
+    const summary = argType.description?.match(DEFAULT)?.[1]?.replaceAll("`", "");
+    const description = argType.description?.replace(DEFAULT, "");
+    const table = { ...argType.table, ...(summary && { defaultValue: { summary } }) };
+    return [name, { ...argType, description, table, ...(!isSafe && { control: { disable: true } }) }];
+  });
+  return Object.fromEntries(tidied);
+};
