@@ -29,7 +29,7 @@ export function deriveRefundState(inputs: RefundInputs): RefundDisplayState {
 
   if (typeof standing === "string") {
     // A rejection shows beside the window as it now stands, and a completed return may have been partial.
-    const isRead = standing === "unavailable" && inputs.facts && !inputs.foreign;
+    const isRead = standing === "unavailable" && (inputs.unreadable || (inputs.facts && !inputs.foreign));
     const needsFacts = step === "rejected" ? !isRead : step === "completed" && standing === "loading" && !inputs.facts;
     if (needsFacts) return standing;
     const outcome = deriveOutcome({ ...attempt, window: windowAt(attempt.window, now) }, now);

@@ -25,6 +25,8 @@ export interface RefundInputs {
   facts?: RefundFacts;
   /** The last read failed. */
   failed?: boolean;
+  /** It failed for a cause in the item itself, not for an outage. */
+  unreadable?: boolean;
   /** The facts were read for another account than the connected one. */
   foreign?: boolean;
   connected?: boolean;

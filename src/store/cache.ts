@@ -215,6 +215,7 @@ export class Cache {
       latest: clock.latest(),
       facts: entry.facts,
       failed: !!entry.error,
+      unreadable: entry.error && entry.error.code !== "unreachable",
       foreign: entry.account !== this.session.accountFor(entry),
       connected: !!account,
       terms,

@@ -63,6 +63,7 @@ describe("deriveRefundState", () => {
     ["a return that was not paid", tried("rejected", { reason: "not-paid" }), { canRetry: false }],
     ["a rejection with no facts", { ...tried("rejected"), facts: undefined }, "loading"],
     ["a rejection in an outage with no facts", { ...tried("rejected"), facts: undefined, failed: true }, "unavailable"],
+    ["a rejection of an item that can no longer be read", { ...tried("rejected"), facts: undefined, failed: true, unreadable: true }, { status: "rejected", restUnknown: true }],
     ["a rejection of a token since burned", { ...tried("rejected"), ...unheld(null) }, { status: "rejected", window: none }],
     ["a rejection by an escrow that now shows nothing", { ...tried("rejected", { reason: "locked" }), facts: { window: null, isHolder: false, personal: true } }, { status: "rejected", restUnknown: true, canRetry: false }],
     ["an unpaid return that left no purchase to read", { ...tried("rejected", { reason: "not-paid" }), facts: { window: null, isHolder: false, personal: true } }, { status: "rejected", reason: "not-paid" }],
