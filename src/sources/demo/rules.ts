@@ -38,7 +38,9 @@ export function factsOf(token: DemoToken | undefined, account: string | null, no
   if (!token) return { window: null, isHolder: false };
   const { quantity, returned: used } = token;
   const isHolder = holderOf(token) === account;
-  if (quantity && !isHolder && !used) return { window: null, isHolder, personal: true };
+  // A lot is its buyer's own, also once it has gone back.
+  if (quantity && (!token.holder || accountKey(token.holder) !== account))
+    return { window: null, isHolder, personal: true };
   const window = windowOf(token, now);
   const quote =
     window.status === "none" ? undefined : { ...moneyOf(token, undefined, now).quoted, ...(quantity && { quantity }) };
