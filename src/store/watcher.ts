@@ -145,11 +145,12 @@ export class Watcher implements RefundWatcher, EntryWatcher {
     const { check } = shown;
     const inputs = this.#cache.inputsOf(shown, this.terms);
     inputs.sale = sale;
-    const isAwaited =
-      (sale === "resale" && !check?.forResale) || (check?.passedOver && this.buttons && inputs.facts?.isHolder);
-    if (check && !isAwaited) inputs.trials = check.trials;
-    else if (this.checks) inputs.trials = this.#cache.lacksDryRuns ? {} : "checking";
-    if (check?.renewing && this.checks) inputs.renewing = true;
+    // Not by this watcher alone: terms worked out from the time make a new one at each render, which must read the same.
+    const askers = this.entry.watchers.filter((other) => other.checks && other.sale === sale);
+    const isButtonWaiting = check?.passedOver && inputs.facts?.isHolder && askers.some(({ buttons }) => buttons);
+    if (check && (check.forResale || sale !== "resale") && !isButtonWaiting) inputs.trials = check.trials;
+    else if (askers.length) inputs.trials = this.#cache.lacksDryRuns ? {} : "checking";
+    if (check?.renewing && askers.length) inputs.renewing = true;
     const result = toResult(inputs, shown.error);
     const latest = result.now ?? 0;
     const window = result.state?.window;

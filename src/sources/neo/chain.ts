@@ -1,18 +1,28 @@
 import { RefundError, toRefundError } from "../../state/error.js";
+import type { RefundAmount } from "../../state/types.js";
 import { toBase64 } from "./bytes.js";
-import type { Contract } from "./contracts.js";
 import type { Hash } from "./identity.js";
 import type { NeoSourceOptions } from "./options.js";
 import type { Script } from "./script.js";
 import type { StackItem } from "./stack.js";
-import type { Unit } from "./units.js";
+
+/** What a contract's manifest says of it. */
+export interface Contract {
+  isNft?: boolean;
+  refunds?: boolean;
+  quotes?: boolean;
+  /** The call is `refund(buyer, amount)`. */
+  namesBuyer?: boolean;
+  paymentToken?: Hash;
+  readAt: number;
+}
 
 /** The node, the network that it must be on, and what has been learnt from it. */
 export interface Chain extends Pick<NeoSourceOptions, "rpcUrl" | "explorerUrl"> {
   id: number;
   paymentTokens: Map<Hash, Hash>;
   contracts: Map<Hash, Contract>;
-  units: Map<Hash, Unit>;
+  units: Map<Hash, Omit<RefundAmount, "value">>;
   /** The greatest height seen. Behind a load balancer the next answer may be older. */
   highest: number;
 }

@@ -1,21 +1,10 @@
 import { RefundError } from "../../state/error.js";
 import { type Answer, ask, type Question, unreadable } from "./ask.js";
-import type { Chain } from "./chain.js";
+import type { Chain, Contract } from "./chain.js";
 import type { Hash } from "./identity.js";
 import { ISNULL, MANAGEMENT, pushHash, pushInteger, pushText, type Script, view, when } from "./script.js";
 import { asHash, isTrue } from "./stack.js";
 import { learnUnits } from "./units.js";
-
-/** What a contract's manifest says of it. */
-export interface Contract {
-  isNft?: boolean;
-  refunds?: boolean;
-  quotes?: boolean;
-  /** The call is `refund(buyer, amount)`. */
-  namesBuyer?: boolean;
-  paymentToken?: Hash;
-  readAt: number;
-}
 
 // A contract can be updated in place.
 const TRUST_FOR = 60_000;

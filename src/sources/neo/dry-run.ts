@@ -3,7 +3,6 @@ import type { RefundCall, RefundReason } from "../../state/types.js";
 import { refusalByFacts } from "../refusals.js";
 import { type Chain, invoke } from "./chain.js";
 import { reasonOf } from "./faults.js";
-import type { Hash } from "./identity.js";
 import { measure, type Measurement, transferOf, type TrialOrder } from "./measure.js";
 import { scriptOf } from "./order.js";
 import { movementsOf, type Payment, paymentOf } from "./payout.js";

@@ -6,8 +6,6 @@ import type { Hash } from "./identity.js";
 import { GAS, NEO, view } from "./script.js";
 import { asBytes, asInteger } from "./stack.js";
 
-export type Unit = Omit<RefundAmount, "value">;
-
 const NATIVE_SYMBOLS: Record<string, Hash> = { GAS, NEO };
 
 /** Fills `chain.units`. NEP-17 lets neither symbol nor decimals change, so each token is asked once. */
