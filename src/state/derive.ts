@@ -1,5 +1,5 @@
 import { defined } from "./defined.js";
-import { deriveOutcome, receiptOf, type RefundAttempt } from "./outcome.js";
+import { deriveOutcome, receiptOf } from "./outcome.js";
 import { deriveStanding, eligibilityOf, type RefundInputs } from "./standing.js";
 import type { RefundDisplayState, RefundReason, RefundState } from "./types.js";
 import { windowAt } from "./window.js";

@@ -63,6 +63,13 @@ export function assembleStore<Wallet>(
       return watchers.map((watcher) => watcher.getSnapshot());
     },
     watch: (item, options) => cache.watchAndRead(item, options?.sale),
+    key(item) {
+      try {
+        return cache.keyOf(item);
+      } catch {
+        return cache.watch(item).key;
+      }
+    },
     ...returns.methods,
     ...attachHistory({ session, ready: () => connection.ready, returns: returns.methods.returns }),
     async inspect(item) {

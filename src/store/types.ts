@@ -65,6 +65,8 @@ export interface RefundStore extends RefundReturnMethods, RefundHistoryMethods {
   load(items: readonly RefundItem[]): Promise<RefundResult[]>;
   /** With `sale`, the state is that of a buyer who is about to pay for the item. */
   watch(item: RefundItem, options?: { sale?: RefundSale }): RefundWatcher;
+  /** The item's one identity, as a watcher's `key`. It reads nothing, and never throws. */
+  key(item: RefundItem): string;
   /** Whether the right to return would pass to a buyer, and whether the contract would pay. A failure is "unknown". */
   inspect(item: RefundItem): Promise<RefundOutlook>;
   /** Reads one item again, or with none, all that are being watched. */

@@ -11,7 +11,10 @@ const OTHER = Buffer.from("other").toString("hex");
 /** The results once each item, in view, has been checked. */
 async function inView(store, items, sale?) {
   const watchers = items.map((item) => store.watch(item, { sale }));
-  for (const watcher of watchers) [watcher.subscribe(() => {}), watcher.check({ button: false })];
+  for (const watcher of watchers) {
+    watcher.subscribe(() => {});
+    watcher.check({ button: false });
+  }
   await expect.poll(() => watchers.every((watcher) => isSettled(watcher.getSnapshot()))).toBe(true);
   return watchers.map((watcher) => watcher.getSnapshot());
 }
