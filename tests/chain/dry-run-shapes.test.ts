@@ -219,6 +219,22 @@ describe("paid later", () => {
     expect(await income()).toBe(PRICE);
   });
 
+  it("costs two calls for each further item that is checked", async () => {
+    const { sale } = await sellShape(evm, "RequestNft", { more: [7 * DAY, true] });
+    await sale.write("buyMany", [7n], { from: evm.buyer, value: 7n * PRICE });
+    const { client, traffic } = await startNode(evm);
+    const { source } = openShop(evm, { client, account: null });
+    const callsFor = async (ids: number[]) => {
+      const offers = ids.map((id) => ({ item: sale.item(id) }));
+      await source.read(offers.map(({ item }) => item), { account: null });
+      traffic.calls.length = 0;
+      expect(await source.dryRun(offers, { account: null })).toMatchObject(ids.map(() => ({ holder: { payout: { value: PRICE } } })));
+      return traffic.calls.length;
+    };
+    await callsFor([1]);
+    expect((await callsFor([2, 3, 4, 5, 6])) - (await callsFor([7, 8]))).toBe(6);
+  });
+
   it("gives no first step if the second would not pay, or cannot be tried", async () => {
     const { sale, item } = await sellShape(evm, "RequestNft", { more: [7 * DAY, true] });
     expect(await openShop(evm, await withoutSimulation()).refusal(item)).toBe("unreadable");

@@ -49,12 +49,16 @@ export function namesItem(signature: string): boolean {
 export function callsOf({ candidates, route, steps }: Attempt, now: number, startsIn = 0): ScenarioCall[] {
   const { account, seller, itemResults } = candidates[0]!;
   const calls = steps.map(({ to, data, later }): ScenarioCall => {
-    // One second more, for a contract whose wait must be over and not just reached.
-    return { from: account, to, data, ...(later && { at: now + startsIn + route.wait! + 1 }) };
+    return { from: account, to, data, ...(later && { at: timeAfter(now + startsIn, route.wait!) }) };
   });
   if (seller) calls.unshift({ from: seller, to: itemResults.contract.address, data: transferOf(candidates[0]!) });
   if (startsIn) calls[0]!.at ??= now + startsIn;
   return calls;
+}
+
+/** One second more than the wait, for a contract that wants it over and not just reached. */
+export function timeAfter(now: number, wait: number): number {
+  return wait ? now + wait + 1 : now;
 }
 
 function transferOf({ seller, account, quantity, itemResults: { contract, id } }: Candidate): Hex {

@@ -41,7 +41,7 @@ export async function planContract(
   const isQuoted = group.every(({ quote }) => quote.value) || !namesItem(usual);
   for (const piece of isQuoted ? await split(run, usual, group, false) : group.map((candidate) => [candidate])) {
     const whole = await tryTogether(usual, piece);
-    if (whole && paysInFull(whole) && isAffordable(whole)) passes.push(whole);
+    if (whole && (paysInFull(whole) || !namesItem(usual)) && isAffordable(whole)) passes.push(whole);
     else rest.push(...piece);
   }
 
@@ -57,7 +57,7 @@ export async function planContract(
   for (const piece of await split(run, refund, passed, true)) {
     const each = singles.splice(0, piece.length);
     const joined = await tryTogether(refund, piece);
-    passes.push(...(joined && (!namesItem(refund) || doesAsMuch(joined, each)) ? [joined] : each));
+    passes.push(...(joined && doesAsMuch(joined, each) ? [joined] : each));
   }
   return passes;
 }

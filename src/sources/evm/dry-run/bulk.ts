@@ -12,9 +12,10 @@ import { type Candidate, quotedFor } from "./candidate.js";
 
 import type { DryRunContext } from "./context.js";
 import { callsToTry, dryRunLine } from "./dry-run-line.js";
-import { type Pass, type Refusal, refusalByMeasurement } from "./dry-run.js";
+import { dryRun, type Pass, type Refusal, refusalByMeasurement } from "./dry-run.js";
 import { hasTimeLeft } from "./explain-revert.js";
-import { type Measurement, meterFor } from "./measure.js";
+import type { Measurement } from "./measure.js";
+import { meterFor } from "./meter.js";
 import { memoryOf, type Route } from "./memory.js";
 import { movementsIn } from "./movements.js";
 import { runInProbe } from "./probe.js";
@@ -88,7 +89,7 @@ export async function checkThoroughly(run: DryRunContext, checks: readonly Check
 
 /** A dry run that cannot be made leaves its own check open, and no other. */
 async function checkAlone(run: DryRunContext, check: Check): Promise<Pass | Refusal | undefined> {
-  const outcome = await dryRunLine(run, check.candidate).catch(() => undefined);
+  const outcome = await dryRunUsualFirst(run, check.candidate).catch(() => undefined);
   if (!outcome || outcome.observation?.isUntransferred) return outcome;
   if ("call" in outcome) {
     check.trial = passingTrial(outcome.attempt, outcome.observation, outcome.call);
@@ -97,6 +98,13 @@ async function checkAlone(run: DryRunContext, check: Check): Promise<Pass | Refu
     check.isDoubtful = !!check.candidate.seller && !outcome.observation?.receipts;
   }
   return outcome;
+}
+
+/** The probe cannot let time pass, so a claim that must wait is tried here, without searching for it again. */
+async function dryRunUsualFirst(run: DryRunContext, candidate: Candidate): Promise<Pass | Refusal> {
+  const usual = usualAttemptOf(run, candidate);
+  const outcome = usual?.route.wait ? await dryRun(run, usual) : undefined;
+  return outcome && "call" in outcome && outcome.observation?.paid ? outcome : dryRunLine(run, candidate);
 }
 
 /** Those that fail as the sample did. One simulation shows that for all, up to the first that does not. */

@@ -1,18 +1,21 @@
 import { RefundError } from "../../../state/error.js";
 import type { RefundDeadline } from "../../../state/types.js";
 import { isPaidLater } from "../read/item-results.js";
-import { type Attempt, attemptOf, callsOf, stepOf } from "./attempt.js";
+import { type Attempt, attemptOf, callsOf, stepOf, timeAfter } from "./attempt.js";
 import { type Candidate, roleViews } from "./candidate.js";
 import type { DryRunContext } from "./context.js";
 import { dryRun, type Pass, type Refusal } from "./dry-run.js";
 import type { Measurement } from "./measure.js";
-import type { Step } from "./payload.js";
+import { movementsIn } from "./movements.js";
+import type { ScenarioCall } from "./scenario.js";
 import { simulateCalls } from "./simulate.js";
 
 /** A call that may collect the money, after this many seconds. */
 interface ClaimOption {
   claim: string;
-  wait: number;
+    wait: number;
+  /** A log shows that it pays the account. */
+  isLogged?: boolean;
 }
 
 // Where nothing says how long a claim must wait. Several, since a claim can lapse too.
@@ -32,15 +35,15 @@ export async function dryRunWithClaim(
 
   const dueAt = Number(roleViews(candidates[0]!, "claimAt").map((view) => returned?.end.get(view))[0] ?? 0);
   const known = dueAt > run.nextTimestamp ? dueAt - run.nextTimestamp : dialect!.claimDelay;
-  const options = await findClaims(run, attempt, claims, known ? [known] : WAITS);
+  const options = await findClaims(run, candidates, callsOf(attempt, run.nextTimestamp), claims, known ? [known] : WAITS);
   const approval = undo && { undo, approve: steps.find(({ action }) => action === "approve") };
 
-  for (const option of options ?? claims.map((claim) => ({ claim, wait: 0 }))) {
-    const whole = attemptOf(candidates, { ...route, ...option }, approval);
+  for (const { claim, wait } of options ?? claims.map((claim) => ({ claim, wait: 0 }))) {
+    const whole = attemptOf(candidates, { ...route, claim, wait }, approval);
     const outcome = whole && (await dryRun(run, whole));
     if (outcome && "reason" in outcome && outcome.reason === "takes-other") return outcome;
     if (!outcome || "reason" in outcome || !outcome.observation?.paid) continue;
-    if (option.wait) outcome.call.claimableAt = known ? dateIn(run, known) : null;
+    if (wait) outcome.call.claimableAt = known ? dateIn(run, known) : null;
     return outcome;
   }
   if (options || !isPaidLater(contract)) return undefined;
@@ -54,45 +57,50 @@ export async function dryRunClaim(
   candidates: readonly Candidate[],
   claims: readonly string[],
 ): Promise<Pass | Refusal> {
+  if (candidates[0]!.facts.claim?.ready === false) return { reason: "not-open-yet" };
   const refusals: Refusal[] = [];
-  const attemptFor = (claim: string, steps: Step[]): Attempt => ({ candidates, route: { refund: "", claim }, steps });
   for (const claim of claims) {
     const step = stepOf("claim", claim, candidates);
-    const outcome = step && (await dryRun(run, attemptFor(claim, [step])));
-    if (outcome && "call" in outcome) return outcome;
-    if (outcome) refusals.push(outcome);
+    if (!step) continue;
+    const outcome = await dryRun(run, { candidates, route: { refund: "", claim }, steps: [step] });
+    if ("reason" in outcome) refusals.push(outcome);
+    // A guessed call that pays another address is the seller's own withdrawal.
+    else if (!outcome.warnings.includes("pays-elsewhere")) return outcome;
   }
 
-  const later = await findClaims(run, attemptFor("", []), claims, WAITS, true);
-  if (later?.length) return { reason: "not-open-yet" };
+  const later = await findClaims(run, candidates, [], claims, WAITS);
+  if (later?.some(({ isLogged }) => isLogged)) return { reason: "not-open-yet" };
   const refusal = refusals.find(({ mayBeAbsent }) => !mayBeAbsent) ?? refusals[0] ?? { reason: "unknown" };
   const isNothingOwed = refusal.paysNothing || ["not-eligible", "not-owner"].includes(refusal.reason);
-  return isNothingOwed && later ? { reason: "already-used" } : refusal;
+  return isNothingOwed && (later || !isPaidLater(candidates[0]!.itemResults.contract)) ? { reason: "already-used" } : refusal;
 }
 
-/** After the attempt's own steps, tries each claim at once and after each wait, all in one simulation. */
+/** After the calls `before`, tries each claim at once and after each wait. `undefined`: the node cannot. */
 async function findClaims(
   run: DryRunContext,
-  attempt: Attempt,
+  candidates: readonly Candidate[],
+  before: readonly ScenarioCall[],
   claims: readonly string[],
   waits: readonly number[],
-  mustLog = false,
 ): Promise<ClaimOption[] | undefined> {
-  const { candidates } = attempt;
-  const options = [0, ...waits].flatMap((wait) =>
-    claims.flatMap((claim) => {
-      const step = stepOf("claim", claim, candidates);
-      const at = run.nextTimestamp + (wait && wait + 1);
-      return step ? { claim, wait, call: { from: candidates[0]!.account, to: step.to, data: step.data, at } } : [];
-    }),
-  );
-  const before = callsOf(attempt, run.nextTimestamp);
-  const results = (await simulateCalls(run, [...before, ...options.map(({ call }) => call)]))?.slice(before.length);
-  if (!results) return undefined;
-  const passing = options.filter((_, place) => Number(results[place]!.status));
-  const logging = options.filter((_, place) => results[place]!.logs?.length);
-  // Even ether is logged in a simulation, but some early coins move without a log.
-  return (logging.length || mustLog ? logging : passing.slice(0, 2)).map(({ claim, wait }) => ({ claim, wait }));
+  const { account } = candidates[0]!;
+  const times = [0, ...waits];
+  const found: ClaimOption[] = [];
+  for (const claim of claims) {
+    const step = stepOf("claim", claim, candidates);
+    if (!step) continue;
+    const tries = times.map((wait) => ({ from: account, to: step.to, data: step.data, at: timeAfter(run.nextTimestamp, wait) }));
+    const results = (await simulateCalls(run, [...before, ...tries]))?.slice(before.length);
+    if (!results) return undefined;
+    const passing = times.flatMap((wait, place) => {
+      const { status, logs = [] } = results[place]!;
+      return Number(status) ? { claim, wait, isLogged: movementsIn(logs).some(({ to, amount }) => to === account && amount) } : [];
+    });
+    // Even ether is logged in a simulation, but some early coins move without a log.
+    const logged = passing.filter(({ isLogged }) => isLogged);
+    found.push(...(logged.length ? logged : passing.slice(0, 1)));
+  }
+  return found;
 }
 
 /** The wait starts only when the return is mined. */

@@ -30,7 +30,10 @@ export function callOf(run: DryRunContext, attempt: Attempt, { amounts, observat
   const credited = observation?.paid?.credited;
   const payload: Payload = {
     chainId: run.chain.id,
-    ...{ account, to, data, currency },
+    account,
+ to,
+ data,
+ currency,
     lines: candidates.map(({ itemResults: { contract, id }, quantity }) => ({
       contract: contract.settings.contract,
       ...(id !== undefined && { tokenId: String(id) }),

@@ -1,5 +1,6 @@
 import { RefundError } from "../../../state/error.js";
 import type { Contract } from "../read/item-results.js";
+import { targetOf } from "../read/refund-call.js";
 import { approvalOf, findApproval } from "./approval.js";
 import { attemptOf, callsOf, stepOf } from "./attempt.js";
 import type { Candidate } from "./candidate.js";
@@ -31,8 +32,9 @@ export async function dryRunLine(run: DryRunContext, candidate: Candidate, undo?
     refusals.push(outcome);
   }
 
-  const to = refusals.find(({ paysNothing }) => paysNothing)?.attempt?.steps.at(-1)!.to;
-  if (!to || !(await run.call({ from: candidate.account, to, data: NO_SUCH_CALL })).ok) return refusals[0]!;
+  const to = targetOf(contract);
+  const isIgnored = refusals.some(({ paysNothing }) => paysNothing);
+  if (!isIgnored || !(await run.call({ from: candidate.account, to, data: NO_SUCH_CALL })).ok) return refusals[0]!;
   const message = `${to} accepts any call, and no known refund call does anything. Give it a \`dialect\` with its own.`;
   return (
     refusals.find(({ revert }) => revert) ?? { reason: "unreadable", cause: new RefundError("needs-setting", message) }

@@ -86,15 +86,17 @@ export function refusalByMeasurement(
   { takesOther, paid, diverted, taken, stakes }: Measurement,
   seesAllPayments: boolean,
 ): Refusal | undefined {
-  const { contract } = candidates[0]!.itemResults;
+  const { itemResults } = candidates[0]!;
+  const { contract } = itemResults;
   if (takesOther) return { reason: "takes-other" };
 
   const mustTake = isToken(contract) && !contract.dialect!.item && steps.some(({ action }) => action === "return");
   if (!paid && !diverted) {
     const hasNoEffect = !taken && !stakes.length;
     if (!seesAllPayments && !(mustTake && hasNoEffect)) return undefined;
-    // A sale with no token pays nothing to whoever has not paid in.
-    const reason = contract.kind === "sale" && hasNoEffect ? "not-owner" : "seller-cannot-pay";
+    // A sale with no token may pay nothing, and not revert, for whoever has not paid in.
+    const mayBeStranger = contract.kind === "sale" && !itemResults.sale && !itemResults.value("paidIn");
+    const reason = mayBeStranger && hasNoEffect ? "not-owner" : "seller-cannot-pay";
     return { reason, paysNothing: true, mayBeAbsent: hasNoEffect };
   }
   if (!mustTake || taken === candidates.length) return undefined;

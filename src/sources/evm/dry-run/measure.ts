@@ -1,14 +1,25 @@
 import type { Address } from "viem";
 import { NATIVE } from "../rpc/address.js";
-import { type ApprovalView, approvalViewOf } from "./approval.js";
-import { type Attempt, callsOf, LOOK_AHEAD } from "./attempt.js";
-import { type Candidate, holdingViewOf, isToken, payerOf, roleViews } from "./candidate.js";
-import type { DryRunContext } from "./context.js";
-import { memoryOf } from "./memory.js";
+import type { ApprovalView } from "./approval.js";
+import type { Attempt } from "./attempt.js";
+import { type Candidate, isToken, payerOf } from "./candidate.js";
 import { type Movement, movementsIn } from "./movements.js";
 import { type HoldingCheck, isGivenUp } from "./payload.js";
 import type { Revert } from "./reverts.js";
-import { balanceView, callOfView, type Readings, type Scenario, type Trace, type View } from "./scenario.js";
+import { balanceView, callOfView, type Readings, type Trace, type View } from "./scenario.js";
+
+/** What is read around each call of an attempt. */
+export interface Watched {
+  /** The currencies, the expected one first. */
+  tokens: Address[];
+  /** For each line: its owner, or the account's balance of it. */
+  holdings: (View | undefined)[];
+  /** How many tokens of an ERC-721 collection the account has. */
+  count?: View;
+  /** What changes when an item that stays in the wallet is spent. */
+  spent: View[];
+  approvals: ApprovalView[];
+}
 
 /** What one currency did during an attempt. */
 export interface Flow {
@@ -44,123 +55,84 @@ export interface Measurement {
   receipts?: Trace["receipts"];
 }
 
-/** More to look at than the item and its expected currency. */
-export interface Leads {
-  tokens?: readonly Address[];
-  approvals?: readonly ApprovalView[];
-  views?: readonly View[];
-}
-
-/** Scenarios to run, by whatever means, and how to read their traces. */
-export interface Meter {
-  scenarios: Scenario[];
-  read(traces: readonly (Trace | undefined)[]): Measurement | undefined;
-}
-
-// Where the item stays in the wallet, these show that it is spent.
-const SPENT_ROLES = ["used", "deadline", "paidIn"] as const;
-
-/** Watches an attempt: the account's and the payer's balance in each currency, the item, and approvals. */
-export function meterFor(run: DryRunContext, attempt: Attempt, leads: Leads = {}, looksAhead = true): Meter {
+/** `claimAlone` is the trace of the attempt's claim without its return. */
+export function measure(attempt: Attempt, watched: Watched, trace: Trace, claimAlone?: Trace): Measurement {
   const { candidates, steps } = attempt;
-  const first = candidates[0]!;
-  const { account, seller, quote } = first;
-  const { contract } = first.itemResults;
-  const { settings, dialect } = contract;
-  const payer = payerOf(contract);
+  const { account, seller, quantity, itemResults } = candidates[0]!;
+  const { holdings } = watched;
+  const skipped = seller ? 1 : 0;
+  const readings = trace.readings.slice(skipped);
+  const end = trace.readings.at(-1)!;
+  const start = readings[0] ?? end;
+  const receipts = trace.receipts?.slice(skipped);
+  const movements = movementsIn(receipts?.flatMap(({ logs }) => logs) ?? []);
 
-  const learnt = memoryOf(run.chain).contracts.get(settings.contract)?.token;
-  const tokens = [...new Set([quote.currency ?? NATIVE, NATIVE, learnt ?? NATIVE, ...(leads.tokens ?? [])])].filter(
-    (token) => token === quote.currency || !isItem(first, token),
-  );
-  const holdings = candidates.map((candidate) => holdingViewOf(candidate)?.view);
-  const count = contract.kind === "erc721" ? balanceView(contract.address, account) : undefined;
-  const staysInWallet = !!dialect!.item || contract.kind === "sale";
-  const spent = staysInWallet ? candidates.flatMap((each) => SPENT_ROLES.flatMap((role) => roleViews(each, role))) : [];
-  const approvals = [...(leads.approvals ?? [])];
-  if (attempt.undo) approvals.push(approvalViewOf(first, payer));
+  const flows = watched.tokens.map((token): Flow => {
+    const [own, payers] = [balanceView(token, account), balanceView(token, payerOf(itemResults.contract))];
+    const credited = claimAlone ? gainOf(own, claimAlone.readings[0]!, claimAlone.readings.at(-1)!) : 0n;
+    const received = gainOf(own, start, end) - credited;
+    return { token, received, credited, escrowed: start.get(payers)!, released: -gainOf(payers, start, end) };
+  });
+  // A token with ids, such as a receipt for the return, is no payment.
+  const money = flows.filter(({ token }) => !movements.some((each) => each.token === token && each.id !== undefined));
+  const goesElsewhere = ({ token, released, credited }: Flow): boolean =>
+    receipts ? movements.some((each) => each.token === token && each.to !== account && each.amount) : released > credited;
 
-  const watched = [
-    ...tokens.flatMap((token) => [balanceView(token, account), balanceView(token, payer)]),
-    ...[...holdings, count, ...spent, ...approvals.map(({ view }) => view), ...(leads.views ?? [])],
-    ...candidates.flatMap((each) => (dialect!.falling || each.quantity ? roleViews(each, "quote") : [])),
-    ...roleViews(first, "claimAt"),
-  ];
-  const views = [...new Set(watched)].filter((view) => !!view);
-  const calls = callsOf(attempt, run.nextTimestamp, dialect!.falling && looksAhead ? LOOK_AHEAD : 0);
-  const offset = seller ? 1 : 0;
-  const [returnAt, claimAt] = ["return", "claim"].map((action) => steps.findIndex((step) => step.action === action));
-  // The claim by itself shows what the account was owed already.
-  const control = returnAt! >= 0 && claimAt! >= 0 ? [{ calls: [calls[offset + claimAt!]!], views }] : [];
-
-  function read([trace, alone]: readonly (Trace | undefined)[]): Measurement | undefined {
-    if (!trace || (control.length && !alone)) return undefined;
-    const { readings, revert } = trace;
-    const end = readings.at(-1)!;
-    const start = readings[offset] ?? end;
-    const gain = (view: View, from = start, to = end): bigint => to.get(view)! - from.get(view)!;
-    const receipts = trace.receipts?.slice(offset);
-    const movements = movementsIn(receipts?.flatMap(({ logs }) => logs) ?? []);
-
-    const flows = tokens.map((token): Flow => {
-      const [own, payers] = [balanceView(token, account), balanceView(token, payer)];
-      const credited = alone ? gain(own, alone.readings[0], alone.readings.at(-1)) : 0n;
-      return { token, received: gain(own) - credited, credited, escrowed: start.get(payers)!, released: -gain(payers) };
+  const givenUpBy = (then: Readings): HoldingCheck[] =>
+    holdings.flatMap((view, index) => {
+      const check = view && holdingCheckOf(view, start.get(view)!, candidates[index]!.quantity);
+      return check && isGivenUp(check, then.get(view)!) ? check : [];
     });
-    // A token with ids, such as a receipt for the return, is no payment.
-    const money = flows.filter(({ token }) => !movements.some((each) => each.token === token && each.id !== undefined));
-    const sentElsewhere = ({ token, released, credited }: Flow): boolean =>
-      receipts
-        ? movements.some((each) => each.token === token && each.to !== account && each.amount)
-        : released > credited;
+  const taken = givenUpBy(end).length;
+  const returned = readings[steps.findIndex(({ action }) => action === "return") + 1] ?? end;
+  const spent = taken ? [] : watched.spent.filter((view) => gainOf(view, start, returned));
+  const held = start.get(holdings[0]!) ?? 0n;
 
-    const stakeOf = (view: View, quantity?: bigint): HoldingCheck => holdingCheckOf(view, start.get(view)!, quantity);
-    const hasLeft = (index: number, at: Readings): boolean =>
-      !!holdings[index] && isGivenUp(stakeOf(holdings[index], candidates[index]!.quantity), at.get(holdings[index])!);
-    const taken = candidates.filter((_, index) => hasLeft(index, end)).length;
-    const returned = readings[offset + returnAt! + 1] ?? end;
-    const stakes = [
-      ...candidates.flatMap(({ quantity }, index) =>
-        hasLeft(index, returned) ? stakeOf(holdings[index]!, quantity) : [],
-      ),
-      ...[...new Set(spent)].filter((view) => !taken && gain(view, start, returned)).map((view) => stakeOf(view)),
-    ];
-
-    const takesOther =
-      // A lock counts only the keys that are still valid.
-      (!!count && -gain(count) > (dialect!.item ? candidates.length : taken)) ||
-      (isToken(contract) &&
-        candidates.some(({ quantity }, index) => quantity && ![0n, -quantity].includes(gain(holdings[index]!)))) ||
-      tokens.some((token) => gain(balanceView(token, account)) < 0n) ||
-      losesUnnamed(candidates, movements) ||
-      approvals.some(({ view, isAmount }) => (isAmount ? gain(view) > 0n : gain(view) && end.get(view)));
-    const holds = ({ quantity }: Candidate, held = 0n): boolean =>
-      quantity ? held >= quantity : held === BigInt(account);
-
-    return {
-      revert,
-      isUntransferred: !!seller && (readings.length === 1 || !holds(first, start.get(holdings[0]!))),
-      flows,
-      paid: money.find(({ received }) => received > 0n),
-      diverted: money.find(sentElsewhere)?.token,
-      ...{ taken, takesOther, stakes, start, end, receipts },
-    };
-  }
-
-  return { scenarios: [{ calls, views }, ...control], read };
+  return {
+    revert: trace.revert,
+    isUntransferred: !!seller && !(readings.length && (quantity ? held >= quantity : held === BigInt(account))),
+    flows,
+    paid: money.find(({ received }) => received > 0n),
+    diverted: money.find(goesElsewhere)?.token,
+    taken,
+    takesOther: readsOtherLoss(candidates, watched, start, end, taken) || logsOtherLoss(candidates, movements),
+    stakes: [...givenUpBy(returned), ...spent.map((view) => holdingCheckOf(view, start.get(view)!))],
+    start,
+    end,
+    receipts,
+  };
 }
 
 export function holdingCheckOf(view: View, before: bigint, quantity?: bigint): HoldingCheck {
   return { ...callOfView(view), before: String(before), ...(quantity !== undefined && { quantity: String(quantity) }) };
 }
 
-/** The token that is being returned moves too, and is no payment. */
-function isItem({ itemResults: { contract } }: Candidate, token: Address): boolean {
-  return token === contract.address || token === contract.settings.contract;
+function gainOf(view: View, start: Readings, end: Readings): bigint {
+  return end.get(view)! - start.get(view)!;
+}
+
+/** Whether the views show the account left with less than the lines account for, or with a new approval. */
+function readsOtherLoss(
+  candidates: readonly Candidate[],
+  { tokens, holdings, count, approvals }: Watched,
+  start: Readings,
+  end: Readings,
+  taken: number,
+): boolean {
+  const { account, itemResults } = candidates[0]!;
+  const { contract } = itemResults;
+  const gain = (view: View): bigint => gainOf(view, start, end);
+  // A membership's count may leave out a key that is voided.
+  const takesMoreTokens = !!count && -gain(count) > (contract.dialect!.item ? candidates.length : taken);
+  const takesOtherQuantity =
+    isToken(contract) && candidates.some(({ quantity }, index) => quantity && ![0n, -quantity].includes(gain(holdings[index]!)));
+  const takesCoin = tokens.some((token) => token !== NATIVE && gain(balanceView(token, account)) < 0n);
+  const leavesApproval = approvals.some(({ view, isAmount }) => (isAmount ? gain(view) > 0n : gain(view) && end.get(view)));
+  return takesMoreTokens || takesOtherQuantity || takesCoin || leavesApproval;
 }
 
 /** Whether the logs show the account left with less of anything that is not one of the lines. */
-function losesUnnamed(candidates: readonly Candidate[], movements: readonly Movement[]): boolean {
+function logsOtherLoss(candidates: readonly Candidate[], movements: readonly Movement[]): boolean {
   const { account } = candidates[0]!;
   const gains = new Map<string, bigint>();
   for (const { token, id, from, to, amount } of movements) {

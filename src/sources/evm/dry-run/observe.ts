@@ -3,7 +3,8 @@ import { NATIVE } from "../rpc/address.js";
 import { approvalsAmong, approvalsLoggedIn } from "./approval.js";
 import type { Attempt } from "./attempt.js";
 import type { DryRunContext } from "./context.js";
-import { type Leads, type Measurement, type Meter, meterFor } from "./measure.js";
+import type { Measurement } from "./measure.js";
+import { type Leads, type Meter, meterFor } from "./meter.js";
 import { lower, movementsIn } from "./movements.js";
 import { runInProbe } from "./probe.js";
 import { viewOf } from "./scenario.js";
@@ -21,6 +22,7 @@ interface Touched {
   isComplete: boolean;
 }
 
+const NOTHING_TOUCHED: Touched = { contracts: [], isComplete: false };
 const MOST_CONTRACTS = 24;
 // Approvals are asked of each pair.
 const MOST_SPENDERS = 6;
@@ -39,7 +41,7 @@ export async function observe(
   const expected = meter();
   const [first, touchedEarly] = await Promise.all([simulated(expected), run.isPlan && touchedBy(run, attempt)]);
   if (first?.revert) return { ...first, seesAllPayments: true, seesAllLosses: true };
-  const touched = touchedEarly || (await touchedBy(run, attempt));
+  const touched = touchedEarly || (first?.paid ? NOTHING_TOUCHED : await touchedBy(run, attempt));
 
   if (first) {
     // Logs are only leads, since anyone can emit one. The access list finds a coin that moves without any.
