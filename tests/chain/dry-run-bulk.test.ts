@@ -87,6 +87,13 @@ describe.for([
     expect(calls).toBeLessThanOrEqual(10);
   });
 
+  it("a return that pays nothing does so for the next owner too", async () => {
+    const { sale, item } = await sellNft(evm, "TrickyNft");
+    await behave(sale, "PaysNothing");
+    const { trials } = await (await openPage([item], null, quirk))();
+    expect(trials).toMatchObject([{ holder: CANNOT_PAY, nextOwner: CANNOT_PAY }]);
+  });
+
   it("a contract that refuses the probe is not held to that", async () => {
     const { items } = await sell("MindsProbes", 2);
     const { trials } = await (await openPage(items, null, quirk))({ sale: "resale" });
@@ -104,7 +111,7 @@ it("gives a reason only to the items that have it", async () => {
   expect(trials).toMatchObject([barred, barred, { holder: PAYS }, barred]);
 });
 
-it("tries the next owner where a stranger's return pays nothing", async () => {
+it("shares the thorough dry run among returns that pay nothing", async () => {
   const { sale, items } = await sell("TrickyNft", 12);
   await behave(sale, "PaysNothing");
   const { trials, calls } = await (await openPage(items, null))();

@@ -177,12 +177,13 @@ describe("approving a second contract first", () => {
 });
 
 describe("paid later", () => {
-  it("withdraws a credit at once, and counts only what this return adds", async () => {
+  it.for([true, false])("withdraws a credit at once, and counts only what this return adds (eth_simulateV1: %s)", async (simulates) => {
     const { sale, item } = await sellShape(evm, "CreditNft", { more: [WINDOW] });
     await evm.buy(sale);
     await sale.write("refund", [2n], { from: evm.buyer });
-    const { plan, endings, received } = await openShop(evm).giveBack([{ item }]);
-    expect(plan).toMatchObject({ calls: [{ actions: ["return", "claim"], payout: { value: PRICE } }], warnings: [] });
+    const { plan, endings, received } = await openShop(evm, simulates ? {} : await withoutSimulation()).giveBack([{ item }]);
+    const warnings = simulates ? [] : ["partly-measured"];
+    expect(plan).toMatchObject({ calls: [{ actions: ["return", "claim"], payout: { value: PRICE } }], warnings });
     expect(plan.calls[0]).not.toHaveProperty("claimableAt");
     expect(endings).toMatchObject([{ ...COMPLETED, paid: { value: PRICE } }]);
     expect(received).toBe(2n * PRICE);
@@ -226,9 +227,14 @@ describe("paid later", () => {
     const { source } = openShop(evm, { client, account: null });
     const callsFor = async (ids: number[]) => {
       const offers = ids.map((id) => ({ item: sale.item(id) }));
-      await source.read(offers.map(({ item }) => item), { account: null });
+      await source.read(
+        offers.map(({ item }) => item),
+        { account: null },
+      );
       traffic.calls.length = 0;
-      expect(await source.dryRun(offers, { account: null })).toMatchObject(ids.map(() => ({ holder: { payout: { value: PRICE } } })));
+      expect(await source.dryRun(offers, { account: null })).toMatchObject(
+        ids.map(() => ({ holder: { payout: { value: PRICE } } })),
+      );
       return traffic.calls.length;
     };
     await callsFor([1]);
@@ -238,6 +244,8 @@ describe("paid later", () => {
   it("gives no first step if the second would not pay, or cannot be tried", async () => {
     const { sale, item } = await sellShape(evm, "RequestNft", { more: [7 * DAY, true] });
     expect(await openShop(evm, await withoutSimulation()).refusal(item)).toBe("unreadable");
+    const { client } = await startNode(evm, without("eth_simulateV1", "eth_createAccessList"));
+    expect(await openShop(evm, { client }).refusal(item)).toBe("unreadable");
     await sale.write("withdraw");
     expect(await openShop(evm).refusal(item)).toBe("seller-cannot-pay");
   });

@@ -7,13 +7,14 @@ import type { DryRunContext } from "./context.js";
 import { dryRun, type Pass, type Refusal } from "./dry-run.js";
 import type { Measurement } from "./measure.js";
 import { movementsIn } from "./movements.js";
+import { runInProbe } from "./probe.js";
 import type { ScenarioCall } from "./scenario.js";
 import { simulateCalls } from "./simulate.js";
 
 /** A call that may collect the money, after this many seconds. */
 interface ClaimOption {
   claim: string;
-    wait: number;
+  wait: number;
   /** A log shows that it pays the account. */
   isLogged?: boolean;
 }
@@ -21,7 +22,7 @@ interface ClaimOption {
 // Where nothing says how long a claim must wait. Several, since a claim can lapse too.
 const WAITS = [1, 3, 7, 14, 30, 90, 366].map((days) => days * 86_400);
 
-/** A return that pays nothing itself, together with the claim that pays for it, if the contract has one. */
+/** A return that pays nothing itself, with the claim that pays for it. Nothing, if no claim is found or expected. */
 export async function dryRunWithClaim(
   run: DryRunContext,
   attempt: Attempt,
@@ -35,10 +36,16 @@ export async function dryRunWithClaim(
 
   const dueAt = Number(roleViews(candidates[0]!, "claimAt").map((view) => returned?.end.get(view))[0] ?? 0);
   const known = dueAt > run.nextTimestamp ? dueAt - run.nextTimestamp : dialect!.claimDelay;
-  const options = await findClaims(run, candidates, callsOf(attempt, run.nextTimestamp), claims, known ? [known] : WAITS);
+  const options = await findClaims(
+    run,
+    candidates,
+    callsOf(attempt, run.nextTimestamp),
+    claims,
+    known ? [known] : WAITS,
+  );
   const approval = undo && { undo, approve: steps.find(({ action }) => action === "approve") };
 
-  for (const { claim, wait } of options ?? claims.map((claim) => ({ claim, wait: 0 }))) {
+  for (const { claim, wait } of options ?? (await findImmediateClaims(run, attempt, claims))) {
     const whole = attemptOf(candidates, { ...route, claim, wait }, approval);
     const outcome = whole && (await dryRun(run, whole));
     if (outcome && "reason" in outcome && outcome.reason === "takes-other") return outcome;
@@ -46,7 +53,8 @@ export async function dryRunWithClaim(
     if (wait) outcome.call.claimableAt = known ? dateIn(run, known) : null;
     return outcome;
   }
-  if (options || !isPaidLater(contract)) return undefined;
+  if (!isPaidLater(contract)) return undefined;
+  if (options) return { reason: "seller-cannot-pay" };
   const message = "The node cannot try a claim ahead of time. Use one that has eth_simulateV1.";
   return { reason: "unreadable", cause: new RefundError("unreachable", message) };
 }
@@ -72,7 +80,9 @@ export async function dryRunClaim(
   if (later?.some(({ isLogged }) => isLogged)) return { reason: "not-open-yet" };
   const refusal = refusals.find(({ mayBeAbsent }) => !mayBeAbsent) ?? refusals[0] ?? { reason: "unknown" };
   const isNothingOwed = refusal.paysNothing || ["not-eligible", "not-owner"].includes(refusal.reason);
-  return isNothingOwed && (later || !isPaidLater(candidates[0]!.itemResults.contract)) ? { reason: "already-used" } : refusal;
+  return isNothingOwed && (later || !isPaidLater(candidates[0]!.itemResults.contract))
+    ? { reason: "already-used" }
+    : refusal;
 }
 
 /** After the calls `before`, tries each claim at once and after each wait. `undefined`: the node cannot. */
@@ -84,23 +94,40 @@ async function findClaims(
   waits: readonly number[],
 ): Promise<ClaimOption[] | undefined> {
   const { account } = candidates[0]!;
-  const times = [0, ...waits];
-  const found: ClaimOption[] = [];
-  for (const claim of claims) {
-    const step = stepOf("claim", claim, candidates);
-    if (!step) continue;
-    const tries = times.map((wait) => ({ from: account, to: step.to, data: step.data, at: timeAfter(run.nextTimestamp, wait) }));
-    const results = (await simulateCalls(run, [...before, ...tries]))?.slice(before.length);
-    if (!results) return undefined;
-    const passing = times.flatMap((wait, place) => {
-      const { status, logs = [] } = results[place]!;
-      return Number(status) ? { claim, wait, isLogged: movementsIn(logs).some(({ to, amount }) => to === account && amount) } : [];
-    });
-    // Even ether is logged in a simulation, but some early coins move without a log.
-    const logged = passing.filter(({ isLogged }) => isLogged);
-    found.push(...(logged.length ? logged : passing.slice(0, 1)));
-  }
-  return found;
+  const tries = [0, ...waits].flatMap((wait) =>
+    claims.flatMap((claim) => {
+      const step = stepOf("claim", claim, candidates);
+      const at = timeAfter(run.nextTimestamp, wait);
+      return step ? { claim, wait, call: { from: account, to: step.to, data: step.data, at } } : [];
+    }),
+  );
+  const results = (await simulateCalls(run, [...before, ...tries.map(({ call }) => call)]))?.slice(before.length);
+  if (!results) return undefined;
+  const passing = tries.flatMap(({ claim, wait }, place) => {
+    const { status, logs = [] } = results[place]!;
+    const payments = movementsIn(logs).filter(({ id, amount }) => id === undefined && amount);
+    const isLogged = payments.some(({ to }) => to === account);
+    return Number(status) ? { claim, wait, isLogged, paysOthers: payments.length > 0 && !isLogged } : [];
+  });
+
+  // A withdrawal that anyone may make for the seller has emptied the escrow under the tries after it.
+  const others = claims.filter((claim) => !passing.some((option) => option.claim === claim && option.paysOthers));
+  if (others.length < claims.length) return others.length ? findClaims(run, candidates, before, others, waits) : [];
+  // Even ether is logged in a simulation, but some early coins move without a log.
+  const logged = passing.filter(({ isLogged }) => isLogged);
+  return logged.length ? logged : others.flatMap((claim) => passing.find((option) => option.claim === claim) ?? []);
+}
+
+/** With only the probe: the claims that pass straight after the attempt's own steps. */
+async function findImmediateClaims(run: DryRunContext, attempt: Attempt, claims: readonly string[]): Promise<ClaimOption[]> {
+  const { candidates, steps } = attempt;
+  const { account } = candidates[0]!;
+  const scenarios = claims.map((claim) => {
+    const whole = { ...attempt, steps: steps.concat(stepOf("claim", claim, candidates) ?? []) };
+    return { calls: callsOf(whole, run.nextTimestamp), views: [account] };
+  });
+  const traces = await runInProbe(run, scenarios, account);
+  return claims.filter((_, place) => traces[place] && !traces[place].revert).map((claim) => ({ claim, wait: 0 }));
 }
 
 /** The wait starts only when the return is mined. */

@@ -31,9 +31,9 @@ export function callOf(run: DryRunContext, attempt: Attempt, { amounts, observat
   const payload: Payload = {
     chainId: run.chain.id,
     account,
- to,
- data,
- currency,
+    to,
+    data,
+    currency,
     lines: candidates.map(({ itemResults: { contract, id }, quantity }) => ({
       contract: contract.settings.contract,
       ...(id !== undefined && { tokenId: String(id) }),

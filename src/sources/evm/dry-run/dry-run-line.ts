@@ -60,9 +60,11 @@ export async function dryRunRoute(
   const attempt = attemptOf(candidates, route, approval)!;
   const outcome = await dryRun(run, attempt);
   // Money that goes to another address may be held there for the buyer.
-  const isUnpaid = "call" in outcome ? outcome.observation && !outcome.observation.paid : outcome.paysNothing;
+  const isUnpaid = "call" in outcome ? !outcome.observation?.paid : outcome.paysNothing;
   const claimed = isUnpaid ? await dryRunWithClaim(run, attempt, outcome.observation) : undefined;
-  return claimed && ("call" in claimed || "reason" in outcome || claimed.reason === "takes-other") ? claimed : outcome;
+  // The first refusal says more: whether the call did anything at all.
+  const addsNothing = claimed && "reason" in claimed && "reason" in outcome && claimed.reason === outcome.reason;
+  return addsNothing ? outcome : (claimed ?? outcome);
 }
 
 /** "All" can be less than the balance, since part of it may be a gift, and no standard view says how much. */

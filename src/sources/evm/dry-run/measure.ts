@@ -76,7 +76,9 @@ export function measure(attempt: Attempt, watched: Watched, trace: Trace, claimA
   // A token with ids, such as a receipt for the return, is no payment.
   const money = flows.filter(({ token }) => !movements.some((each) => each.token === token && each.id !== undefined));
   const goesElsewhere = ({ token, released, credited }: Flow): boolean =>
-    receipts ? movements.some((each) => each.token === token && each.to !== account && each.amount) : released > credited;
+    receipts
+      ? movements.some((each) => each.token === token && each.to !== account && each.amount)
+      : released > credited;
 
   const givenUpBy = (then: Readings): HoldingCheck[] =>
     holdings.flatMap((view, index) => {
@@ -125,9 +127,12 @@ function readsOtherLoss(
   // A membership's count may leave out a key that is voided.
   const takesMoreTokens = !!count && -gain(count) > (contract.dialect!.item ? candidates.length : taken);
   const takesOtherQuantity =
-    isToken(contract) && candidates.some(({ quantity }, index) => quantity && ![0n, -quantity].includes(gain(holdings[index]!)));
+    isToken(contract) &&
+    candidates.some(({ quantity }, index) => quantity && ![0n, -quantity].includes(gain(holdings[index]!)));
   const takesCoin = tokens.some((token) => token !== NATIVE && gain(balanceView(token, account)) < 0n);
-  const leavesApproval = approvals.some(({ view, isAmount }) => (isAmount ? gain(view) > 0n : gain(view) && end.get(view)));
+  const leavesApproval = approvals.some(({ view, isAmount }) =>
+    isAmount ? gain(view) > 0n : gain(view) && end.get(view),
+  );
   return takesMoreTokens || takesOtherQuantity || takesCoin || leavesApproval;
 }
 

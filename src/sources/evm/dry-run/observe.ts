@@ -75,10 +75,12 @@ export async function observe(
 /** The node lists each call by itself, so one that needs an earlier step is listed only as far as it gets. */
 async function touchedBy(run: DryRunContext, { candidates, steps }: Attempt): Promise<Touched> {
   type AccessList = { accessList?: { address: Address }[]; error?: string } | null;
+  // Before the trial transfer, only the present holder's call gets far.
+  const from = candidates[0]!.seller ?? candidates[0]!.account;
   const paying = steps.filter(({ action }) => action === "return" || action === "claim");
   const lists = await Promise.all(
     paying.map(({ to, data }) =>
-      run.optionalRequest<AccessList>("eth_createAccessList", [{ from: candidates[0]!.account, to, data }, run.block]),
+      run.optionalRequest<AccessList>("eth_createAccessList", [{ from, to, data }, run.block]),
     ),
   );
   const listed = lists.flatMap((list) => list?.accessList?.map(({ address }) => lower(address)) ?? []);

@@ -1,7 +1,7 @@
 import type { Address } from "viem";
 import type { RefundSource, RefundTrial, RefundTrials } from "../../../state/source.js";
-import { reasonOf } from "../../../state/trials.js";
-import type { RefundItem, RefundReason } from "../../../state/types.js";
+import { reasonOf, speaksForSale } from "../../../state/trials.js";
+import type { RefundItem } from "../../../state/types.js";
 import type { Chain, ChainFinder } from "../chain.js";
 import { orRefundError } from "../read/read.js";
 import { accountKey, NOBODY } from "../rpc/address.js";
@@ -21,9 +21,6 @@ interface Checks {
   holder?: Check;
   nextOwner?: Check;
 }
-
-// Any other refusal of a token that was sold lately may be that token's alone.
-const SALE_WIDE: RefundReason[] = ["seller-cannot-pay", "takes-other", "not-open-yet"];
 
 /** What returning each item would do. It takes one call if the items were just read and all pass. */
 export async function dryRunOffers(
@@ -57,7 +54,7 @@ export async function dryRunOffers(
     const trials = each.map(trialsOf);
     if (!each[0]?.subject.standsIn) return trials[0] ?? {};
     const passing = trials.find(({ holder, nextOwner }) => isPass(holder) || isPass(nextOwner));
-    return passing ?? trials.find(({ holder }) => SALE_WIDE.includes(reasonOf(holder)!)) ?? {};
+    return passing ?? trials.find(({ holder }) => holder && speaksForSale(holder)) ?? {};
   });
 }
 
