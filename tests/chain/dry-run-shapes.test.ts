@@ -177,17 +177,22 @@ describe("approving a second contract first", () => {
 });
 
 describe("paid later", () => {
-  it.for([true, false])("withdraws a credit at once, and counts only what this return adds (eth_simulateV1: %s)", async (simulates) => {
-    const { sale, item } = await sellShape(evm, "CreditNft", { more: [WINDOW] });
-    await evm.buy(sale);
-    await sale.write("refund", [2n], { from: evm.buyer });
-    const { plan, endings, received } = await openShop(evm, simulates ? {} : await withoutSimulation()).giveBack([{ item }]);
-    const warnings = simulates ? [] : ["partly-measured"];
-    expect(plan).toMatchObject({ calls: [{ actions: ["return", "claim"], payout: { value: PRICE } }], warnings });
-    expect(plan.calls[0]).not.toHaveProperty("claimableAt");
-    expect(endings).toMatchObject([{ ...COMPLETED, paid: { value: PRICE } }]);
-    expect(received).toBe(2n * PRICE);
-  });
+  it.for([true, false])(
+    "withdraws a credit at once, and counts only what this return adds (eth_simulateV1: %s)",
+    async (simulates) => {
+      const { sale, item } = await sellShape(evm, "CreditNft", { more: [WINDOW] });
+      await evm.buy(sale);
+      await sale.write("refund", [2n], { from: evm.buyer });
+      const { plan, endings, received } = await openShop(evm, simulates ? {} : await withoutSimulation()).giveBack([
+        { item },
+      ]);
+      const warnings = simulates ? [] : ["partly-measured"];
+      expect(plan).toMatchObject({ calls: [{ actions: ["return", "claim"], payout: { value: PRICE } }], warnings });
+      expect(plan.calls[0]).not.toHaveProperty("claimableAt");
+      expect(endings).toMatchObject([{ ...COMPLETED, paid: { value: PRICE } }]);
+      expect(received).toBe(2n * PRICE);
+    },
+  );
 
   it.for([true, false])("claims a week on, from another device (the token goes at once: %s)", async (takesAtOnce) => {
     const { item } = await sellShape(evm, "RequestNft", { more: [7 * DAY, takesAtOnce] });

@@ -119,7 +119,11 @@ async function findClaims(
 }
 
 /** With only the probe: the claims that pass straight after the attempt's own steps. */
-async function findImmediateClaims(run: DryRunContext, attempt: Attempt, claims: readonly string[]): Promise<ClaimOption[]> {
+async function findImmediateClaims(
+  run: DryRunContext,
+  attempt: Attempt,
+  claims: readonly string[],
+): Promise<ClaimOption[]> {
   const { candidates, steps } = attempt;
   const { account } = candidates[0]!;
   const scenarios = claims.map((claim) => {
