@@ -1,6 +1,5 @@
 import type { ReactElement } from "react";
 import { ListingCard, type ListingCardProps, PurchaseModal, useRefund } from "refundkit";
-import { isReturned } from "refundkit/core";
 import { HostButton } from "./host-button.js";
 import { useHostWords } from "./host-words.js";
 
@@ -20,10 +19,11 @@ export function Listing({ onBuy, ...props }: ListingProps): ReactElement {
 
 /** Nobody can buy what is theirs already, or is on its way back to the seller. */
 function Buy({ item, price, onBuy }: ListingProps): ReactElement {
-  const result = useRefund(item, { check: false });
+  const { state } = useRefund(item, { check: false });
   const words = useHostWords();
-  if (result.state?.isHolder) return <span className="caption">{words.yours}</span>;
-  if (isReturned(result) || result.status === "pending") return <span className="caption">{words.gone}</span>;
+  if (state?.isHolder) return <span className="caption">{words.yours}</span>;
+  const isGone = state?.status === "pending" || (state?.status === "non-refundable" && state.reason === "already-used");
+  if (isGone) return <span className="caption">{words.gone}</span>;
   return (
     <PurchaseModal price={price} onConfirm={onBuy}>
       <HostButton says="buy" />

@@ -2,7 +2,8 @@ import { expect, screen, userEvent, waitFor } from "storybook/test";
 
 // Steps go by data attributes, never by words, so that they play in every language.
 
-const PATIENCE = { timeout: 15_000 };
+// By default an error carries the whole document, which buries its message.
+const PATIENCE = { timeout: 15_000, onTimeout: (error: Error) => error };
 
 export const REQUEST = "[data-refund=button][data-kind=request]";
 export const CONFIRM = "[data-refund-part=confirm]:enabled";
