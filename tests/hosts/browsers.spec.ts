@@ -68,12 +68,6 @@ for (const name of ["Firefox", "WebKit"]) {
           ours("modal"),
         );
         expect(surface).toBe("rgb(26, 28, 33)");
-        if (process.env.SHOT)
-          (await import("node:fs")).writeFileSync(
-            `.cache/x/${name}.png`,
-            await send("TakeScreenshot", name === "Firefox" ? { full: false } : undefined),
-            "base64",
-          );
         await click("[data-refund-part=confirm]");
         await text(ours("strip")).toContain("You were refunded 0.2 ETH");
         expect(await run(() => `${window.demo.refunded("alice")}`)).toBe(`${2n * 10n ** 17n}`);

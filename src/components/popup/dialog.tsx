@@ -12,6 +12,7 @@ import {
   useEffect,
   useId,
   useImperativeHandle,
+  useMemo,
   useRef,
   useState,
 } from "react";
@@ -42,6 +43,7 @@ interface DialogState {
   titleId: string;
   /** The trigger that was pressed. Safari gives a pressed button no focus. */
   pressed: { current: HTMLElement | null };
+  openers: HTMLElement[];
 }
 
 const DialogContext = createContext<DialogState | undefined>(undefined);
@@ -54,7 +56,14 @@ export function useDialog(): DialogState {
 
 export function Root(props: RootProps): ReactElement {
   const [open, setOpen] = useOpen(props);
-  const dialog = { open, setOpen, inline: props.inline, titleId: useId(), pressed: useRef(null) };
+  const pressed = useRef<HTMLElement | null>(null);
+  // While rendering, because a menu that closes as this opens is gone by the first effect.
+  const openers = useMemo(
+    () => (open && typeof document !== "undefined" ? openersOf(pressed.current ?? focusedElement()) : []),
+    [open],
+  );
+  const dialog = { open, setOpen, inline: props.inline, titleId: useId(), pressed, openers };
+  useEffect(() => void (pressed.current = null), [open]);
   useEffect(watchTaps, []);
   return <DialogContext.Provider value={dialog}>{props.children}</DialogContext.Provider>;
 }
@@ -147,14 +156,10 @@ const InlineContent = forwardRef<HTMLDivElement, ContentProps>(function InlineCo
 });
 
 const ModalContent = forwardRef<HTMLDivElement, ContentProps>(function ModalContent(props, ref) {
-  const { setOpen, pressed } = useDialog();
+  const { setOpen, openers } = useDialog();
   const portal = useContext(PortalContext);
   const place = useContext(PlaceContext);
   const [content, setContent] = useState<HTMLDivElement | null>(null);
-  const [openers] = useState(() =>
-    typeof document === "undefined" ? [] : openersOf(pressed.current ?? focusedElement()),
-  );
-  useEffect(() => void (pressed.current = null), [pressed]);
   useImperativeHandle(ref, () => content!, [content]);
   return (
     <>

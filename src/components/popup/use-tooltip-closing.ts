@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import { flushSync } from "react-dom";
 import { focusedElement, isWithin, listenFirst, swallow, targetOf } from "./dom.js";
 import { moveFocus, tabStopsIn } from "./focus.js";
 import { useEscape } from "./use-escape.js";
@@ -31,7 +32,7 @@ export function useTooltipClosing(trigger: HTMLElement, content: HTMLElement | n
         clearTimeout(timer);
         timer = setTimeout(() => close.current(), LEAVE_DELAY);
       },
-      keydown: (event) => event.key === "Tab" && tabThrough(event, trigger, content),
+      keydown: (event) => event.key === "Tab" && tabThrough(event, trigger, content, close.current),
     });
     return () => {
       clearTimeout(timer);
@@ -53,13 +54,17 @@ export function useTooltipClosing(trigger: HTMLElement, content: HTMLElement | n
 }
 
 /** Puts the popup's links after its trigger in the tab order, wherever in the page the popup is. */
-function tabThrough(event: KeyboardEvent, trigger: HTMLElement, content: HTMLElement): void {
+function tabThrough(event: KeyboardEvent, trigger: HTMLElement, content: HTMLElement, close: () => void): void {
   const stops = [trigger, ...tabStopsIn(content)];
   const place = stops.indexOf(targetOf(event) as HTMLElement);
-  if (place < 0) return;
-  const next = stops[place + (event.shiftKey ? -1 : 1)];
-  // Past the last link, the browser goes on from the trigger.
-  moveFocus(next ?? trigger);
-  // A host's dialog may take focus straight back, and Tab must then go on as usual.
-  if (next && focusedElement() === next) swallow(event);
+  const next = place >= 0 && stops[place + (event.shiftKey ? -1 : 1)];
+  if (next) {
+    moveFocus(next);
+    // A host may take focus straight back, and Tab must then go on as usual.
+    if (focusedElement() === next) swallow(event);
+  } else if (place > 0) {
+    // The browser goes on from the trigger, and must not find the same links after it.
+    flushSync(close);
+    if (content.isConnected) moveFocus(stops[place]!);
+  }
 }
