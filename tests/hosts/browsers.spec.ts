@@ -68,6 +68,8 @@ for (const name of ["Firefox", "WebKit"]) {
           ours("modal"),
         );
         expect(surface).toBe("rgb(26, 28, 33)");
+        const heightOf = (each) => document.querySelector(each).offsetHeight;
+        expect(await run(heightOf, "[data-refund-part=confirm]")).toBe(40);
         await click("[data-refund-part=confirm]");
         await text(ours("strip")).toContain("You were refunded 0.2 ETH");
         expect(await run(() => `${window.demo.refunded("alice")}`)).toBe(`${2n * 10n ** 17n}`);

@@ -12,7 +12,7 @@ export function openersOf(opener: HTMLElement | null): HTMLElement[] {
 
 /** Keeps focus in a dialog, unless another popup above it takes it. Returns what gives it back. */
 export function holdFocus(content: HTMLElement, popup: Element, given: HTMLElement[], onLost: () => void): () => void {
-  const openers = [...given];
+  const openers = [...given, focusedElement()];
   // From the top: the first control may lie past a warning, or raise a phone's keyboard.
   const focusContent = (): void => content.focus({ preventScroll: true });
   const isOnPage = (element: Element | null): boolean => !isWithin(popup, element) && !isInOtherPopup(element, popup);
@@ -57,7 +57,7 @@ export function holdFocus(content: HTMLElement, popup: Element, given: HTMLEleme
     queueMicrotask(() => {
       // Strict mode runs this while the dialog stays.
       if (content.isConnected) return;
-      for (const each of openers) if (isFree()) moveFocus(each);
+      for (const each of openers) if (each && isFree()) moveFocus(each);
       if (isFree()) onLost();
     });
   };

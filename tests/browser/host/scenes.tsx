@@ -146,3 +146,10 @@ export function HostContent({ item }) {
     </>
   );
 }
+
+/** A compact panel in every state. */
+export function Rows() {
+  return Object.entries(sampleStates).map(([name, sample]) => (
+    <RefundPanel key={name} {...sample} compact actions={<button>Sell</button>} />
+  ));
+}
