@@ -24,7 +24,7 @@ describe("an outage", () => {
     await soon(() => expect(shop.events).toContainEqual(expect.objectContaining({ type: "error" })));
     expect(shop.state()).toMatchObject({ step: "submitted" });
     shop.quirk = undefined;
-    await shop.shows(COMPLETED);
+    await soon(() => expect(shop.state()).toMatchObject(COMPLETED));
     expect(shop.steps()).not.toContain("rejected");
   });
 

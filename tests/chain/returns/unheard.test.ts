@@ -1,7 +1,7 @@
 import { encodeFunctionData } from "viem";
 import { describe, expect, it } from "vitest";
 import { chainForFile, PRICE, sellNft } from "../../support/evm-shop";
-import { lagging, pruned } from "../../support/proxy-faults";
+import { lagging, pruned, when } from "../../support/proxy-faults";
 import { broadcast, DECLINED } from "../../support/wallet";
 import { COMPLETED, linkTo, LOT, MINUTE, sellLots, visit } from "./visit";
 
@@ -79,7 +79,7 @@ describe("an earlier return of the same quantity", () => {
     await evm.mine();
     await first.ending;
 
-    shop.quirk = lagging(1);
+    shop.quirk = when(({ method }) => /eth_blockNumber|TransactionCount/.test(method), lagging(1));
     const second = await shop.ask(LOT);
     shop.quirk = undefined;
     shop.reload();
