@@ -61,7 +61,6 @@ export async function deployEntryPoint(evm: TestChain) {
     const bundles = [];
     const sponsorship = { paymaster: sponsor.address, paymasterData: "0x" };
     const methods = {
-      eth_chainId: () => toHex(evm.chain.id),
       eth_estimateUserOperationGas: () =>
         Object.fromEntries(Object.entries(GAS).map(([key, gas]) => [key, toHex(gas)])),
       pm_getPaymasterStubData: () => ({

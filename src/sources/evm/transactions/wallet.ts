@@ -50,7 +50,9 @@ export async function readAccount(wallet: EvmWallet, wanted?: string): Promise<s
 }
 
 export async function isOnChain(wallet: EvmWallet, { id }: Chain): Promise<boolean> {
-  return parseChainId(await askWallet(wallet, "eth_chainId")) === id;
+  // A smart account signs for the chain that its client was made with.
+  const own = wallet.type === "bundlerClient" ? wallet.chain?.id : undefined;
+  return (own ?? parseChainId(await askWallet(wallet, "eth_chainId"))) === id;
 }
 
 /** Wallets give it in hex, in decimal, as a number or as "eip155:1". */
