@@ -51,19 +51,23 @@ async function owned() {
     account: chain.account,
     until: LIVE,
   };
-  const runs = { calls: [], "calls-peer": [] };
-  // In turns, so that a busy spell of the machine falls on both alike.
+  const pages = [
+    ["calls", setup],
+    ["calls-peer", { ...setup, multicall: chain.multicall, readsFirst: false }],
+    ["calls-peer", { ...setup, multicall: chain.multicall, readsFirst: true }],
+  ];
+  const runs = pages.map(() => []);
+  // In turns, so that a busy spell of the machine falls on all alike.
   for (let run = 0; run < options.runs; run++) {
-    for (const name in runs) {
+    for (const [place, [name, given]] of pages.entries()) {
       const tab = await open(name);
-      runs[name].push(await tab.during(() => tab.show(setup)));
+      runs[place].push(await tab.during(() => tab.show(given)));
       await tab.page.close();
     }
   }
-  const [ours, peer] = Object.values(runs)
-    .map(medians)
-    .map(({ calls, time }) => `${calls} calls, ${figure(time, "ms")}`);
-  return ["24 owned items, until every button shows", `${ours}; the peer ${peer}`, "6 calls, no later than the peer"];
+  const [ours, peer, reader] = runs.map(medians).map(({ calls, time }) => `${calls} calls, ${figure(time, "ms")}`);
+  const figures = `${ours}; the peer ${peer}, or if it reads the deadlines first, ${reader}`;
+  return ["24 owned items, until every button shows", figures, "6 calls, no later than the peer"];
 }
 
 async function scroll() {

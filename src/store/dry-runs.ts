@@ -51,6 +51,7 @@ export function dryRunsOf(host: DryRunHost): DryRuns {
   if (!host.dryRuns) {
     host.dryRuns = new DryRuns(host);
     host.lacksDryRuns = false;
+    if (host.entries.size) host.dryRuns.preload();
     for (const entry of host.entries.values()) if (entry.watchers.some(({ checks }) => checks)) host.changed(entry);
   }
   return host.dryRuns;
@@ -65,6 +66,7 @@ export class DryRuns {
   #isSendQueued = false;
   #requestsOut = 0;
   #hasSent = false;
+  #preloading?: Promise<unknown>;
   #rounds = MOST_ROUNDS_SAVED;
 
   constructor(host: DryRunHost) {
@@ -73,7 +75,15 @@ export class DryRuns {
 
   /** For an entry in view: starts the dry run that it lacks. */
   consider(entry: Entry): void {
-    if (isLacking(entry)) this.#enqueue(entry);
+    if (!entry.facts) this.preload();
+    else if (isLacking(entry)) this.#enqueue(entry);
+  }
+
+  /** Has the source load its code while the first read is out, so that no button waits for both in turn. */
+  preload(): void {
+    const { source, account } = this.#host.session;
+    // A failure shows when there is something to try.
+    if (account) this.#preloading ??= source.dryRun?.([], { account }).catch(() => {});
   }
 
   /** Runs again while the old answer stands; with nothing in view to run for, forgets it. */

@@ -253,7 +253,7 @@ describe("when it checks", () => {
     const { chain, source, store } = scripted({ account: "alice", trials: { holder: UNPAID } });
     const cards = Array.from({ length: 24 }, (_, id) => mount(store, itemOf(id)));
     await pass(300_000);
-    const rechecks = source.dryRun.mock.calls.slice(1).map(([offers]) => offers.filter(({ quick }) => !quick));
+    const rechecks = source.dryRun.mock.calls.slice(2).map(([offers]) => offers.filter(({ quick }) => !quick));
     expect(Math.max(...rechecks.map(({ length }) => length))).toBe(1);
     expect(new Set(rechecks.flat().map(({ item }) => item.tokenId)).size).toBeGreaterThan(5);
     chain.trials = { holder: PAID };
