@@ -17,7 +17,6 @@ export const centreEnglish = {
   selectAll: "Select all",
   returnSelected: "Return selected ({count})",
 
-  receipt: "Receipt",
   receiptTitle: "Return receipt",
   receiptAgreed: "Refund agreed",
   receiptPaid: "Refund paid",

@@ -31,23 +31,24 @@ export function mergeReturns(
     keysOf(own)
       .flatMap((key) => byItem.get(key) ?? [])
       .find((found) => isSame(found) && unmatched.delete(found));
-  const named = onDevice.map((own) =>
-    take(own, ({ transaction }) => transaction.toLowerCase() === own.transaction?.toLowerCase()),
-  );
+  const named = onDevice.map((own) => {
+    const hashes = [own.transaction, ...(own.transactions ?? [])].map((hash) => hash?.toLowerCase());
+    return take(own, ({ transaction }) => hashes.includes(transaction.toLowerCase()));
+  });
 
   const merged = onDevice.map((own, place): RefundReturn => {
-    // The device may know it by a Safe's hash, by another of its steps, or by none yet.
+    // The device may know it by a Safe's own hash, or by none yet.
     const twin = named[place] ?? (own.state.status === "rejected" ? undefined : take(own, (found) => fits(own, found)));
     if (!twin) return own;
-    const isOver = own.state.status === "pending" && own.state.step === "completed";
     const known = fromChain(twin);
-    const ending = isOver && !own.paid && twin.paid ? known : defined({ paid: own.paid, state: own.state });
+    const learntPayment = own.state.status === "pending" && own.state.step === "completed" && !own.paid && twin.paid;
+    const learntFee = twin.fee && (!own.fee || (own.feeEstimated && !own.transactions));
     return defined({
       ...known,
       ...defined(own),
-      paid: ending.paid,
-      state: ending.state,
-      transaction: twin.transaction,
+      ...(learntPayment && { state: known.state }),
+      ...(learntFee && { fee: twin.fee, feeEstimated: undefined }),
+      final: own.final || twin.final,
     });
   });
   const timeOf = ({ endedAt, startedAt }: RefundReturn): number => endedAt ?? startedAt;

@@ -17,13 +17,26 @@ export interface HistoryHost {
   returns(): RefundReturn[];
 }
 
-const cursorsByHost = new WeakMap<HistoryHost, Cursors>();
+/** `reported` holds the messages of the mistakes that `onEvent` has had: a poll would repeat them for ever. */
+const memories = new WeakMap<HistoryHost, { cursors: Cursors; reported: Set<string> }>();
 
 export function historyMethods(host: HistoryHost): RefundHistoryMethods {
   const { session } = host;
   const { source } = session;
-  const cursors = cursorsByHost.get(host) ?? new Map();
-  cursorsByHost.set(host, cursors);
+  if (!memories.has(host)) memories.set(host, { cursors: new Map(), reported: new Set() });
+  const { cursors, reported } = memories.get(host)!;
+
+  /** A buyer is told only that a search failed, so the cause must reach the developer. */
+  async function reporting<Result extends RefundSearchResult>(search: Promise<Result>): Promise<Result> {
+    const report = (error: unknown): void => {
+      if (!(error instanceof RefundError) || reported.has(error.message)) return;
+      if (error.code !== "unreachable") reported.add(error.message);
+      session.report(error);
+    };
+    const result = await search.catch((error: unknown) => (report(error), Promise.reject(error)));
+    for (const error of new Set(result.errors?.map((each) => each.error))) report(error);
+    return result;
+  }
 
   async function accountOrConnected(named: string | undefined): Promise<string | null> {
     if (named !== undefined) return source.accountKey(named);
@@ -37,7 +50,7 @@ export function historyMethods(host: HistoryHost): RefundHistoryMethods {
     throw new RefundError("no-account", "A search needs an account. Connect a wallet, or pass `account`.");
   }
 
-  return {
+  const searches: Pick<RefundHistoryMethods, "findItems" | "findReturns"> = {
     async findItems(given, { account: named, onProgress, ...options } = {}) {
       const collections = checkCollections(source, given);
       const findItems = methodOf(source, "findItems");
@@ -67,6 +80,7 @@ export function historyMethods(host: HistoryHost): RefundHistoryMethods {
         chainIds.has(chainId) && lines.some(({ item }) => collections.has(collectionKey(source, item)));
       const onDevice = (): RefundReturn[] => (account === session.account ? host.returns().filter(isSearched) : []);
 
+      if (onDevice().length) callHost(onProgress, onDevice());
       const { found, ...result } = await searchChains<RefundChainReturn>(cursors, collections, {
         ...options,
         kind: "returns",
@@ -81,6 +95,11 @@ export function historyMethods(host: HistoryHost): RefundHistoryMethods {
       throwIfNothingWasRead(returns, result, collections.size);
       return { returns, ...result };
     },
+  };
+
+  return {
+    findItems: (...args) => reporting(searches.findItems(...args)),
+    findReturns: (...args) => reporting(searches.findReturns(...args)),
 
     async verifyReturn(query) {
       checkCollection(source, query);
