@@ -1,7 +1,9 @@
 import { type Address, type Hash, parseEther } from "viem";
 import type { Collection } from "./catalog";
 import { catalog, client, marketAbi, testClient, tokenAbi, type Wallet } from "./chain";
-import type { Token } from "./inventory";
+import type { Listing } from "./listings";
+
+type Token = Pick<Listing, "collection" | "id">;
 
 /** A fungible token is sold this many at a time. */
 export const PACK = 100n;
@@ -29,9 +31,9 @@ export async function mint(wallet: Wallet, collection: Collection): Promise<void
   );
 }
 
-export function buy(wallet: Wallet, { collection, id, askingPrice }: Token): Promise<void> {
+export function buy(wallet: Wallet, { collection, id, price }: Listing): Promise<void> {
   const args = [collection.address, id] as const;
-  return mined(wallet.writeContract({ ...market, functionName: "buy", args, value: askingPrice }));
+  return mined(wallet.writeContract({ ...market, functionName: "buy", args, value: price }));
 }
 
 /** A price of 0 takes the listing down. */

@@ -1,4 +1,4 @@
-import { useMemo, useState, useSyncExternalStore } from "react";
+import { useLayoutEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { RefundProvider } from "refundkit";
 import { evmSource } from "refundkit/evm";
 import { catalog, client, walletOf } from "./chain";
@@ -7,10 +7,17 @@ import { MarketPage } from "./pages/market";
 import { MintPage } from "./pages/mint";
 import { MyItemsPage } from "./pages/my-items";
 import { MyReturnsPage } from "./pages/my-returns";
+import { CheckoutProvider } from "./parts/checkout";
 import { Controls } from "./parts/controls";
 import { ShopProvider, useShop } from "./shop-context";
 
-const source = evmSource({ clients: [client] });
+const source = evmSource({
+  clients: [client],
+  // Nothing on a token points to a second contract, so that is the one thing that refundkit has to be told.
+  contracts: catalog.collections.flatMap(({ address, refundContract }) =>
+    refundContract ? { contract: address, refundContract } : [],
+  ),
+});
 
 const pages = [
   { path: "#/", title: "Market", Page: MarketPage },
@@ -27,17 +34,16 @@ export function App() {
     sessionStorage.setItem("sandglass:person", next);
     setName(next);
   };
-  const connect = () => {
-    const first = catalog.people[0]!;
-    choose(first.name);
-    return walletOf(first.address);
-  };
+  // Stands in for a wallet's own prompt.
+  const connect = () => choose(catalog.people[0]!.name);
 
   return (
     <RefundProvider source={source} wallet={wallet} onConnect={connect}>
-      <ShopProvider wallet={wallet} connect={connect}>
+      <ShopProvider wallet={wallet}>
         <Controls person={name} onPersonChange={choose} />
-        <Storefront />
+        <CheckoutProvider>
+          <Storefront />
+        </CheckoutProvider>
       </ShopProvider>
     </RefundProvider>
   );
@@ -47,6 +53,7 @@ function Storefront() {
   const { notice } = useShop();
   const path = useSyncExternalStore(watchPath, () => location.hash || "#/");
   const Page = pages.find((page) => page.path === path)?.Page;
+  useLayoutEffect(() => void scrollTo(0, 0), [path]);
   return (
     <>
       <header className="masthead">

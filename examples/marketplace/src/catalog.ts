@@ -36,6 +36,10 @@ export interface Collection {
   price: string;
   isPricedInCoin?: boolean;
   isFungible?: boolean;
+  /** A crowdfund or presale, which has no token. */
+  isSale?: boolean;
+  /** Where its refunds are made, if that is a second contract. */
+  refundContract?: Address;
   /** What the seller advertises. A collection with terms is on the mint page. */
   terms?: RefundTermsOffer;
 }

@@ -1,4 +1,5 @@
 import type { RefundAmount, RefundItem } from "refundkit";
+import type { RefundCollection } from "refundkit/core";
 import {
   type Address,
   createPublicClient,
@@ -6,6 +7,7 @@ import {
   createWalletClient,
   defineChain,
   http,
+  isAddressEqual,
   parseAbi,
 } from "viem";
 import { artwork } from "./artwork";
@@ -29,7 +31,6 @@ export const walletOf = (account: Address) => createWalletClient({ ...config, ac
 export type Wallet = ReturnType<typeof walletOf>;
 
 export const tokenAbi = parseAbi([
-  "function totalMinted() view returns (uint256)",
   "function ownerOf(uint256 id) view returns (address)",
   "function balanceOf(address holder) view returns (uint256)",
   "function buy() payable",
@@ -38,7 +39,7 @@ export const tokenAbi = parseAbi([
   "function transferFrom(address from, address to, uint256 id)",
 ]);
 export const marketAbi = parseAbi([
-  "function listings(address token, uint256 id) view returns (address seller, uint256 price)",
+  "function offers() view returns ((address token, uint256 id, address seller, uint256 price)[])",
   "function list(address token, uint256 id, uint256 price)",
   "function buy(address token, uint256 id) payable",
 ]);
@@ -61,4 +62,23 @@ export function itemOf({ address, name, hue }: Collection, tokenId?: bigint): Re
     name: tokenId === undefined ? name : `${name} #${tokenId}`,
     image: artwork(hue, Number(tokenId ?? 0)),
   };
+}
+
+/** What refundkit searches for an account's items and returns. */
+export const collections: RefundCollection[] = catalog.collections.map(({ address }) => ({
+  chainId: catalog.chainId,
+  contract: address,
+}));
+
+export function collectionAt(contract: string): Collection {
+  return catalog.collections.find(({ address }) => isAddressEqual(address, contract as Address))!;
+}
+
+/** An item that refundkit found, with the shop's own name and picture. */
+export function describeItem({ contract, tokenId }: RefundItem): RefundItem {
+  return itemOf(collectionAt(contract), tokenId === undefined ? undefined : BigInt(tokenId));
+}
+
+export function pathOf({ name }: Collection, id: bigint): string {
+  return `#/item/${name.toLowerCase().replaceAll(" ", "-")}/${id}`;
 }

@@ -1,15 +1,30 @@
 import { formatAmount } from "refundkit/core";
+import type { Address } from "viem";
 import { skipHours } from "../actions";
-import { catalog, inCoin, inEther } from "../chain";
-import { useShop } from "../shop-context";
+import { catalog, client, inCoin, inEther, tokenAbi } from "../chain";
+import { useChainValue, useShop } from "../shop-context";
 
 const skips = { "+1 hour": 1, "+1 day": 24, "+1 week": 7 * 24 };
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+async function readBalances(address: Address) {
+  const [ether, coin] = await Promise.all([
+    client.getBalance({ address }),
+    client.readContract({ address: catalog.coin.address, abi: tokenAbi, functionName: "balanceOf", args: [address] }),
+  ]);
+  return { ether, coin };
+}
+
+async function readTime(blockTag: "pending"): Promise<number> {
+  return Number((await client.getBlock({ blockTag })).timestamp) * 1000;
+}
+
 /** What no real shop has: a choice of who you are, and of what time it is. */
 export function Controls({ person, onPersonChange }: { person: string; onPersonChange: (name: string) => void }) {
-  const { wallet, inventory, isBusy, act } = useShop();
-  const holdings = inventory?.holdings;
+  const { wallet, isBusy, act } = useShop();
+  const account = wallet?.account.address;
+  const balances = useChainValue(account, readBalances);
+  const now = useChainValue("pending", readTime);
   return (
     <section className="controls" aria-label="Local chain">
       <div>
@@ -19,14 +34,14 @@ export function Controls({ person, onPersonChange }: { person: string; onPersonC
             <option key={name}>{name}</option>
           ))}
         </select>
-        {holdings && holdings.account === wallet?.account.address && (
+        {balances && (
           <span className="balance">
-            {formatAmount(inEther(holdings.ether))} · {formatAmount(inCoin(holdings.coin))}
+            {formatAmount(inEther(balances.ether))} · {formatAmount(inCoin(balances.coin))}
           </span>
         )}
       </div>
       <div>
-        {inventory && <time>{clock.format(inventory.now)}</time>}
+        {now && <time>{clock.format(now)}</time>}
         <div>
           {Object.entries(skips).map(([label, hours]) => (
             <button key={label} disabled={isBusy} onClick={() => act(() => skipHours(hours))}>

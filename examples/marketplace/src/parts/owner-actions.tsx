@@ -1,43 +1,67 @@
-import { useState } from "react";
-import { ResaleNote } from "refundkit";
+import { type MouseEvent, type ReactNode, useState } from "react";
+import { type RefundItem, ResaleNote } from "refundkit";
 import { formatAmount } from "refundkit/core";
 import { parseEther } from "viem";
 import { give, list } from "../actions";
-import { catalog, inEther } from "../chain";
-import type { Token } from "../inventory";
+import { catalog, collectionAt, inEther, pathOf } from "../chain";
 import { useShop } from "../shop-context";
 
 const RESALE_PRICE = parseEther("0.75");
 
-/** Sell and give away. For anyone but the owner, nothing. */
-export function OwnerActions({ token }: { token: Token }) {
-  const { wallet, isBusy, act } = useShop();
-  const [isSelling, setSelling] = useState(false);
-  if (!wallet || token.owner !== wallet.account.address) return null;
+/** The second click of two may land on a button that the first has put there. */
+const once = (press: () => void) => (event: MouseEvent) => void (event.detail <= 1 && press());
 
-  const { name } = token.item;
-  const friend = catalog.people.find(({ address }) => address !== token.owner)!;
+/** Sell and give away, for a token that the account holds. Each is confirmed first. */
+export function OwnerActions({ item }: { item: RefundItem }) {
+  const { wallet, listings, isBusy, act } = useShop();
+  const [asked, setAsked] = useState<"sell" | "give" | "nothing">();
+  if (!wallet || item.tokenId === undefined) return null;
+
+  const { name } = item;
+  const token = { collection: collectionAt(item.contract), id: BigInt(item.tokenId) };
+  const friend = catalog.people.find(({ address }) => address !== wallet.account.address)!;
   const action = (label: string, change: () => Promise<void>, done: string) => (
-    <button disabled={isBusy} onClick={() => act(change, done).then(() => setSelling(false))}>
+    <button disabled={isBusy} onClick={once(() => act(change, done).then(() => setAsked(undefined)))}>
       {label}
     </button>
   );
+  // The button that had focus has just gone, so the safe choice takes it.
+  const question = (text: ReactNode, yes: ReactNode) => (
+    <div className="confirming">
+      {text}
+      {yes}
+      <button ref={focus} onClick={once(() => setAsked("nothing"))}>
+        Keep it
+      </button>
+    </div>
+  );
 
-  if (token.askingPrice) return action("Stop selling", () => list(wallet, token, 0n), `${name} is off the market.`);
-  if (isSelling) {
+  if (listings?.some(({ path }) => path === pathOf(token.collection, token.id))) {
+    return action("Stop selling", () => list(wallet, token, 0n), `${name} is off the market.`);
+  }
+  if (asked === "sell") {
     const label = `List for ${formatAmount(inEther(RESALE_PRICE))}`;
-    return (
-      <div className="selling">
-        <ResaleNote item={token.item} audience="seller" />
-        {action(label, () => list(wallet, token, RESALE_PRICE), `${name} is on the market.`)}
-        <button onClick={() => setSelling(false)}>Keep it</button>
-      </div>
+    return question(
+      <ResaleNote item={item} audience="seller" />,
+      action(label, () => list(wallet, token, RESALE_PRICE), `${name} is on the market.`),
+    );
+  }
+  if (asked === "give") {
+    return question(
+      <p>{`Give ${name} to ${friend.name}? You can’t take it back, or return it afterwards.`}</p>,
+      action("Yes, give it away", () => give(wallet, token, friend.address), `${friend.name} now has ${name}.`),
     );
   }
   return (
     <>
-      <button onClick={() => setSelling(true)}>Sell</button>
-      {action(`Give to ${friend.name}`, () => give(wallet, token, friend.address), `${friend.name} now has ${name}.`)}
+      <button ref={asked && focus} onClick={once(() => setAsked("sell"))}>
+        Sell
+      </button>
+      <button onClick={once(() => setAsked("give"))}>{`Give to ${friend.name}`}</button>
     </>
   );
+}
+
+function focus(button: HTMLButtonElement | null): void {
+  button?.focus();
 }

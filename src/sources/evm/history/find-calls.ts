@@ -14,7 +14,8 @@ import { readBalance } from "../rpc/calldata.js";
 import { type EvmClient, request } from "../rpc/request.js";
 import { ifKept } from "../transactions/past-blocks.js";
 import { framesOf, readTrace } from "../transactions/payment.js";
-import { lower, type Movement, movementsIn, operationsOf } from "../transactions/receipt-logs.js";
+import { lower, type Movement, movementsIn } from "../dry-run/movements.js";
+import { operationsOf } from "../transactions/receipt-logs.js";
 import { carriedCalls, decodeCall, type FunctionCall, type RefundFunctions } from "./refund-functions.js";
 import { EDITION_TRANSFERS, TRANSFER } from "./transfers.js";
 

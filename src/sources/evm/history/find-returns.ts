@@ -9,7 +9,7 @@ import type {
 import { mapAtMost } from "../../pool.js";
 import type { Chain } from "../chain.js";
 import { accountKey } from "../rpc/address.js";
-import { lower, movementsIn } from "../transactions/receipt-logs.js";
+import { lower, movementsIn } from "../dry-run/movements.js";
 import { TOKEN_EVENTS } from "./find-calls.js";
 import { joinClaims } from "./join-claims.js";
 import { readCollections, splitErrors } from "./read-collections.js";

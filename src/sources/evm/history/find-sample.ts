@@ -5,7 +5,7 @@ import type { Chain } from "../chain.js";
 import { BALANCE, OWNER } from "../dialects/token-views.js";
 import { NOBODY, toAddress } from "../rpc/address.js";
 import { encodeCall } from "../rpc/calldata.js";
-import { movementsIn } from "../transactions/receipt-logs.js";
+import { movementsIn } from "../dry-run/movements.js";
 import { ownershipScan } from "./holdings.js";
 import { type Collection, itemOf, readCollection } from "./read-collections.js";
 import { type Scan, scan } from "./scan.js";

@@ -1,7 +1,7 @@
 import type { Address, RpcLog } from "viem";
 import { BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
 import { encodeCall } from "../rpc/calldata.js";
-import { movementsIn } from "../transactions/receipt-logs.js";
+import { movementsIn } from "../dry-run/movements.js";
 import type { Collection } from "./read-collections.js";
 import { type Scan, scan } from "./scan.js";
 import type { Search } from "./search.js";

@@ -8,7 +8,7 @@ import { NATIVE, NOBODY } from "../rpc/address.js";
 import { request } from "../rpc/request.js";
 import { ifKept } from "../transactions/past-blocks.js";
 import { measurePayment } from "../transactions/payment.js";
-import { movementsIn, totalOf } from "../transactions/receipt-logs.js";
+import { movementsIn, totalOf } from "../dry-run/movements.js";
 import type { MinedTransaction } from "./find-calls.js";
 import type { FunctionCall, RefundFunctions } from "./refund-functions.js";
 

@@ -14,7 +14,8 @@ import { explorerUrlOf } from "../transactions/check.js";
 import { readBlockStatus } from "../transactions/finality.js";
 import { ifKept, readTransaction, requestKnown } from "../transactions/past-blocks.js";
 import { feeOf } from "../transactions/payment.js";
-import { lower, movementsIn, operationsOf, totalOf } from "../transactions/receipt-logs.js";
+import { lower, movementsIn, totalOf } from "../dry-run/movements.js";
+import { operationsOf } from "../transactions/receipt-logs.js";
 import { findCalls, type MinedTransaction } from "./find-calls.js";
 import { itemOf } from "./read-collections.js";
 import { type MinedCalls, readPaid } from "./read-paid.js";
@@ -79,8 +80,10 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
   const { collection, takesNothing, dialect } = functions;
   const isRefund = calls.some(({ signature }) => functions.refunds.includes(signature));
   const taken = isRefund && !takesNothing ? takenLines(mined) : [];
+  // A built-in dialect's claim calls are only guesses.
+  const ownClaims = dialect && !dialect.isBuiltIn ? dialect.claim : [];
   const asksOnly = calls.every(({ signature }) =>
-    dialect?.claim.length ? !dialect.claim.includes(signature) : isRequest(signature),
+    ownClaims.length ? !ownClaims.includes(signature) : isRequest(signature),
   );
   if (!taken.length && asksOnly && !takesNothing) return undefined;
 
@@ -118,8 +121,8 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
     final: status === "final" && !waiting,
     explorerUrl: explorerUrlOf(chain, hash),
   });
-  const isClaim = !taken.length && !asksOnly && !(takesNothing && isRefund && !dialect?.claim.length);
-  return { returned, block, part: isClaim ? "claim" : paysLater || (!measured && !isClaim) ? "request" : "whole" };
+  const isClaim = !taken.length && !asksOnly && !(takesNothing && isRefund && !ownClaims.length);
+  return { returned, block, part: isClaim ? "claim" : paysLater || !measured ? "request" : "whole" };
 }
 
 /** What left the account. A smart account may also have sold or given away others, so its calls must name them. */

@@ -2,7 +2,7 @@ import { type Address, type Hex, type RpcTransaction, toHex } from "viem";
 import type { RefundCollection } from "../../../state/history.js";
 import { request } from "../rpc/request.js";
 import { ifKept, readNonce, readTransactions } from "../transactions/past-blocks.js";
-import { lower } from "../transactions/receipt-logs.js";
+import { lower } from "../dry-run/movements.js";
 import { bisect } from "../transactions/search.js";
 import { type Search, spend } from "./search.js";
 import { areAllNewer } from "./walk-logs.js";
