@@ -1,16 +1,16 @@
 import { useState } from "react";
 import { ListingCard, useRefunds } from "refundkit";
 import { isRefundable } from "refundkit/core";
+import type { Listing } from "../listings";
 import { BuyButton, offerOf } from "../parts/checkout";
 import { Empty, PageHeading } from "../parts/page";
 import { useShop } from "../shop-context";
 
 export function MarketPage() {
-  const { inventory } = useShop();
+  const { listings } = useShop();
   const [isFiltered, setFiltered] = useState(false);
-  const listed = inventory?.tokens.filter(({ askingPrice }) => askingPrice) ?? [];
-  const results = useRefunds(listed.map(({ item }) => item));
-  const shown = listed.filter((_, index) => !isFiltered || isRefundable(results[index]?.state));
+  const refundable = [...useRefundable("primary", isFiltered), ...useRefundable("resale", isFiltered)];
+  const shown = listings?.filter((listing) => !isFiltered || refundable.includes(listing));
 
   return (
     <>
@@ -20,12 +20,27 @@ export function MarketPage() {
           Refundable only
         </label>
       </PageHeading>
-      {inventory && !shown.length && <Empty>Nothing to show here.</Empty>}
+      {shown?.length === 0 && <Empty>Nothing to show here.</Empty>}
       <div className="cards">
-        {shown.map((token) => (
-          <ListingCard key={token.path} {...offerOf(token)} href={token.path} action={<BuyButton token={token} />} />
+        {shown?.map((listing) => (
+          <ListingCard
+            key={listing.path}
+            {...offerOf(listing)}
+            href={listing.path}
+            action={<BuyButton listing={listing} />}
+          />
         ))}
       </div>
     </>
   );
+}
+
+/** The filter asks as the cards do, so that it agrees with their badges, in view or not. */
+function useRefundable(sale: "primary" | "resale", check: boolean): Listing[] {
+  const listings = useShop().listings?.filter((listing) => offerOf(listing).sale === sale) ?? [];
+  const results = useRefunds(
+    listings.map(({ item }) => item),
+    { sale, check },
+  );
+  return listings.filter((_, place) => isRefundable(results[place]));
 }

@@ -1,10 +1,8 @@
 import { type Address, maxUint256, type RpcLog } from "viem";
-import { RefundError } from "../../../state/error.js";
 import type { RefundAmount } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { callViews } from "../lens/call-views.js";
-import { type Currency, currencyOn, currencySubject, nativeCurrency } from "../read/currency.js";
-import { NATIVE, NOBODY } from "../rpc/address.js";
+import { nativeCurrency, readCurrency } from "../read/currency.js";
+import { NATIVE } from "../rpc/address.js";
 import { request } from "../rpc/request.js";
 import { ifKept } from "../transactions/past-blocks.js";
 import { measurePayment } from "../transactions/payment.js";
@@ -68,11 +66,4 @@ async function measure(chain: Chain, mined: MinedCalls, token: Address, logged: 
   if (new Set(calls.map(({ data }) => data)).size < calls.length) return undefined;
   const sums = await Promise.all(calls.map((call) => measureCall(call, null)));
   return sums.includes(undefined) ? undefined : sums.reduce((total, sum) => total! + sum!);
-}
-
-async function readCurrency(chain: Chain, coin: Address): Promise<Currency | undefined> {
-  const [reply] = (await callViews(chain, [currencySubject(chain, coin)], NOBODY, "latest")).replies;
-  if (!(reply instanceof RefundError)) return currencyOn(chain, coin, reply!.results);
-  if (reply.code === "unreachable") throw reply;
-  return undefined;
 }

@@ -2,15 +2,12 @@ import { RefundError } from "../../../state/error.js";
 import type { RefundCollection, RefundFoundItems, RefundSample } from "../../../state/history.js";
 import type { RefundItem } from "../../../state/types.js";
 import { ask, askOne, unreadable } from "../ask.js";
-import { type Chain, lookUp } from "../chain.js";
+import type { Chain } from "../chain.js";
 import { readContracts } from "../contracts.js";
 import { type Hash, subjectOf } from "../identity.js";
 import { balanceOf, pushBytes, pushHash, pushInteger, type Script, view } from "../script.js";
 import { asBytes, asHash, asInteger, asList, type StackItem } from "../stack.js";
-
-interface TrackedBalances {
-  balance: { assethash: Hash; tokens: { tokenid: string }[] }[];
-}
+import { listTransfers } from "./transfers.js";
 
 // Each step of an iterator costs about 0.013 GAS, and nodes allow a script 10 or more.
 const MOST_LISTED = 500;
@@ -39,7 +36,6 @@ export async function findItems(
   );
 
   const found: Required<RefundFoundItems> = { items: [], complete: true, errors: [] };
-  let tracked: TrackedBalances | undefined;
   for (const [place, collection] of collections.entries()) {
     const hash = hashes[place]!;
     const answer = answers[place]!;
@@ -51,17 +47,23 @@ export async function findItems(
     } else if (!isNft(hash)) {
       if (balance) found.items.push(itemOf(collection));
     } else {
-      let ids = idsIn((answer as StackItem[])[1]);
-      if (ids.length < balance) {
-        tracked ??= await lookUp<TrackedBalances>(chain, "getnep11balances", account).catch(() => undefined);
-        const tokens = tracked?.balance.find(({ assethash }) => assethash === hash)?.tokens ?? [];
-        ids = [...new Set([...ids, ...tokens.map(({ tokenid }) => tokenid)])];
-      }
+      const ids = idsIn((answer as StackItem[])[1]);
+      if (ids.length < balance) ids.push(...(await findReceived(chain, hash, account, ids)));
       found.items.push(...ids.map((id) => itemOf(collection, id)));
       found.complete &&= ids.length === Number(balance);
     }
   }
   return found;
+}
+
+/** The other tokens that the account has ever received and still holds. None, on a node with no index of transfers. */
+async function findReceived(chain: Chain, contract: Hash, account: Hash, known: string[]): Promise<string[]> {
+  const { received = [] } = (await listTransfers(chain, "nep11", account).catch(() => undefined)) ?? {};
+  const others = new Set(received.flatMap(({ assethash, tokenid }) => (assethash === contract && tokenid) || []));
+  for (const id of known) others.delete(id);
+  const questions = [...others].map((id) => ({ contract, calls: [view(contract, "ownerOf", pushBytes(id))] }));
+  const { answers } = await ask(chain, questions);
+  return [...others].filter((_, place) => Array.isArray(answers[place]) && asHash(answers[place][0]) === account);
 }
 
 /** Only a NEP-11 token with the optional `tokens` method can name one. */

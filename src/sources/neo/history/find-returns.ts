@@ -17,6 +17,7 @@ import { GAS, pushHash, pushText } from "../script.js";
 import { explorerUrlOf } from "../ticket.js";
 import { amountOf, learnUnits } from "../units.js";
 import { itemOf } from "./find-items.js";
+import { listTransfers, type Transfers } from "./transfers.js";
 
 interface Transaction {
   script: string;
@@ -26,16 +27,8 @@ interface Transaction {
   blocktime?: number;
 }
 
-interface Transfers {
-  sent: { assethash: Hash; txhash: string; blockindex: number }[];
-  received: unknown[];
-}
-
 /** The returns of the transactions that have been read, by hash and contract. A block is final, so they never change. */
 type Cursor = Map<string, RefundChainReturn | null>;
-
-const MOST_TRANSFERS_LISTED = 1_000;
-const YEAR = 31_557_600_000;
 
 /** Reads each transaction in which the node's index of transfers shows a token leaving the account. */
 export async function findReturns(
@@ -48,16 +41,16 @@ export async function findReturns(
   const hashes = collections.map((collection) => subjectOf(collection).contract);
   const contracts = await readContracts(chain, hashes);
   const errors: RefundFoundChainReturns["errors"] = [];
-  const lists = new Map<string, Promise<Transfers["sent"]>>();
+  const lists = new Map<string, Transfers>();
   const candidates = new Map<string, { hash: string; collection: RefundCollection }>();
 
   for (const [place, collection] of collections.entries()) {
     const contract = contracts.get(hashes[place]!)!;
     if (contract instanceof RefundError) errors.push({ collection, error: contract });
     if (contract instanceof RefundError || !contract.refunds) continue;
-    const method = contract.isNft ? "getnep11transfers" : "getnep17transfers";
-    if (!lists.has(method)) lists.set(method, listSent(chain, method, account, 1, Date.now() + YEAR));
-    for (const { assethash, txhash: hash, blockindex } of await lists.get(method)!) {
+    const standard = contract.isNft ? "nep11" : "nep17";
+    if (!lists.has(standard)) lists.set(standard, await listTransfers(chain, standard, account));
+    for (const { assethash, txhash: hash, blockindex } of lists.get(standard)!.sent) {
       const isSought = assethash === hashes[place] && blockindex >= Number(collection.fromBlock ?? 0);
       if (isSought) candidates.set(`${hash} ${assethash}`, { hash, collection });
     }
@@ -73,24 +66,6 @@ export async function findReturns(
   });
   const returns = [...cursor.values()].flatMap((found) => found ?? []).sort((a, b) => b.endedAt - a.endedAt);
   return { returns, complete: !errors.length && unread.every(([key]) => cursor.has(key)), errors, cursor };
-}
-
-/** A node lists only so many transfers at once, so a full list is asked for again in halves. */
-async function listSent(
-  chain: Chain,
-  method: string,
-  account: Hash,
-  from: number,
-  to: number,
-): Promise<Transfers["sent"]> {
-  const transfers = await lookUp<Transfers>(chain, method, account, from, to);
-  if (!transfers) throw new RefundError("unreachable", `The node has no ${method}. Use one that tracks tokens.`);
-  if (transfers.sent.length + transfers.received.length < MOST_TRANSFERS_LISTED || to - from < 2) return transfers.sent;
-  const middle = Math.floor((from + to) / 2);
-  return [
-    ...(await listSent(chain, method, account, middle, to)),
-    ...(await listSent(chain, method, account, from, middle)),
-  ];
 }
 
 /** A return's script is nothing but `refund` calls for exactly what left the signer. */
