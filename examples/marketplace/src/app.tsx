@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { RefundProvider } from "refundkit";
-import { evmSource } from "refundkit/evm";
+import { defineDialect, evmSource } from "refundkit/evm";
 import { catalog, client, walletOf } from "./chain";
 import { ItemPage } from "./pages/item";
 import { MarketPage } from "./pages/market";
@@ -13,9 +13,9 @@ import { ShopProvider, useShop } from "./shop-context";
 
 const source = evmSource({
   clients: [client],
-  // Nothing on a token points to a second contract, so that is the one thing that refundkit has to be told.
-  contracts: catalog.collections.flatMap(({ address, refundContract }) =>
-    refundContract ? { contract: address, refundContract } : [],
+  // All else is detected. Nothing on a token points to a second contract, and a kept ticket looks like a rebate.
+  contracts: catalog.collections.flatMap(({ address, refundContract, dialect }) =>
+    refundContract || dialect ? { contract: address, refundContract, dialect: dialect && defineDialect(dialect) } : [],
   ),
 });
 

@@ -1,7 +1,8 @@
 import type { RefundTermsOffer } from "refundkit";
+import type { DialectDefinition } from "refundkit/evm";
 import type { Address } from "viem";
 
-/** What the shop's back end knows. None of it tells refundkit how a contract works: that is read from the chain. */
+/** What the shop's back end knows. */
 export interface Catalog {
   chainId: number;
   rpcUrl: string;
@@ -40,6 +41,8 @@ export interface Collection {
   isSale?: boolean;
   /** Where its refunds are made, if that is a second contract. */
   refundContract?: Address;
+  /** How its refund works, where that cannot be detected. */
+  dialect?: DialectDefinition;
   /** What the seller advertises. A collection with terms is on the mint page. */
   terms?: RefundTermsOffer;
 }

@@ -7,9 +7,9 @@ import type {
   RefundSearchOptions,
 } from "../../../state/history.js";
 import { mapAtMost } from "../../pool.js";
-import { AT_ONCE, type Chain, type Execution, lookUp } from "../chain.js";
+import { AT_ONCE, type Chain, type Contract, type Execution, lookUp } from "../chain.js";
 import { fromBase64 } from "../bytes.js";
-import { type Contract, readContracts } from "../contracts.js";
+import { readContracts } from "../contracts.js";
 import { type Hash, subjectOf } from "../identity.js";
 import { scriptOf } from "../order.js";
 import { movementsOf, paymentOf } from "../payout.js";
