@@ -1,12 +1,14 @@
 import type { Meta } from "@storybook/react-vite";
 import { AddToCalendar, type AddToCalendarProps } from "refundkit";
-import { type Sampled, sampled } from "../support/sampled.js";
+import { sampled } from "../support/sampled.js";
 
 export default {
-  ...sampled<AddToCalendarProps>("AddToCalendar", (props) => <AddToCalendar {...props} />),
+  ...sampled<AddToCalendarProps>("AddToCalendar", (props) => <AddToCalendar {...props} />, {
+    shows: ["deadlineInDays"],
+  }),
   title: "Components/AddToCalendar",
   component: AddToCalendar,
   tags: ["autodocs"],
-} satisfies Meta<Sampled<AddToCalendarProps>>;
+} satisfies Meta;
 
 export { Open } from "../support/states.js";

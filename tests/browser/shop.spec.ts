@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { parseEther } from "viem";
+import { compile } from "../../scripts/solidity.mjs";
 import { DAY } from "../support/evm";
 import { watchIncome } from "../support/evm-shop";
 import { button, part, test } from "./shop-fixture";
@@ -69,7 +70,7 @@ test("the button turns into Final sale, with its date, as the chain passes the d
 
   // Behind the page's back: refundkit has to notice by itself.
   await shop.evm.travel(12 * DAY);
-  await expect(part(panel, "button")).toHaveText(`Final sale Returns closed ${date}`);
+  await expect(part(panel, "button")).toHaveText(`Final sale · Returns closed ${date}`);
   await expect(button(panel, "Request return")).toBeHidden();
   await expect(part(panel, "countdown")).toBeHidden();
 });
@@ -99,7 +100,7 @@ test("no page scrolls sideways at 320 px", async ({ page, shop }) => {
 
 test("a checkout asks for a wallet first, and says why a listing cannot be bought", async ({ page, shop }) => {
   const { evm, catalog, contracts, dialog } = shop;
-  const market = evm.at("Market", catalog.market);
+  const market = evm.at(compile("scripts/shop/Market.sol").Market.abi, catalog.market);
   await contracts.Dune.write("approve", [catalog.market, 4n], { from: evm.buyer });
   await market.write("list", [contracts.Dune.address, 4n, 1n], { from: evm.buyer });
   const head = await evm.client.getBlockNumber();

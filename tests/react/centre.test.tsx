@@ -26,7 +26,7 @@ const namesIn = (group: string) =>
   );
 const row = (name: string) => within(screen.getByLabelText(name));
 const press = async (name: string | RegExp, scope = screen) => {
-  const enabled = () => scope.getByText(name, { selector: "button:not([aria-disabled=true])" });
+  const enabled = () => scope.getByText(name, { selector: "button:not(:disabled, [aria-disabled=true])" });
   fireEvent.click(await waitFor(enabled));
 };
 

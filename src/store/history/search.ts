@@ -85,7 +85,10 @@ export async function searchChains<Found>(
       };
 
       const before = Promise.resolve(cursors.get(key));
-      const searching = before.then((cursor) => searchChain(own, { ...search, cursor, onProgress: show }));
+      const searching = before.then((cursor) => {
+        search.signal?.throwIfAborted();
+        return searchChain(own, { ...search, cursor, onProgress: show });
+      });
       cursors.delete(key);
       cursors.set(
         key,
