@@ -28,5 +28,7 @@ export type { ParsedQuantity, QuantityOptions, QuantityProblem } from "./copy/qu
 export type { StripAction, StripText } from "./copy/strip.js";
 export { describeResale, describeResaleLine } from "./copy/terms.js";
 export type { RefundCopy, RefundWording, RefundWords } from "./copy/types.js";
+export { describeReceipt, type ReceiptSubject, type ReceiptText } from "./copy/receipt.js";
+export { createReminder, type ReminderOptions } from "./copy/reminder.js";
 export { checkVocabulary } from "./copy/vocabulary.js";
 export type { VocabularyViolation } from "./copy/vocabulary.js";
