@@ -129,3 +129,9 @@ it("splits a batch that is over the gas cap into as few as fit", async () => {
   expect(used.filter((gas) => gas > CAP)).toEqual([]);
   expect(BigInt(used.length)).toBe(used.reduce((sum, gas) => sum + gas) / CAP + 1n);
 });
+
+it("splits a batch that its contract finds too long", async () => {
+  const { plan, received } = await openShop(evm).giveBack(await sellMany("ShortBatch", 7));
+  expect(plan.calls.map(({ lines }) => lines.length)).toEqual([3, 3, 1]);
+  expect(received).toBe((7n * PRICE) / 10n);
+});

@@ -144,6 +144,23 @@ describe("approving a second contract first", () => {
     expect(await token.read("allowance", [evm.buyer, desk.address])).toBe(earlier);
   });
 
+  it("spends an earlier allowance that the coin will not let it raise", async () => {
+    const token = await evm.deploy("StrictAllowanceToken", [evm.buyer]);
+    const desk = await evm.deploy("TokenDesk", [token.address, zeroAddress, PRICE]);
+    await evm.test.setBalance({ address: desk.address, value: PRICE });
+    await token.write("approve", [desk.address, 3n * ONE], { from: evm.buyer });
+    const shop = openShop(evm, { contracts: [{ contract: token.address, refundContract: desk.address }] });
+    expect((await shop.giveBack([{ item: token.item(), quantity: ONE }])).received).toBe(PRICE);
+  });
+
+  it("takes back an edition's approval after the buyer has put that off", async () => {
+    const { token, desk, item, contracts } = await sellWithDesk(evm, "erc1155");
+    const { store, giveBack } = shopThatDeclines(3, { contracts });
+    expect(await giveBack([{ item }])).toMatchObject({ endings: [{ approvalStands: true }], received: 5n * PRICE });
+    expect(await store.revokeApproval(item)).toMatchObject({ ...COMPLETED, paid: { value: 5n * PRICE } });
+    expect(await isOperator(token, desk)).toBe(false);
+  });
+
   it("approves nothing if the return would then fail", async () => {
     const { desk, item, contracts } = await sellWithDesk(evm, "erc721");
     await evm.test.setBalance({ address: desk.address, value: 1n });
@@ -223,6 +240,17 @@ describe("paid later", () => {
     const income = await watchIncome(evm, evm.buyer, coin);
     expect(await shop.store.claim(item)).toMatchObject(COMPLETED);
     expect(await income()).toBe(PRICE);
+  });
+
+  it("sends nothing for a claim that was collected elsewhere", async () => {
+    const { sale, item } = await sellShape(evm, "RequestNft", { more: [DAY, true] });
+    const shop = openShop(evm);
+    await shop.giveBack([{ item }]);
+    await evm.travel(DAY);
+    await sale.write("claimRefund", [1n], { from: evm.buyer });
+    const nonce = await evm.client.getTransactionCount({ address: evm.buyer });
+    expect((await shop.store.claim(item))?.step).not.toBeOneOf(["waiting", "claimable"]);
+    expect(await evm.client.getTransactionCount({ address: evm.buyer })).toBe(nonce);
   });
 
   it("costs two calls for each further item that is checked", async () => {

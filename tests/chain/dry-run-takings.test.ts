@@ -65,6 +65,14 @@ describe.for([
     );
   });
 
+  it("refuses a refund that takes more than the quantity named", async () => {
+    const token = await evm.deploy("TakesAllTokens");
+    await token.write("buy", [], { from: evm.buyer, value: PRICE });
+    const shop = await shopOn(quirk);
+    expect(await shop.refusal(token.item(), PRICE / 2n)).toBe("takes-other");
+    expect(await shop.refusal(token.item(), PRICE)).toBeUndefined();
+  });
+
   it("refuses a call that pays and takes nothing, and names the setting", async () => {
     const { sale, item } = await sellNft(evm, "DoesMore");
     await sale.write("leaveToken");

@@ -4,6 +4,7 @@ pragma solidity ^0.8.24;
 // Returns that move something other than what their views promise.
 
 import {ERC1155} from "@openzeppelin/contracts/token/ERC1155/ERC1155.sol";
+import {ERC20} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
 import {NftSale} from "./NftSale.sol";
 
 abstract contract TakingsSale is NftSale {
@@ -145,5 +146,42 @@ contract BoundNft is TakingsSale {
     function refund(uint256 id) external {
         takeBack(id);
         pay(msg.sender, price);
+    }
+}
+
+/// Its batch takes three tokens at most.
+contract ShortBatch is TakingsSale {
+    constructor(address c, uint256 p, uint256 w) TakingsSale(c, p, w) {}
+
+    function refund(uint256[] calldata ids) external {
+        require(ids.length <= 3, "Too long");
+        for (uint256 i; i < ids.length; i++) takeBack(ids[i]);
+        pay(msg.sender, price * ids.length);
+    }
+}
+
+/// Whatever quantity is asked for, it takes all that the caller has.
+contract TakesAllTokens is ERC20("All", "ALL") {
+    uint256 public immutable refundDeadlineOf = block.timestamp + 14 days;
+
+    function buy() external payable {
+        _mint(msg.sender, msg.value);
+    }
+
+    function refund(uint256 amount) external {
+        _burn(msg.sender, balanceOf(msg.sender));
+        payable(msg.sender).transfer(amount);
+    }
+}
+
+/// As with Tether, an allowance can be changed only from 0 or to 0.
+contract StrictAllowanceToken is ERC20("Strict", "STRICT") {
+    constructor(address holder) {
+        _mint(holder, 5 ether);
+    }
+
+    function approve(address spender, uint256 amount) public override returns (bool) {
+        require(amount == 0 || allowance(msg.sender, spender) == 0);
+        return super.approve(spender, amount);
     }
 }

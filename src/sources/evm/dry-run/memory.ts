@@ -1,9 +1,9 @@
 import type { Address, Hex } from "viem";
+import { SeenBlocks } from "../../../state/seen-blocks.js";
 import type { Chain } from "../chain.js";
 import type { Currency } from "../read/currency.js";
 import type { ItemResults } from "../read/item-results.js";
 import type { TimedReading } from "../read/read.js";
-import type { Moment } from "../time/clock.js";
 import type { Timeline } from "../time/timeline.js";
 
 export interface ReadItem {
@@ -56,6 +56,10 @@ class Cache<Value> {
     if (this.#entries.size > MOST_ENTRIES) this.#entries.delete(this.#entries.keys().next().value!);
   }
 
+  clear(): void {
+    this.#entries.clear();
+  }
+
   /** Asks once for all who want the same. A failure is not kept. */
   share<Answer>(this: Cache<Promise<Answer>>, key: string, ask: () => Promise<Answer>): Promise<Answer> {
     const known = this.get(key);
@@ -77,17 +81,17 @@ class Memory {
   /** Contracts count blocks as the node does, which they do not on Arbitrum. */
   countsNodeBlocks = false;
   // It lapses, so that a development chain that has gone back to a snapshot is not waited for for good.
-  readonly #newest = new Cache<Moment>(MINUTE);
+  readonly #newest = new Cache<number>(MINUTE);
+  #seen = new SeenBlocks();
   #heightBeforeReset = 0;
 
   keep({ timeline, findings }: TimedReading): void {
-    const { head } = timeline.present;
-    const newest = this.#newest.get("head") ?? head;
-    // A lower block with a later time is on a chain that has started again.
-    const isReset = head.number < newest.number && head.timestamp > newest.timestamp;
-    if (isReset) this.#heightBeforeReset = newest.number;
-    else if (head.number < newest.number) return;
-    this.#newest.set("head", head);
+    const { number: height, timestamp } = timeline.present.head;
+    const head = { height, minedAt: timestamp * 1000 };
+    if (this.#seen.isReset(head)) this.#forget();
+    if (height < this.lowestHeight()) return;
+    this.#seen.add(head);
+    this.#newest.set("height", height);
 
     for (const itemResults of findings.slice(-MOST_ENTRIES)) {
       if (itemResults instanceof Error) continue;
@@ -98,7 +102,13 @@ class Memory {
 
   /** The lowest block at which a dry run counts, given the newest that the caller has seen. */
   lowestHeight(seenByCaller = 0): number {
-    return Math.max(this.#newest.get("head")?.number ?? 0, seenByCaller > this.#heightBeforeReset ? seenByCaller : 0);
+    return Math.max(this.#newest.get("height") ?? 0, seenByCaller > this.#heightBeforeReset ? seenByCaller : 0);
+  }
+
+  #forget(): void {
+    this.#heightBeforeReset = this.lowestHeight();
+    this.#seen = new SeenBlocks();
+    for (const cache of [this.items, this.contracts, this.coins, this.sales, this.lookups, this.#newest]) cache.clear();
   }
 }
 
