@@ -249,7 +249,9 @@ describe("paid later", () => {
     await evm.travel(DAY);
     await sale.write("claimRefund", [1n], { from: evm.buyer });
     const nonce = await evm.client.getTransactionCount({ address: evm.buyer });
-    expect((await shop.store.claim(item))?.step).not.toBeOneOf(["waiting", "claimable"]);
+    await shop.store.claim(item);
+    void shop.store.refresh();
+    await expect.poll(() => shop.store.returns()[0]?.state).toMatchObject(COMPLETED);
     expect(await evm.client.getTransactionCount({ address: evm.buyer })).toBe(nonce);
   });
 
