@@ -71,6 +71,8 @@ describe("verifyReturn", () => {
   });
 
   it("tells a call that did nothing from one that took the item and paid nothing", async () => {
+    const pretender = (await sellNft(evm, "PretendingNft")).sale;
+    expect(await verify(pretender, await send(pretender, "refund", 1n))).toBeNull();
     const { sale } = await sellNft(evm, "TrickyNft");
     await behave(sale, "SkipsInSilence");
     expect(await verify(sale, await send(sale, "refund", 1n))).toBeNull();
@@ -221,6 +223,7 @@ describe("explain", () => {
     expect(await store.explain(item, { account: evm.other })).toMatchObject({
       holder: evm.buyer.toLowerCase(),
       reason: "not-owner",
+      payout: { value: PRICE },
       text: expect.stringContaining("doesn’t hold the item"),
     });
 

@@ -40,6 +40,16 @@ contract LookalikeNft is TimedNft {
     }
 }
 
+/// Its refund logs all that a real one would, and does nothing.
+contract PretendingNft is TimedNft {
+    constructor(address c, uint256 p, uint64 w) TimedNft(c, p, w) {}
+
+    function refund(uint256 id) public override {
+        emit Transfer(msg.sender, address(0), id);
+        emit Refund(id, msg.sender, price);
+    }
+}
+
 /// Buys an approved token from its holder, and returns it in the same transaction.
 contract Flipper {
     receive() external payable {}

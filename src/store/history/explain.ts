@@ -5,6 +5,7 @@ import { deriveRefundState } from "../../state/derive.js";
 import { RefundError, toRefundError } from "../../state/error.js";
 import type { RefundItemDetails } from "../../state/history.js";
 import type { RefundSource } from "../../state/source.js";
+import { outlookOf } from "../../state/trials.js";
 import type { RefundItem, RefundPlan, RefundReason, RefundState } from "../../state/types.js";
 import { fromChain } from "./merge.js";
 import type { RefundExplanation } from "./types.js";
@@ -31,16 +32,19 @@ export async function explain(
 
   let error: RefundError | undefined;
   const keepError = (cause: unknown): undefined => void (error ??= toRefundError(cause));
-  const [plan, outlook] = await Promise.all([
-    account && facts!.isHolder ? source.prepare([{ item }], { account }).catch(keepError) : undefined,
-    source.inspect?.(item, { account }).catch(keepError),
+  // What a return would pay is worth knowing even if the customer is not the one who can make it.
+  const payee = facts!.isHolder ? account : details.holder;
+  const [plan, [trials] = []] = await Promise.all([
+    payee ? source.prepare([{ item }], { account: source.accountKey(payee) }).catch(keepError) : undefined,
+    source.dryRun?.([{ item, sale: "resale" }], { account }).catch(keepError),
   ]);
-  const refusal = plan?.refused[0]?.reason;
+  const refusal = facts!.isHolder ? plan?.refused[0]?.reason : undefined;
   const state = deriveRefundState({
     now,
     // A burned token reads like one that was never minted, until its return is found.
     facts: returned && !returned.waiting && !details.holder ? { ...facts!, used: true } : facts,
     terms: item.terms,
+    trials,
     connected: !!account,
     verdict: refusal ? { blocked: refusal } : plan ? "eligible" : "unavailable",
   });
@@ -60,7 +64,7 @@ export async function explain(
     state,
     reason,
     text: [...new Set(sentences)].join(" "),
-    resale: outlook?.resale ?? "unknown",
+    resale: outlookOf(trials ?? {}).resale,
     error,
   });
 }

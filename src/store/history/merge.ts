@@ -41,7 +41,8 @@ export function mergeReturns(
     const twin = named[place] ?? (own.state.status === "rejected" ? undefined : take(own, (found) => fits(own, found)));
     if (!twin) return own;
     const known = fromChain(twin);
-    const learntPayment = own.state.status === "pending" && own.state.step === "completed" && !own.paid && twin.paid;
+    const hasEnded = own.state.status !== "pending" || own.state.step === "completed";
+    const learntPayment = hasEnded && !own.paid && !!twin.paid?.value;
     const learntFee = twin.fee && (!own.fee || (own.feeEstimated && !own.transactions));
     return defined({
       ...known,

@@ -133,7 +133,8 @@ function methodOf<Name extends keyof RefundHistorySource>(
 
 /** An outage must not read as an empty list. */
 function throwIfNothingWasRead(found: unknown[], { errors }: RefundSearchResult, collections: number): void {
-  if (!found.length && errors && errors.length >= collections) throw errors[0]!.error;
+  const failures = errors?.filter(({ error }) => error.code !== "unconfirmed") ?? [];
+  if (!found.length && failures.length && failures.length >= collections) throw failures[0]!.error;
 }
 
 function withRefundError<Result>(answer: Promise<Result>): Promise<Result> {

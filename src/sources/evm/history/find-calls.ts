@@ -1,13 +1,4 @@
-import {
-  type Address,
-  type Hex,
-  pad,
-  type RpcTransaction,
-  type RpcTransactionReceipt,
-  toEventSelector,
-  toHex,
-  zeroAddress,
-} from "viem";
+import { type Address, type Hex, pad, type RpcTransaction, type RpcTransactionReceipt, toHex, zeroAddress } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { NATIVE } from "../rpc/address.js";
 import { readBalance } from "../rpc/calldata.js";
@@ -17,20 +8,12 @@ import { framesOf, readTrace } from "../transactions/payment.js";
 import { lower, type Movement, movementsIn } from "../dry-run/movements.js";
 import { operationsOf } from "../transactions/receipt-logs.js";
 import { carriedCalls, decodeCall, type FunctionCall, type RefundFunctions } from "./refund-functions.js";
-import { EDITION_TRANSFERS, TRANSFER } from "./transfers.js";
+import { isTokenCall, TOKEN_EVENTS } from "./transfers.js";
 
 export interface MinedTransaction {
   transaction: RpcTransaction;
   receipt: RpcTransactionReceipt;
 }
-
-/** What any token logs, whether or not it has refunds. */
-export const TOKEN_EVENTS: Hex[] = [
-  TRANSFER,
-  ...EDITION_TRANSFERS,
-  toEventSelector("Approval(address,address,uint256)"),
-  toEventSelector("ApprovalForAll(address,address,bool)"),
-];
 
 /** The calls to the refund functions that a successful transaction made. Throws where the node cannot show them. */
 export async function findCalls(
@@ -44,6 +27,10 @@ export async function findCalls(
   const direct = to && lower(to) === functions.target && decodeCall(functions, lower(from), lowerHex(input));
   if (direct) return { calls: [direct].filter(isForAccount), isDirect: direct.account === lower(from) };
 
+  // The account's own plain transfer needs no trace, and a fungible token's history is full of them.
+  if (only === lower(from) && to && lower(to) === functions.collection.address && isTokenCall(input)) {
+    return { calls: [], isDirect: true };
+  }
   const trace = await readTrace(client, hash);
   const calls = trace
     ? framesOf(trace)

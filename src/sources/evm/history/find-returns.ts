@@ -10,12 +10,13 @@ import { mapAtMost } from "../../pool.js";
 import type { Chain } from "../chain.js";
 import { accountKey } from "../rpc/address.js";
 import { lower, movementsIn } from "../dry-run/movements.js";
-import { TOKEN_EVENTS } from "./find-calls.js";
+import { readBlockStatus } from "../transactions/finality.js";
 import { joinClaims } from "./join-claims.js";
 import { readCollections, splitErrors } from "./read-collections.js";
 import { type Found, readMined, readReturns } from "./read-returns.js";
 import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
 import { type Search, spend, startSearch } from "./search.js";
+import { TOKEN_EVENTS } from "./transfers.js";
 import { hasSeenAll, type LogCursor, walkLogs } from "./walk-logs.js";
 import { type SentCursor, walkSent } from "./walk-sent.js";
 
@@ -103,7 +104,8 @@ export async function searchReturns(
       if (!functions || (place > 0 && search.budget.requests <= 0)) return;
       settled.add(candidate);
       try {
-        spend(search, 2);
+        spend(search);
+        if (await stillStands(search, candidate)) return;
         const mined = await readMined(search, candidate.hash).catch((error: unknown) => {
           // Its block was replaced. If it is mined again, its logs will name it again.
           if (candidate.found && error instanceof RefundError) candidates.delete(key);
@@ -151,6 +153,14 @@ export async function searchReturns(
   });
   const areAllRead = [...candidates.values()].every((candidate) => candidate.found);
   return { found: found(), complete: !!isWalked && areAllRead && !errors.size, errors };
+}
+
+/** For one that has been read, and waits for nothing but finality, a look at its block is enough. */
+async function stillStands({ chain }: Search, { found }: Candidate): Promise<boolean> {
+  if (!found?.length || found.some(({ returned }) => returned.waiting)) return false;
+  const status = await readBlockStatus(chain.client, found[0]!);
+  if (status === "final") for (const each of found) each.returned = { ...each.returned, final: true };
+  return status === "final" || status === "mined";
 }
 
 /** A token that leaves the account, or any event of the contract's own that names it. */

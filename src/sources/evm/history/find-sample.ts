@@ -7,7 +7,7 @@ import { NOBODY, toAddress } from "../rpc/address.js";
 import { encodeCall } from "../rpc/calldata.js";
 import { movementsIn } from "../dry-run/movements.js";
 import { ownershipScan } from "./holdings.js";
-import { type Collection, itemOf, readCollection } from "./read-collections.js";
+import { type Collection, isBuyer, itemOf, readCollection } from "./read-collections.js";
 import { type Scan, scan } from "./scan.js";
 import { DEFAULT_BUDGET, type Search, startSearch } from "./search.js";
 import { transfersFilter } from "./transfers.js";
@@ -20,7 +20,6 @@ interface Guess {
 }
 
 const MOST_GUESSES = 50;
-const DEAD = toAddress(0xdeadn);
 
 /** The latest purchases come first, since theirs are the windows most likely to be open. */
 export async function findSample(
@@ -84,8 +83,4 @@ async function confirm(search: Search, collection: Collection, guesses: Guess[])
     if (holder && isBuyer(collection, holder)) return { item: itemOf(collection, id), holder, complete: true };
   }
   return undefined;
-}
-
-export function isBuyer({ address }: Collection, holder: Address): boolean {
-  return ![zeroAddress, DEAD, address].includes(holder);
 }

@@ -1,4 +1,4 @@
-import { type Address, toHex } from "viem";
+import { type Address, toHex, zeroAddress } from "viem";
 import { RefundError } from "../../../state/error.js";
 import type { RefundCollection } from "../../../state/history.js";
 import type { RefundItem } from "../../../state/types.js";
@@ -8,7 +8,7 @@ import { callViews } from "../lens/call-views.js";
 import { createTable } from "../lens/codec.js";
 import { viewCall } from "../lens/view-call.js";
 import { type Currency, currencyOn, textOf } from "../read/currency.js";
-import { contractOf } from "../rpc/address.js";
+import { contractOf, toAddress } from "../rpc/address.js";
 import { type Search, spend } from "./search.js";
 
 /** What one look at a collection shows, whatever its refunds are. */
@@ -97,4 +97,9 @@ export function splitErrors(
 export function itemOf({ chainId, contract, name }: RefundCollection, tokenId?: bigint): RefundItem {
   if (tokenId === undefined) return { chainId, contract, ...(name && { name }) };
   return { chainId, contract, tokenId, ...(name && { name: `${name} #${tokenId}` }) };
+}
+
+/** Not a place where tokens are burned, nor the contract itself. */
+export function isBuyer({ address }: Collection, holder: Address): boolean {
+  return ![zeroAddress, toAddress(0xdeadn), address].includes(holder);
 }

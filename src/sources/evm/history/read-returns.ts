@@ -14,24 +14,23 @@ import { explorerUrlOf } from "../transactions/check.js";
 import { readBlockStatus } from "../transactions/finality.js";
 import { ifKept, readTransaction, requestKnown } from "../transactions/past-blocks.js";
 import { feeOf } from "../transactions/payment.js";
-import { lower, movementsIn, totalOf } from "../dry-run/movements.js";
+import { lower, movementsIn } from "../dry-run/movements.js";
 import { operationsOf } from "../transactions/receipt-logs.js";
 import { findCalls, type MinedTransaction } from "./find-calls.js";
-import { itemOf } from "./read-collections.js";
 import { type MinedCalls, readPaid } from "./read-paid.js";
 import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
-import { type Search, spend } from "./search.js";
+import { hasReallyLeft, namedLines, takenLines, wentToSeller } from "./returned-lines.js";
+import type { Search } from "./search.js";
+import { isTokenCall } from "./transfers.js";
 
 /** One account's part in one transaction. */
 export interface Found {
   returned: RefundChainReturn;
   block: number;
+  blockHash: Hash;
   /** `request`: the item went back, and the money comes by a claim. `claim`: it came, for the ids in `lines`, if any. */
   part: "whole" | "request" | "claim";
 }
-
-// About as many as the reads below take together.
-const REQUESTS_PER_RETURN = 8;
 
 export async function readMined({ chain }: Search, hash: Hash): Promise<MinedTransaction> {
   const [transaction, receipt] = await Promise.all([
@@ -57,7 +56,6 @@ export async function readReturns(
   const [functions] =
     general.dialect || moved?.id === undefined ? [general] : await readRefundFunctions(search, [collection], moved.id);
 
-  spend(search);
   const { calls, isDirect } = await findCalls(search.chain.client, functions!, mined, only);
   const found: Found[] = [];
   for (const account of new Set(calls.map((each) => each.account))) {
@@ -80,6 +78,7 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
   const { collection, takesNothing, dialect } = functions;
   const isRefund = calls.some(({ signature }) => functions.refunds.includes(signature));
   const taken = isRefund && !takesNothing ? takenLines(mined) : [];
+  if (taken.length && (await hasReallyLeft(chain.client, mined, taken[0]!)) === false) return undefined;
   // A built-in dialect's claim calls are only guesses.
   const ownClaims = dialect && !dialect.isBuiltIn ? dialect.claim : [];
   const asksOnly = calls.every(({ signature }) =>
@@ -87,7 +86,6 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
   );
   if (!taken.length && asksOnly && !takesNothing) return undefined;
 
-  spend(search, REQUESTS_PER_RETURN);
   const { transactionHash: hash, blockNumber, blockHash } = receipt;
   const block = Number(blockNumber);
   const [measured, header, status] = await Promise.all([
@@ -106,6 +104,10 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
       throw new RefundError("unconfirmed", `The node cannot show whether ${hash} paid. Ask one that keeps old state.`);
     }
   }
+  if (taken.length && !isDirect && !isPaid && !wentToSeller(mined)) {
+    const message = `In ${hash} an item left ${account} for another account, and no refund can be seen.`;
+    throw new RefundError("unconfirmed", `${message} It may have been sold or given away.`);
+  }
   const waiting = !isPaid && (await hasClaim(search, lines, account));
   const paysLater = !isPaid && (waiting || asksOnly || (!!measured && (await canWithdraw(search, mined))));
   const returned = defined({
@@ -122,42 +124,7 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
     explorerUrl: explorerUrlOf(chain, hash),
   });
   const isClaim = !taken.length && !asksOnly && !(takesNothing && isRefund && !ownClaims.length);
-  return { returned, block, part: isClaim ? "claim" : paysLater || !measured ? "request" : "whole" };
-}
-
-/** What left the account. A smart account may also have sold or given away others, so its calls must name them. */
-function takenLines({ functions: { collection, kind }, account, calls, isDirect, logs }: MinedCalls): RefundLine[] {
-  const own = movementsIn(logs).filter(({ token, from, to }) => token === collection.address && from !== to);
-  return [...new Set(own.map(({ id }) => id))].flatMap((id) => {
-    const ofId = own.filter((movement) => movement.id === id);
-    const left = totalOf(ofId.filter(({ from }) => from === account));
-    const asked = calls.flatMap(({ ids, quantities }) => {
-      if (!ids) return quantities ?? [left];
-      return ids.flatMap((each, place) => (each === id ? (quantities?.[place] ?? 1n) : []));
-    });
-    const most = isDirect ? left : asked.reduce((sum, quantity) => sum + quantity, 0n);
-    const quantity = most < left ? most : left;
-    return quantity ? lineOf(collection, kind, id, quantity) : [];
-  });
-}
-
-function namedLines({ functions: { collection, kind }, calls }: MinedCalls): RefundLine[] {
-  return calls.flatMap(({ ids = [undefined], quantities }) =>
-    ids.map((id, place) => lineOf(collection, kind, id, quantities?.[place])),
-  );
-}
-
-function lineOf(
-  collection: RefundFunctions["collection"],
-  kind: RefundFunctions["kind"],
-  id: bigint | undefined,
-  quantity: bigint | undefined,
-): RefundLine {
-  const item = itemOf(collection, id);
-  if (kind === "erc721" || quantity === undefined) return { item };
-  const { chainId, address, symbol } = collection;
-  const edition = { decimals: 0, symbol, currency: `eip155:${chainId}/erc1155:${address}/${id}` };
-  return defined({ item, quantity, unit: kind === "erc1155" ? edition : collection.currency });
+  return { returned, block, blockHash, part: isClaim ? "claim" : paysLater || !measured ? "request" : "whole" };
 }
 
 async function hasClaim({ chain }: Search, lines: RefundLine[], account: Address): Promise<boolean> {
@@ -182,13 +149,11 @@ async function canWithdraw({ chain }: Search, { functions, account, receipt }: M
   return answers.some((answer) => answer?.ok);
 }
 
-const TRANSFER_CALLS = /^0x(23b872dd|42842e0e|b88d4fde|a9059cbb|f242432a|2eb2c2d6|095ea7b3|a22cb465)/;
-
 function mayBeUnknownRefund(
   { target, collection }: RefundFunctions,
   { transaction, receipt }: MinedTransaction,
 ): boolean {
   const sender = lower(transaction.from);
   const isMint = movementsIn(receipt.logs).some(({ token, to }) => token === collection.address && to === sender);
-  return transaction.to?.toLowerCase() === target && !TRANSFER_CALLS.test(transaction.input) && !isMint;
+  return transaction.to?.toLowerCase() === target && !isTokenCall(transaction.input) && !isMint;
 }

@@ -1,12 +1,38 @@
-import { type Address, pad, toEventSelector } from "viem";
+import {
+  type Address,
+  erc20Abi,
+  erc721Abi,
+  erc1155Abi,
+  type Hex,
+  pad,
+  toEventSelector,
+  toFunctionSelector,
+} from "viem";
 import type { LogFilter } from "../rpc/logs.js";
 import type { Collection } from "./read-collections.js";
 
 export const TRANSFER = toEventSelector("Transfer(address,address,uint256)");
-export const EDITION_TRANSFERS = [
+const EDITION_TRANSFERS = [
   toEventSelector("TransferSingle(address,address,address,uint256,uint256)"),
   toEventSelector("TransferBatch(address,address,address,uint256[],uint256[])"),
 ];
+
+/** What any token logs, whether or not it has refunds. */
+export const TOKEN_EVENTS: Hex[] = [
+  TRANSFER,
+  ...EDITION_TRANSFERS,
+  toEventSelector("Approval(address,address,uint256)"),
+  toEventSelector("ApprovalForAll(address,address,bool)"),
+];
+
+const TOKEN_CALLS = [...erc20Abi, ...erc721Abi, ...erc1155Abi].flatMap((item) =>
+  item.type === "function" ? toFunctionSelector(item) : [],
+);
+
+/** A call that any token has, such as a transfer or an approval. */
+export function isTokenCall(data: Hex): boolean {
+  return TOKEN_CALLS.some((selector) => data.toLowerCase().startsWith(selector));
+}
 
 /** Transfers in collections of one standard; if given, only those to this account. */
 export function transfersFilter(collections: readonly Collection[], to?: Address): LogFilter {
