@@ -22,7 +22,7 @@ export async function run(args: string[], streams: Streams): Promise<number> {
   try {
     const parsed = parseArguments(args);
     if (parsed === "help") return (streams.out(HELP), 0);
-    // Imported here, so that help and mistakes need no viem.
+    // Imported here, so that help and mistakes need not wait for viem to load.
     const { check } = await import("./check.js");
     const result = await check(parsed, (text) => (progress = text));
     const verdict = verdictOf(result, parsed);
@@ -45,9 +45,6 @@ function messageOf(error: unknown): string {
   if (error instanceof RefundError && error.code !== "unreachable") return error.message;
   const causes = [error as { code?: unknown; status?: unknown; cause?: unknown } | undefined];
   while (causes.length < 8 && causes.at(-1)?.cause) causes.push(causes.at(-1)!.cause as (typeof causes)[number]);
-  if (causes[0]?.code === "ERR_MODULE_NOT_FOUND") {
-    return "This command needs viem. Run npm install viem, or npx -p viem -p refundkit refundkit check.";
-  }
   const status = causes.map((cause) => cause?.status).find((value) => typeof value === "number");
   const code = causes.map((cause) => cause?.code).findLast((value) => /^(-?\d+|E[A-Z_]+)$/.test(`${value}`));
   const detail = status ? ` (HTTP ${status})` : code ? ` (${code})` : "";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { npm } from "../../scripts/commands.mjs";
 import { behave, chainForFile, sellNft } from "../support/evm-shop";
-import { emptyFolder, install, packTarball, pinned, shell } from "./consumer";
+import { emptyFolder, install, packTarball, shell } from "./consumer";
 
 const evm = chainForFile();
 
@@ -20,9 +20,6 @@ test("refundkit check runs from the installed tarball", async () => {
 
   await install(app, [await packTarball()]);
   expect(refundkit("--help")).toMatchObject({ status: 0, stdout: expect.stringContaining("refundkit check") });
-  expect(check()).toMatchObject({ status: 2, stderr: expect.stringContaining("npm install viem") });
-
-  await install(app, pinned("viem"));
   expect(check()).toMatchObject({ status: 0, stdout: expect.stringContaining("PASS: A return pays 0.5 ETH") });
   await behave(sale, "PaysAFifth");
   const { status, stdout } = check("--json");

@@ -43,7 +43,7 @@ export function useOwnedItems(collections: readonly RefundCollection[]): UseOwne
   const store = useRefundStore();
   const { found, searchKey, ...search } = useSearch(collections, itemSearcher);
   const returns = useReturns();
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- each search starts with a new one
+  // Each search starts with a new one.
   const memory = useMemo(createMemory, [store, searchKey]);
 
   const held = useMemo(() => {

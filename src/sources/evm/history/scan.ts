@@ -83,7 +83,8 @@ export async function scan(search: Search, scans: readonly Scan[]): Promise<Scan
 function packInto(capacity: number, parts: readonly Part[], scans: readonly Scan[]): Part[][] {
   const batches: Part[][] = [];
   let room = 0;
-  for (let { place, start, count } of parts) {
+  for (const { place, ...part } of parts) {
+    let { start, count } = part;
     const weight = "first" in scans[place]!.ids ? 1 : LISTED_ID;
     while (count) {
       if (room < weight) {
