@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { startNode } from "../../support/evm-node";
 import { chainForFile, PRICE, sellNft } from "../../support/evm-shop";
 import { logsLimitedTo } from "../../support/proxy-faults";
-import { reorg } from "./visit";
+import { COMPLETED, meanwhile, reorg, visit } from "./visit";
 
 const evm = chainForFile();
 
@@ -67,5 +67,25 @@ describe("a ticket", () => {
     await evm.mine(blocks);
     const { check } = evmSource({ clients: [evm.client] });
     expect(await check(ticket, {})).toMatchObject({ step: "rejected", final: true, gone: true });
+  });
+});
+
+describe("a token that is bought anew after a development chain's reset", () => {
+  const reset = () => evm.client.request({ method: "anvil_reset", params: [] });
+
+  it.for(["had completed", "was in flight"])("is open, though its earlier return %s", async (fate) => {
+    await reset();
+    const { item } = await sellNft(evm, "TimedNft");
+    await evm.mine(20);
+    const shop = await visit(evm, item);
+    await shop.submit();
+    if (fate === "had completed") await evm.mine().then(() => shop.shows(COMPLETED));
+
+    await reset();
+    await meanwhile(evm, async () => expect((await sellNft(evm, "TimedNft")).item).toEqual(item));
+    await shop.shows({ status: "open", isHolder: true });
+    shop.reload();
+    await shop.shows({ status: "open", isHolder: true });
+    expect(shop.store.returns()).toEqual([]);
   });
 });

@@ -100,6 +100,15 @@ describe("a wallet on another chain", () => {
   });
 });
 
+describe("a wallet's list of accounts", () => {
+  it.for([[null], [{}], [[7]], [["0x12"]]])("does not hold up a load if it is %j", async ([accounts]) => {
+    const shop = await visitWithNft();
+    shop.wallet.accounts = accounts;
+    shop.reload();
+    expect(await shop.store.load([shop.item])).toMatchObject([{ state: { eligibility: "not-connected" } }]);
+  });
+});
+
 describe("a change of account", () => {
   it("is followed, and leaves no listener behind", async () => {
     const { store, wallet, page } = await visitWithNft();

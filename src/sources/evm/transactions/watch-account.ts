@@ -8,8 +8,10 @@ export function watchAccount(wallet: EvmWallet, onChange: (account: string | nul
   const first =
     wallet.account ??
     request<string[]>(wallet, "eth_accounts")
-      .catch(() => [])
-      .then(([account]) => signal.aborted || onChange(account ?? null));
+      .then(([account]) => account ?? null)
+      // An answer that is no list fails here too, and must not leave the page waiting for an account.
+      .catch(() => null)
+      .then((account) => signal.aborted || onChange(account));
   // Without it a change goes unnoticed only until `send`, which asks again.
   Promise.all([import("./follow-account.js"), first]).then(
     ([{ followAccount }]) => followAccount(wallet, onChange, signal),
