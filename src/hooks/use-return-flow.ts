@@ -62,7 +62,7 @@ export function useFlow(
   const wording = useRefundCopy();
   const store = given ? undefined : requireStore(settings);
   const { account, needsWallet: hasNoWallet } = useAccount();
-  const keyOf = (item: RefundItem): string => store?.watch(item).key ?? `${lines.findIndex((l) => l.item === item)}`;
+  const keyOf = (item: RefundItem): string => store?.key(item) ?? `${lines.findIndex((l) => l.item === item)}`;
   const keys = lines.map(({ item }) => keyOf(item));
   const results = useResults(given ? [fixedWatcher(given.state, given.now)] : lines.map((l) => store!.watch(l.item)));
   const quantities = useQuantities(store ? lines : [], results, account, wording, keyOf);

@@ -4,6 +4,8 @@ import { moveFocus } from "../popup/focus.js";
 import { assignRef } from "./in-view.js";
 
 const LANDINGS = ["strip", "button", "badge"].map((name) => `[data-refund=${name}]`);
+// Beyond one of these, a part is about some other item.
+const ONE_ITEM = "li, tr, article, [role=listitem], [role=row], [data-refund=panel]";
 
 /**
  * If focus has fallen to the body, puts it on the nearest part that tells how things stand, or else on what is left of
@@ -11,7 +13,9 @@ const LANDINGS = ["strip", "button", "badge"].map((name) => `[data-refund=${name
  */
 export function rescueFocus(around: Element[]): void {
   if (focusedElement()) return;
-  const scopes = around.filter((scope) => scope.isConnected && !scope.matches("body, html"));
+  const standing = around.filter((scope) => scope.isConnected && !scope.matches("body, html"));
+  const row = standing.findIndex((scope) => scope.matches(ONE_ITEM));
+  const scopes = row < 0 ? standing : standing.slice(0, row + 1);
   const found = scopes.flatMap((scope) => {
     if (scope.matches(LANDINGS.join())) return scope;
     const matches = LANDINGS.map((selector) => scope.querySelectorAll(selector));

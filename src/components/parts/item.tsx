@@ -75,10 +75,8 @@ export interface NameProps extends PartProps<"span", { name: string }>, ItemProp
 /** The item's name, cut to length, or else its number. */
 export const Name = forwardRef<HTMLElement, NameProps>(function ItemName({ item, href, ...props }, ref) {
   const name = describeItem(useItem(item), useRefundCopy());
-  const link = href && isSafeLink(href) ? href : undefined;
-  return element(link ? "a" : "span", { ref, href: link, "data-refund-part": "name" }, props, <bdi>{name}</bdi>, {
-    name,
-  });
+  const link = href && isSafeLink(href) ? { href } : undefined;
+  return element(link ? "a" : "span", { ...link, ref, "data-refund-part": "name" }, props, <bdi>{name}</bdi>, { name });
 });
 
 function isSafeLink(href: string): boolean {

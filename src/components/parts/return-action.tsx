@@ -102,8 +102,10 @@ export type ReasonProps = PartProps<"span", State>;
 export const Reason = forwardRef<HTMLSpanElement, ReasonProps>(function ReturnActionReason(props, ref) {
   const { action, view, reasonId } = useAction();
   if (!action.isButton || !action.detail) return null;
-  const { dir, language: lang } = view.wording.copy ?? {};
-  return element("span", { ref, id: reasonId, dir, lang, "data-refund-part": "reason" }, props, action.detail, action);
+  // It stands beside the button, and so needs the language and theme, but is no root of its own.
+  const { "data-refund": _name, ...attributes } = rootAttributes("reason", view);
+  Object.assign(attributes, { ref, id: reasonId, "data-refund-part": "reason" });
+  return element("span", attributes, props, action.detail, action);
 });
 
 export type PayoutProps = PartProps<"dl", { label: string; amount: string }>;

@@ -53,10 +53,12 @@ function Summary({ lines }: Pick<ReturnDialog.State, "lines">): ReactElement {
           <ReturnDialog.Lines only="refused" />
         </div>
       )}
-      <ReturnDialog.Totals />
+      {lines.length < 2 && <ReturnDialog.Totals />}
       <ReturnDialog.NextSteps />
       <ReturnDialog.Irreversible />
       <div data-refund-part="footer">
+        {/* A long list would leave the total a screen away from Confirm. */}
+        {lines.length > 1 && <ReturnDialog.Totals />}
         <ReturnDialog.Warnings />
         <ReturnDialog.Acknowledge />
         <div data-refund-part="actions">

@@ -1,11 +1,9 @@
-import { forwardRef, useEffect } from "react";
+import { forwardRef } from "react";
 import { useRefundCopy } from "../../../hooks/use-refund-copy.js";
 import * as Dialog from "../../popup/dialog.js";
 import { confirmButton, dialogContent, type DialogContentProps, type LabelState } from "../dialog.js";
 import { element, type PartProps, rootAttributes } from "../element.js";
 import { type ReturnDialogState, useReturnDialog } from "./context.js";
-
-declare const process: { env: { NODE_ENV?: string } };
 
 type Labelled = ReturnDialogState & LabelState;
 
@@ -22,14 +20,6 @@ export type ContentProps = DialogContentProps<ReturnDialogState>;
 /** The dialog itself. Unless it holds Warnings and Acknowledge, a plan that has a warning cannot be confirmed. */
 export const Content = forwardRef<HTMLDivElement, ContentProps>(function ReturnDialogContent(props, ref) {
   const dialog = useReturnDialog();
-  const missing = Dialog.useDialog().open && dialog.missing.map((name) => `<ReturnDialog.${name}>`).join(" and ");
-  useEffect(() => {
-    if (!missing || process.env.NODE_ENV === "production") return;
-    // The parts make themselves known one render later.
-    const message = `refundkit: this return has a warning, and cannot be confirmed without ${missing} in its Content.`;
-    const timer = setTimeout(console.error, 0, message);
-    return () => clearTimeout(timer);
-  }, [missing]);
   return dialogContent({ ...rootAttributes("modal", dialog), ref }, props, dialog.shown);
 });
 

@@ -10,7 +10,7 @@ import * as Dialog from "../../popup/dialog.js";
 import { useOpen } from "../../popup/use-open.js";
 import type { DialogRootProps } from "../dialog.js";
 import { RefundRoot } from "../root.js";
-import { ReturnDialogContext, type Safeguard } from "./context.js";
+import { ReturnDialogContext, useSafeguards } from "./context.js";
 
 export interface RootProps extends DialogRootProps, Pick<PartSubject, "item" | "state" | "now"> {
   /** Several items, in place of `item`. One given twice is one line. Default: none. */
@@ -25,8 +25,6 @@ export interface RootProps extends DialogRootProps, Pick<PartSubject, "item" | "
   onConfirm?: (plan: RefundPlan) => void;
   children?: ReactNode;
 }
-
-const SAFEGUARDS: Safeguard[] = ["Warnings", "Acknowledge"];
 
 /** A plan given with no state speaks for itself. */
 const PLAN_ALONE: RefundState = {
@@ -60,7 +58,7 @@ export function Root(props: RootProps): ReactElement {
   const given = givenState && { state: givenState, now, plan };
   const store = given ? undefined : requireStore(settings);
   const asked = props.lines ?? props.items?.map((each) => ({ item: each })) ?? (item ? [{ item }] : []);
-  const lines = store ? mergeLines(asked, (each) => store.watch(each).key) : linesToShow(plan, item);
+  const lines = store ? mergeLines(asked, store.key) : linesToShow(plan, item);
   const [isOpen, setOpen] = useOpen(props);
   const flow = useFlow(lines, { enabled: isOpen, note }, given);
 
@@ -87,11 +85,10 @@ export function Root(props: RootProps): ReactElement {
     if (!(await flow.confirm())) setOpen(true);
   }
 
-  const [safeguards, setSafeguards] = useState<Safeguard[]>([]);
-  const missing = flow.text.acknowledge ? SAFEGUARDS.filter((name) => !safeguards.includes(name)) : [];
+  const [isSafe, setSafeguards] = useSafeguards(isShown && !!flow.text.acknowledge);
   const { onConnect } = settings;
   const presses = {
-    confirm: flow.canConfirm && !missing.length ? confirm : undefined,
+    confirm: isShown && isSafe && flow.canConfirm ? confirm : undefined,
     connect: onConnect && (() => (leave(), onConnect())),
     recheck: flow.recheck,
   };
@@ -101,8 +98,8 @@ export function Root(props: RootProps): ReactElement {
   const shown = { ...flow.text, status: flow.status, plan: flow.plan, state };
   const only = lines.length === 1 ? lines[0]!.item : undefined;
   return (
-    <ReturnDialogContext.Provider value={{ flow, shown, state, settings, missing, setSafeguards, press }}>
-      <EnclosingDialogContext.Provider value={only && { key: store?.watch(only).key, open: () => setOpen(true) }}>
+    <ReturnDialogContext.Provider value={{ flow, shown, state, settings, setSafeguards, press }}>
+      <EnclosingDialogContext.Provider value={only && { key: store?.key(only), open: () => setOpen(true) }}>
         <Dialog.Root open={isShown} onOpenChange={setOpen} inline={inline}>
           <RefundRoot item={only} state={givenState} now={now} sale={null}>
             {children}
