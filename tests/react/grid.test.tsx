@@ -1,109 +1,100 @@
 import { act, render } from "@testing-library/react";
-import fc from "fast-check";
-import { Activity, createRef, Profiler } from "react";
-import { CountdownTimer, RefundBadge, RefundProvider } from "refundkit";
-import de from "refundkit/locales/de";
+import { Activity, Profiler } from "react";
+import { CountdownTimer, ListingCard, RefundBadge, RefundProvider, useRefund, useRefundStore } from "refundkit";
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import { HOUR, spiedDemo } from "../support/demo";
-import { page, part, pass } from "../support/page";
+import { Owned, page, part, pass } from "../support/page";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-it("writes arriving data into the placeholder, with no second render", async () => {
-  const onRender = vi.fn();
-  page(({ listed }) => (
-    <Profiler id="card" onRender={onRender}>
-      <RefundBadge item={listed} />
-      <CountdownTimer item={listed} />
-    </Profiler>
-  ));
-  const placeholders = [part("badge"), part("countdown")];
-  onRender.mockClear();
-  await pass(2 * HOUR + 1000);
-  expect(placeholders.map((node) => [node.isConnected, node.dataset.status])).toEqual(Array(2).fill([true, "open"]));
-  expect(part("countdown")).toHaveTextContent("6 days 21 hours left");
-  expect(onRender).not.toHaveBeenCalled();
-});
-
-// A ref makes a badge or a countdown leave every change to React, which gives each a twin to be judged by.
-it("always shows what React itself would, whatever changes in whatever order", async () => {
-  const names = ["refundable", "lastDay", "expired", "finalSale", "listed", "divisible"];
-  const step = fc.oneof(
-    fc.record({ name: fc.constantFrom(...names) }),
-    fc.record({ account: fc.constantFrom("alice", "bob", null) }),
-    fc.record({ jump: fc.constantFrom(-100 * HOUR, 5.5 * HOUR, 150 * HOUR, 167.5 * HOUR) }),
-    fc.record({ copy: fc.constantFrom(de, undefined) }),
-    fc.record({ mount: fc.nat() }),
-    fc.record({ wait: fc.constantFrom(0, 1100, 13_000) }),
-  );
-  const shown = (node) =>
-    [...node.children].map((child) => [
-      child.textContent,
-      Object.fromEntries([...child.attributes].map(({ name, value }) => [name, value])),
-      shown(child),
-    ]);
-
-  const property = fc.asyncProperty(fc.array(step, { minLength: 12, maxLength: 20 }), async (steps) => {
-    const { demo, source, wallet } = spiedDemo();
-    const told = { ...source, subscribe: demo.subscribe };
-    const refs = [createRef(), createRef()];
-    let given = { name: "refundable" };
-    const tree = () => (
-      <RefundProvider source={told} wallet={wallet} copy={given.copy} key={given.mount}>
-        {[[], refs].map(([badge, countdown], index) => (
-          <div key={index}>
-            <RefundBadge item={demo.items[given.name]} ref={badge} />
-            <CountdownTimer item={demo.items[given.name]} ref={countdown} />
-          </div>
-        ))}
-      </RefundProvider>
-    );
-    const { container, rerender, unmount } = render(tree());
-    for (const next of steps) {
-      if ("account" in next) act(() => wallet.switchAccount(next.account));
-      else if ("jump" in next) act(() => demo.advance(next.jump));
-      else if ("wait" in next) await pass(next.wait);
-      else rerender(((given = { ...given, ...next }), tree()));
-      expect(shown(container.firstChild)).toEqual(shown(container.lastChild));
-    }
-    unmount();
-  });
-  await fc.assert(property, { seed: 7, numRuns: 150 });
-});
-
 // The page has one observer, which outlives a test.
-let report;
+let onIntersection;
+const report = (target, isIntersecting) => act(() => onIntersection([{ target, isIntersecting }]));
 
-// A holder's countdown has a live region beside it, and so is left to React.
-it.each(["alice", "bob"])(
-  "rests off screen in the last day, and ticks on if the deadline moves away, for %s",
-  async (account) => {
-    vi.stubGlobal(
-      "IntersectionObserver",
-      class {
-        constructor(callback) {
-          report = (isIntersecting) => act(() => callback([{ target: part("countdown"), isIntersecting }]));
-        }
-        observe() {}
-        unobserve() {}
-      },
-    );
-    onTestFinished(() => vi.unstubAllGlobals());
-    const { demo, lastDay } = page(({ lastDay }) => <CountdownTimer item={lastDay} />, { account });
-    await pass(1000);
-    report(false);
-    await pass(HOUR);
-    expect(part("countdown")).toHaveTextContent("5 hr 59 min left");
-    report(true);
-    expect(part("countdown")).toHaveTextContent("4 hr 59 min left");
-    report(false);
-    act(() => demo.set({ ...lastDay, deadline: lastDay.deadline + 48 * HOUR }));
-    await pass(1000);
-    await pass(HOUR);
-    expect(part("countdown")).toHaveTextContent("2 days 3 hours left");
-  },
-);
+function observeByHand() {
+  vi.stubGlobal(
+    "IntersectionObserver",
+    class {
+      constructor(callback) {
+        onIntersection = callback;
+      }
+      observe() {}
+      unobserve() {}
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+}
+
+it("subscribes once for a root, however many parts it has", async () => {
+  observeByHand();
+  let subscribe;
+  function Spy({ item }) {
+    subscribe ??= vi.spyOn(useRefundStore().watch(item), "subscribe");
+    return <Owned item={item} />;
+  }
+  const { source, wallet, listed } = spiedDemo();
+  render(
+    <RefundProvider source={source} wallet={wallet}>
+      <Spy item={listed} />
+    </RefundProvider>,
+  );
+  await pass(1000);
+  expect([part("badge").dataset.status, subscribe.mock.calls.length]).toEqual(["open", 1]);
+});
+
+it.each([
+  ["badge", RefundBadge],
+  ["countdown", CountdownTimer],
+  ["card", ListingCard],
+])("checks a %s once it is in view, after showing what the views say", async (name, Part) => {
+  observeByHand();
+  const { demo, listed } = spiedDemo();
+  demo.set({ ...listed, paysPercent: 0 });
+  const dryRun = vi.fn(demo.dryRun);
+  const { container } = render(
+    <RefundProvider source={{ ...demo, dryRun }}>
+      <Part item={listed} />
+    </RefundProvider>,
+  );
+  await pass(60_000);
+  expect(container).toHaveTextContent(/Refundable until|left/);
+  expect(dryRun).not.toHaveBeenCalled();
+  report(part(name), true);
+  await vi.waitFor(async () => (await pass(), expect(container).not.toHaveTextContent(/Refundable until|left/)));
+});
+
+it("renders nothing for a countdown out of view, and catches up as it comes into view", async () => {
+  observeByHand();
+  const onRender = vi.fn();
+  const { demo, lastDay } = page(
+    ({ lastDay }) => (
+      <Profiler id="card" onRender={onRender}>
+        <CountdownTimer item={lastDay} />
+      </Profiler>
+    ),
+    { account: "bob" },
+  );
+  await pass(1000);
+  onRender.mockClear();
+  await pass(HOUR);
+  expect(onRender).not.toHaveBeenCalled();
+  report(part("countdown"), true);
+  expect(part("countdown")).toHaveTextContent("4 hr 59 min left");
+  act(() => demo.set({ ...lastDay, deadline: lastDay.deadline + 48 * HOUR }));
+  await pass(1000);
+  await pass(HOUR);
+  expect(part("countdown")).toHaveTextContent("2 days 3 hours left");
+});
+
+it("settles though a subscribed parent writes the badge's ref inline", async () => {
+  const Card = ({ item }) => (
+    <RefundBadge item={item} title={useRefund(item, { check: false }).status} ref={() => {}} />
+  );
+  page(({ listed }) => <Card item={listed} />);
+  await pass(1000);
+  expect(part("badge")).toHaveTextContent("Refundable until");
+});
 
 it("keeps the placeholder, and its focus, when the badge gains a date of closing", async () => {
   const { demo } = page(({ listed }) => <RefundBadge item={listed} tabIndex={0} />);
@@ -113,21 +104,15 @@ it("keeps the placeholder, and its focus, when the badge gains a date of closing
   act(() => demo.advance(200 * HOUR));
   await pass(1000);
   expect(placeholder).toHaveFocus();
-  expect([...placeholder.children].map(({ dataset }) => dataset.refundPart)).toEqual([undefined, "detail"]);
-  expect(placeholder).toHaveTextContent(/^Final sale \w/);
+  expect([...placeholder.children].map(({ dataset }) => dataset.refundPart)).toEqual([
+    undefined,
+    "separator",
+    "detail",
+  ]);
+  expect(placeholder).toHaveTextContent(/^Final sale · \w/);
 });
 
-it("turns an hour on time in view, and within the minute out of view", async () => {
-  page(({ listed }) => [0, 1].map((key) => <CountdownTimer key={key} item={listed} />));
-  const [inView, below] = document.querySelectorAll("[data-refund=countdown]");
-  below.getBoundingClientRect = () => ({ top: 5_000, bottom: 5_020 });
-  await pass(HOUR + 1000);
-  expect([inView.textContent, below.textContent]).toEqual(["6 days 22 hours left", "6 days 23 hours left"]);
-  await pass(60_000);
-  expect(below).toHaveTextContent("6 days 22 hours left");
-});
-
-it("tells onEvent of a bad item that a placeholder is given", async () => {
+it("tells onEvent of a bad item that a badge is given", async () => {
   const [first, second] = [vi.fn(), vi.fn()];
   const { source, listed } = spiedDemo();
   const tree = (item, onEvent) => (

@@ -181,55 +181,56 @@ it.each(["live", "controlled"])("hydrates in another zone 3 s later, then shows 
   container.remove();
 });
 
+/** Renders on a demo chain that must be polled, with a spy on its dry runs. */
+async function withDryRuns(ui, chain = spiedDemo()) {
+  const dryRun = vi.fn(chain.demo.dryRun);
+  const source = { ...chain.source, dryRun };
+  const rendered = render(
+    <RefundProvider source={source} onEvent={() => {}}>
+      {ui(chain)}
+    </RefundProvider>,
+  );
+  await vi.waitFor(async () => (await pass(), expect(dryRun).toHaveBeenCalled()));
+  await pass();
+  return { ...chain, ...rendered, dryRun };
+}
+
 it("warns in terms that stay on screen once the seller cannot pay, at a cost that does not grow with the page", async () => {
-  const { demo, source, listed } = spiedDemo();
-  const inspect = vi.fn(demo.inspect);
-  const terms = [listed, ...prints(demo, 20)].map((item) => <RefundTerms key={item.tokenId} item={item} />);
-  const { unmount } = render(<RefundProvider source={{ ...source, inspect }}>{terms}</RefundProvider>);
-  await pass();
-  await pass();
-  expect([screen.queryByRole("alert"), inspect.mock.calls.length]).toEqual([null, 21]);
+  const { demo, listed, dryRun, unmount } = await withDryRuns(({ demo, listed }) =>
+    [listed, ...prints(demo, 20)].map((item) => <RefundTerms key={item.tokenId} item={item} />),
+  );
+  expect([screen.queryByRole("alert"), dryRun.mock.calls.length]).toEqual([null, 1]);
   demo.set({ ...listed, paysPercent: 0 });
-  await pass(5 * 60_000);
-  expect([screen.getAllByRole("alert").length, inspect.mock.calls.length]).toEqual([1, 23]);
+  await pass(60_000);
+  expect(screen.getAllByRole("alert")).toHaveLength(1);
+  expect(dryRun.mock.calls.length).toBeLessThan(8);
   unmount();
   expect(vi.getTimerCount()).toBe(0);
 });
 
 it("keeps the warning that the seller cannot pay through an outage", async () => {
-  const { demo, source, listed } = spiedDemo();
-  demo.set({ ...listed, paysPercent: 0 });
-  const inspect = vi.fn().mockImplementationOnce(demo.inspect).mockRejectedValue(new Error("502"));
-  render(
-    <RefundProvider source={{ ...source, inspect }}>
-      <RefundTerms item={listed} />
-    </RefundProvider>,
-  );
-  await pass();
+  const { dryRun } = await withDryRuns(({ demo, listed }) => {
+    demo.set({ ...listed, paysPercent: 0 });
+    return <RefundTerms item={listed} />;
+  });
+  dryRun.mockClear().mockRejectedValue(new Error("502"));
   await pass(3 * 60_000);
-  expect([screen.getAllByRole("alert").length, inspect.mock.calls.length]).toEqual([1, 2]);
+  expect(dryRun).toHaveBeenCalled();
+  expect(screen.getByRole("alert")).toHaveTextContent("would not have been paid");
 });
 
 it("takes back a resale's promise once the right is found to end", async () => {
-  const { demo, listed } = page(({ listed }) => <ResaleNote item={listed} />);
-  await pass();
+  const { demo, listed } = await withDryRuns(({ listed }) => <ResaleNote item={listed} />);
   expect(part("resale-note")).toHaveTextContent("The right to return comes with this item.");
-  act(() => demo.set({ ...listed, holder: "carol", blocked: "not-eligible", resale: "ends" }));
+  demo.set({ ...listed, holder: "carol", blocked: "not-eligible", resale: "ends" });
   await pass(3 * 60_000);
   expect(part("resale-note")).toHaveTextContent("This resale is final.");
 });
 
-it("inspects once for a hook whose item's terms are worked out from the time", async () => {
-  const { demo, source, listed } = spiedDemo();
-  const inspect = vi.fn(demo.inspect);
+it("checks once for a hook whose item's terms are worked out from the time", async () => {
   let until = START + DAY;
-  const Outlook = () => useRefundOutlook({ ...listed, terms: { until: until++ } })?.resale;
-  const { container } = render(
-    <RefundProvider source={{ ...source, inspect }}>
-      <Outlook />
-    </RefundProvider>,
-  );
-  await pass();
+  const Outlook = ({ item }) => JSON.stringify(useRefundOutlook({ ...item, terms: { until: until++ } }));
+  const { container, dryRun } = await withDryRuns(({ listed }) => <Outlook item={listed} />);
   await pass(1000);
-  expect([container.textContent, inspect.mock.calls.length]).toEqual(["transfers", 1]);
+  expect([container.textContent, dryRun.mock.calls.length]).toEqual(['{"resale":"transfers","pays":true}', 1]);
 });

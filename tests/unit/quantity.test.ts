@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { parseQuantity } from "refundkit/core";
+import { formatAmount, parseQuantity } from "refundkit/core";
+import ar from "refundkit/locales/ar";
 import { expect, it } from "vitest";
 
 const parse = (text, locale = "en", more?) => parseQuantity(text, { decimals: 6, symbol: "CRED", locale, ...more });
@@ -42,4 +43,29 @@ it("never misreads what a locale itself writes", () => {
     return parsed.value === value || (parsed.problem === "ambiguous" && value % 1_000_000n === 0n);
   });
   fc.assert(property, { seed: 3, numRuns: 3000 });
+});
+
+// prettier-ignore
+it.each([
+  ["420", "1420", 1420], ["420", "420", 420], ["420", "1 (420)", 1], ["5", "2.5", 2.5], [".5", "1.5", 1.5],
+  ["1INCH", "5 1inch", 5], ["000 USDC", "5 (000 USDC)", 5], ["CRED", "5cred", 5],
+])("with the symbol %j, reads %j as %d", (symbol, text, number) => {
+  expect(parse(text, "en", { symbol })).toEqual({ value: BigInt(number * 1e6) });
+});
+
+it("does not guess where a symbol could be part of the number", () => {
+  expect(parse("1 420", "en", { symbol: "420" }).message).toContain("1420 or 1.");
+  expect(parse("51INCH", "en", { symbol: "1INCH" }).problem).toBe("invalid");
+});
+
+// prettier-ignore
+it.each([
+  ["000 USDC", "5 (000 USDC)"], ["\u3164\u200b000", "5 (000)"], [",000 ETH", "5 (,000 ETH)"], ["٠٠٠", "5 (٠٠٠)"],
+  ["million USDC", "5 (million USDC)"], ["USDC.e", "5 USDC.e"], ["$WIF", "5 $WIF"], ["", "5"],
+])("writes 5 of %j as %j", (symbol, text) => {
+  expect(formatAmount({ value: 5n, decimals: 0, symbol, currency: "" })).toBe(text);
+});
+
+it("keeps an amount's order inside right-to-left words", () => {
+  expect(formatAmount({ value: 5n, decimals: 0, symbol: "ETH", currency: "" }, { copy: ar })).toBe("\u20665 ETH\u2069");
 });
