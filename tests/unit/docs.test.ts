@@ -19,29 +19,34 @@ const folder = mkdtempSync(join(root, ".cache", "docs-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
-const examples = ["README.md", ...pages.map((name) => `docs/${name}`)].flatMap(codeBlocks).map((block, index) => {
+const files = ["README.md", ...pages.map((name) => `docs/${name}`), "tests/unit/examples-0.1.1.md"];
+const examples = files.flatMap(codeBlocks).map((block, index) => {
   const path = join(folder, `${index}.${block.language}`);
   writeFileSync(path, block.code);
   return { ...block, path };
 });
 
-test("every example compiles under strict TypeScript, as a module of its own", { timeout: 180_000 }, () => {
-  const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
-  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root, {}, join(root, "tsconfig.json"));
-  const program = ts.createProgram(
-    examples.map(({ path }) => path),
-    { ...options, moduleDetection: ts.ModuleDetectionKind.Force },
-  );
-  const problems = examples.flatMap(({ path, file, line }) => {
-    const source = program.getSourceFile(path);
-    return [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)].map((problem) => {
-      const at = line + 1 + source.getLineAndCharacterOfPosition(problem.start).line;
-      return `${file}:${at}: ${ts.flattenDiagnosticMessageText(problem.messageText, " ")}`;
+test(
+  "every example, and each of 0.1.1, compiles under strict TypeScript as a module of its own",
+  { timeout: 180_000 },
+  () => {
+    const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
+    const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root, {}, join(root, "tsconfig.json"));
+    const program = ts.createProgram(
+      examples.map(({ path }) => path),
+      { ...options, moduleDetection: ts.ModuleDetectionKind.Force },
+    );
+    const problems = examples.flatMap(({ path, file, line }) => {
+      const source = program.getSourceFile(path);
+      return [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)].map((problem) => {
+        const at = line + 1 + source.getLineAndCharacterOfPosition(problem.start).line;
+        return `${file}:${at}: ${ts.flattenDiagnosticMessageText(problem.messageText, " ")}`;
+      });
     });
-  });
-  expect(examples.length).toBeGreaterThan(0);
-  expect(problems).toEqual([]);
-});
+    expect(examples.length).toBeGreaterThan(0);
+    expect(problems).toEqual([]);
+  },
+);
 
 test("the indexer example serves badges without one request to the node", async () => {
   const now = Date.UTC(2030, 0, 10) / 1000;
