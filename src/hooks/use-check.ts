@@ -2,9 +2,18 @@ import { useEffect } from "react";
 import { isSettled } from "../state/select.js";
 import type { RefundView } from "./use-view.js";
 
+/**
+ * As `watcher.check`, but it lets go a moment late. A ref or terms that are written inline start the check anew on every
+ * render, and a gap would change the state and so cause the next render.
+ */
+export function keepChecked(watcher: RefundView["watcher"], { button = false, fresh = false } = {}): () => void {
+  const release = watcher.check({ button, fresh });
+  return () => queueMicrotask(release);
+}
+
 /** Keeps the view's dry run current while it is wanted. The options are those of `watcher.check`. */
 export function useCheck({ watcher }: RefundView, isWanted: boolean, { button = true, fresh = false } = {}): void {
-  useEffect(() => (isWanted ? watcher.check({ button, fresh }) : undefined), [watcher, isWanted, button, fresh]);
+  useEffect(() => (isWanted ? keepChecked(watcher, { button, fresh }) : undefined), [watcher, isWanted, button, fresh]);
 }
 
 /** The terms are still being read or checked. A controlled state has no dry run to wait for, unless it says so. */

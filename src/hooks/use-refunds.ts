@@ -2,6 +2,7 @@ import { useEffect, useMemo, useRef, useSyncExternalStore } from "react";
 import type { RefundItem, RefundSale } from "../state/types.js";
 import type { RefundResult, RefundWatcher } from "../store/types.js";
 import { useRefundStore } from "./context.js";
+import { keepChecked } from "./use-check.js";
 
 export interface UseRefundsOptions {
   /** Dry-runs every item, in view or not, so that a filter agrees with the badges. Default: false. */
@@ -27,7 +28,7 @@ export function useRefunds<Item extends RefundItem>(
   const watchers = useStableList(useMemo(() => items.map((item) => store.watch(item, { sale })), [store, items, sale]));
   const results = useResults(watchers);
   useEffect(
-    () => (check ? stopAll(watchers.map((watcher) => watcher.check({ button: false }))) : undefined),
+    () => (check ? stopAll(watchers.map((watcher) => keepChecked(watcher))) : undefined),
     [watchers, check],
   );
   const given = useStableList(items, haveSameFields);

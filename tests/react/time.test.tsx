@@ -228,9 +228,11 @@ it("takes back a resale's promise once the right is found to end", async () => {
 });
 
 it("checks once for a hook whose item's terms are worked out from the time", async () => {
+  const complaints = vi.spyOn(console, "error");
   let until = START + DAY;
   const Outlook = ({ item }) => JSON.stringify(useRefundOutlook({ ...item, terms: { until: until++ } }));
   const { container, dryRun } = await withDryRuns(({ listed }) => <Outlook item={listed} />);
   await pass(1000);
   expect([container.textContent, dryRun.mock.calls.length]).toEqual(['{"resale":"transfers","pays":true}', 1]);
+  expect(complaints.mock.calls.join()).not.toContain("Maximum update depth");
 });

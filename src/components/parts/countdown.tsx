@@ -2,9 +2,10 @@ import { type CSSProperties, forwardRef, type ReactElement, useMemo, useReducer 
 import type { CountdownText } from "../../copy/countdown.js";
 import type { PartSubject } from "../../hooks/context.js";
 import { countTicks, keepTicking, timeLeftOf } from "../../hooks/ticks.js";
+import { keepChecked } from "../../hooks/use-check.js";
 import type { RefundDisplayState } from "../../state/types.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
-import { inViewRef, keepChecked } from "./in-view.js";
+import { inViewRef } from "./in-view.js";
 import { inOwnRoot, useRootView } from "./root.js";
 
 // Inline, so that it stays unseen with no stylesheet. A server leaves it out, since a strict CSP would block it.

@@ -1,4 +1,5 @@
 import { type ForwardedRef, type RefCallback, useMemo } from "react";
+import { keepChecked } from "../../hooks/use-check.js";
 import type { RefundView } from "../../hooks/use-view.js";
 
 /** Runs while its element is on or near the screen. */
@@ -39,12 +40,6 @@ export function useCheckInView<T extends Element>(
 ): ForwardedRef<T> {
   const watcher = view?.state === "loading" ? undefined : view?.watcher;
   return useMemo(() => (watcher ? inViewRef(forwarded, () => keepChecked(watcher)) : forwarded), [watcher, forwarded]);
-}
-
-/** Lets go a moment late: a ref written inline is detached and attached again on every render. */
-export function keepChecked(watcher: RefundView["watcher"], button = false): () => void {
-  const release = watcher.check({ button });
-  return () => queueMicrotask(release);
 }
 
 function run(effect: Effect, isInView: boolean): void {

@@ -3,7 +3,7 @@ import { describeNextSteps } from "../../copy/plan.js";
 import { describeTerms, formatQuote } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
 import type { PartSubject } from "../../hooks/context.js";
-import { useCheck } from "../../hooks/use-check.js";
+import { keepChecked, useCheck } from "../../hooks/use-check.js";
 import { type ReturnActionState, useActionState, type UseRefundActionOptions } from "../../hooks/use-refund-action.js";
 import type { RefundView } from "../../hooks/use-view.js";
 import { Detail } from "./badge.js";
@@ -11,7 +11,7 @@ import type { LabelState } from "./dialog.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
 import { Figure, StepList } from "./figures.js";
 import { useFocusRescue } from "./focus.js";
-import { inViewRef, keepChecked } from "./in-view.js";
+import { inViewRef } from "./in-view.js";
 import { pressable } from "./press.js";
 import { useEnclosing, withView } from "./root.js";
 
@@ -69,7 +69,7 @@ export const Button = forwardRef<HTMLButtonElement, ButtonProps>(function Return
   // The ref of a caller's own element never holds ours.
   const rescued = useFocusRescue(isButton || !props.asChild ? forwarded : null);
   const { watcher } = view;
-  const ref = useMemo(() => inViewRef(rescued, () => keepChecked(watcher, true)), [rescued, watcher]);
+  const ref = useMemo(() => inViewRef(rescued, () => keepChecked(watcher, { button: true })), [rescued, watcher]);
   if (!kind && !isUnsettled) return null;
 
   const attributes = { ...rootAttributes("button", view), ref, "data-kind": kind, "aria-describedby": describedBy };
