@@ -16,6 +16,7 @@ const SOURCES = [
   "LICENSE",
   "README.md",
   "docs",
+  "registry",
   "CHANGELOG.md",
   ".npmrc",
   "package.json",
