@@ -1,34 +1,16 @@
 import { Slot } from "@radix-ui/react-slot";
-import {
-  type ComponentPropsWithoutRef,
-  createContext,
-  type ElementType,
-  forwardRef,
-  type KeyboardEvent as ReactKeyboardEvent,
-  type MouseEvent,
-  type ReactElement,
-  type ReactNode,
-  useContext,
-  useEffect,
-  useId,
-  useImperativeHandle,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
-import { DialogPortal, PlaceContext } from "./dialog-portal.js";
-import { focusedElement } from "./dom.js";
-import { compose, withEventsKept } from "./events.js";
-import { openersOf } from "./hold-focus.js";
-import { PortalContext, type PortalProps } from "./portal.js";
+import { forwardRef, type MouseEvent, type ReactElement, type ReactNode } from "react";
+import { useEffect, useId, useImperativeHandle, useMemo, useRef, useState } from "react";
+import { compose } from "./compose.js";
+import { type ContentProps, DialogContext, DialogElement, type PropsOf, useDialog } from "./dialog-element.js";
+import type * as Modal from "./dialog-modal.js";
+import { focusedElement, isComposing } from "./dom.js";
+import { moveFocus, openersOf } from "./focus.js";
+import type { PortalProps } from "./portal.js";
 import { watchTaps } from "./second-press.js";
-import { isComposing } from "./use-escape.js";
-import { useModal } from "./use-modal.js";
 import { type OpenProps, useOpen } from "./use-open.js";
 
 export type { PortalProps };
-
-type PropsOf<Tag extends ElementType> = ComponentPropsWithoutRef<Tag> & { asChild?: boolean };
 
 export interface RootProps extends OpenProps {
   /** Stands in the page, as in your own drawer: no portal, no overlay, and focus is left alone. */
@@ -36,22 +18,28 @@ export interface RootProps extends OpenProps {
   children?: ReactNode;
 }
 
-interface DialogState {
-  open: boolean;
-  setOpen: (open: boolean) => void;
-  inline: boolean | undefined;
-  titleId: string;
-  /** The trigger that was pressed. Safari gives a pressed button no focus. */
-  pressed: { current: HTMLElement | null };
-  openers: HTMLElement[];
+// A request that hangs must not hold a buyer up any more than one that fails.
+const PATIENCE = 4_000;
+let modal: typeof Modal | undefined;
+
+/** Loads the code of a modal dialog ahead of its opening. After a failure, the next call tries again. */
+export async function loadDialog(): Promise<boolean> {
+  return !!(modal ??= await import("./dialog-modal.js").catch(() => undefined));
 }
 
-const DialogContext = createContext<DialogState | undefined>(undefined);
-
-export function useDialog(): DialogState {
-  const dialog = useContext(DialogContext);
-  if (!dialog) throw new Error("refundkit: a dialog's parts must be inside its Root.");
-  return dialog;
+/** Whether the code of a modal dialog could not be loaded for this opening. Renders again once that is known. */
+function useFallback(open: boolean, inline: boolean | undefined): boolean {
+  const [hasFailed, setFailed] = useState<boolean>();
+  const isWaiting = open && !modal && !hasFailed;
+  if (!open && hasFailed !== undefined) setFailed(undefined);
+  useEffect(() => {
+    if (inline) return;
+    if (!isWaiting) return void loadDialog();
+    const timer = setTimeout(setFailed, PATIENCE, true);
+    void loadDialog().then((isLoaded) => setFailed((before) => before ?? !isLoaded));
+    return () => clearTimeout(timer);
+  }, [isWaiting, inline]);
+  return !!hasFailed;
 }
 
 export function Root(props: RootProps): ReactElement {
@@ -62,7 +50,8 @@ export function Root(props: RootProps): ReactElement {
     () => (open && typeof document !== "undefined" ? openersOf(pressed.current ?? focusedElement()) : []),
     [open],
   );
-  const dialog = { open, setOpen, inline: props.inline, titleId: useId(), pressed, openers };
+  const isFallback = useFallback(open, props.inline);
+  const dialog = { open, setOpen, inline: props.inline || isFallback, isFallback, titleId: useId(), pressed, openers };
   useEffect(() => void (pressed.current = null), [open]);
   useEffect(watchTaps, []);
   return <DialogContext.Provider value={dialog}>{props.children}</DialogContext.Provider>;
@@ -87,59 +76,31 @@ export const Trigger = forwardRef<HTMLButtonElement, PropsOf<"button">>(function
 export function Portal(props: PortalProps): ReactNode {
   const { open, setOpen, inline } = useDialog();
   if (!open) return null;
-  return inline ? props.children : <DialogPortal {...props} onClose={() => setOpen(false)} />;
+  return inline ? props.children : modal && <modal.DialogPortal {...props} onClose={() => setOpen(false)} />;
 }
 
-export const Overlay = forwardRef<HTMLDivElement, PropsOf<"div">>(function Overlay({ asChild, ...props }, ref) {
-  const { open, setOpen, inline } = useDialog();
+export const Overlay = forwardRef<HTMLDivElement, PropsOf<"div">>(function Overlay(props, ref) {
+  const { open, inline } = useDialog();
   if (!open) return null;
-  if (inline) return asChild ? null : props.children;
-  const Tag = asChild ? Slot : "div";
-  const onClick = compose(props.onClick, (event) => event.target === event.currentTarget && setOpen(false));
-  return <Tag data-state="open" {...withEventsKept({ ...props, onClick })} ref={ref} />;
+  if (inline) return props.asChild ? null : props.children;
+  return modal && <modal.ModalOverlay {...props} ref={ref} />;
 });
-
-export interface ContentProps extends PropsOf<"div"> {
-  /** Prevent the event's default to keep a modal dialog open. */
-  onEscapeKeyDown?: (event: KeyboardEvent) => void;
-  /** A modal dialog has closed, and what opened it is gone. Gets the element that the dialog was rendered in. */
-  onFocusLost?: (place: HTMLElement | null) => void;
-}
 
 export const Content = forwardRef<HTMLDivElement, ContentProps>(function Content(props, ref) {
   const { open, inline } = useDialog();
   if (!open) return null;
-  return inline ? <InlineContent {...props} ref={ref} /> : <ModalContent {...props} ref={ref} />;
-});
-
-const DialogElement = forwardRef<HTMLDivElement, ContentProps>(function DialogElement(
-  { asChild, onEscapeKeyDown: _onEscapeKeyDown, onFocusLost: _onFocusLost, ...props },
-  ref,
-) {
-  const Tag = asChild ? Slot : "div";
-  function onKeyDown(event: ReactKeyboardEvent<HTMLDivElement>): void {
-    props.onKeyDown?.(event);
-    // Enter in a field would submit a host's form that the dialog stands in.
-    const { form, type } = event.target as HTMLInputElement;
-    const isField = event.target instanceof HTMLInputElement && type !== "button";
-    if (event.key === "Enter" && isField && form?.contains(event.currentTarget)) event.preventDefault();
-  }
-  const { titleId } = useDialog();
-  return (
-    <Tag
-      role="dialog"
-      aria-labelledby={titleId}
-      tabIndex={-1}
-      data-state="open"
-      {...props}
-      ref={ref}
-      onKeyDown={onKeyDown}
-    />
-  );
+  return inline ? <InlineContent {...props} ref={ref} /> : modal && <modal.ModalContent {...props} ref={ref} />;
 });
 
 const InlineContent = forwardRef<HTMLDivElement, ContentProps>(function InlineContent(props, ref) {
-  const { setOpen } = useDialog();
+  const { setOpen, isFallback, openers } = useDialog();
+  const content = useRef<HTMLDivElement>(null);
+  useImperativeHandle(ref, () => content.current!, []);
+  useEffect(() => {
+    if (!isFallback) return;
+    content.current?.focus();
+    return () => openers.forEach((each) => focusedElement() || moveFocus(each));
+  }, [isFallback, openers]);
   const onKeyDown = compose(props.onKeyDown, (event) => {
     if (event.key !== "Escape") return;
     if (isComposing(event.nativeEvent)) event.stopPropagation();
@@ -152,36 +113,8 @@ const InlineContent = forwardRef<HTMLDivElement, ContentProps>(function InlineCo
     const control = (event.target as Element).closest("a, label, input, summary");
     if (control?.contains(event.currentTarget)) event.preventDefault();
   }
-  return <DialogElement {...props} ref={ref} data-inline="" onKeyDown={onKeyDown} onClick={onClick} />;
+  return <DialogElement {...props} ref={content} data-inline="" onKeyDown={onKeyDown} onClick={onClick} />;
 });
-
-const ModalContent = forwardRef<HTMLDivElement, ContentProps>(function ModalContent(props, ref) {
-  const { setOpen, openers } = useDialog();
-  const portal = useContext(PortalContext);
-  const place = useContext(PlaceContext);
-  const [content, setContent] = useState<HTMLDivElement | null>(null);
-  useImperativeHandle(ref, () => content!, [content]);
-  return (
-    <>
-      <DialogElement aria-modal {...withEventsKept(props)} dir={props.dir ?? portal.dir} ref={setContent} />
-      {content && (
-        <Modal
-          content={content}
-          popup={portal.element ?? content}
-          openers={openers}
-          onClose={() => setOpen(false)}
-          onEscapeKeyDown={props.onEscapeKeyDown}
-          onFocusLost={() => props.onFocusLost?.(place)}
-        />
-      )}
-    </>
-  );
-});
-
-function Modal(props: Parameters<typeof useModal>[0]): null {
-  useModal(props);
-  return null;
-}
 
 export const Title = forwardRef<HTMLHeadingElement, PropsOf<"h2">>(function Title({ asChild, ...props }, ref) {
   const Tag = asChild ? Slot : "h2";

@@ -41,3 +41,8 @@ export function swallow(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
+
+/** Safari ends a composition before it reports the key, and then only the key code tells. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}

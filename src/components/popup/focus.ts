@@ -16,14 +16,10 @@ export function moveFocus(element: HTMLElement, options?: FocusOptions): void {
   unasked.delete(element);
 }
 
-/** What Tab stops at inside an element, in order. */
-export function tabStopsIn(scope: Element): HTMLElement[] {
-  const all = scope.querySelectorAll<HTMLElement>(
-    "a[href], button, input, select, textarea, summary, iframe, [contenteditable], [tabindex]",
-  );
-  return [...all].filter(
-    (each) =>
-      !each.matches(":disabled, [type=hidden], [tabindex^='-'], [inert] *") &&
-      each.checkVisibility?.({ visibilityProperty: true }) !== false,
-  );
+/** Where focus can go back to, best first. A menu's item goes with its menu, so the menu's button comes next. */
+export function openersOf(opener: HTMLElement | null): HTMLElement[] {
+  if (!opener) return [];
+  const id = opener.closest("[role=menu]")?.id;
+  const buttons = (opener.getRootNode() as ParentNode).querySelectorAll<HTMLElement>("[aria-haspopup][aria-controls]");
+  return [opener, ...[...buttons].filter((each) => each.getAttribute("aria-controls") === id)];
 }

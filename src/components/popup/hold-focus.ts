@@ -1,14 +1,7 @@
 import { focusedElement, isWithin, listenFirst, swallow, targetOf } from "./dom.js";
-import { moveFocus, tabStopsIn } from "./focus.js";
+import { moveFocus } from "./focus.js";
+import { tabStopsIn } from "./tab-stops.js";
 import { isInOtherPopup } from "./layers.js";
-
-/** Where focus can go back to, best first. A menu's item goes with its menu, so the menu's button comes next. */
-export function openersOf(opener: HTMLElement | null): HTMLElement[] {
-  if (!opener) return [];
-  const id = opener.closest("[role=menu]")?.id;
-  const buttons = (opener.getRootNode() as ParentNode).querySelectorAll<HTMLElement>("[aria-haspopup][aria-controls]");
-  return [opener, ...[...buttons].filter((each) => each.getAttribute("aria-controls") === id)];
-}
 
 /** Keeps focus in a dialog, unless another popup above it takes it. Returns what gives it back. */
 export function holdFocus(content: HTMLElement, popup: Element, given: HTMLElement[], onLost: () => void): () => void {

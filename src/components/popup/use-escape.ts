@@ -1,11 +1,6 @@
 import { useEffect } from "react";
-import { listenFirst, swallow } from "./dom.js";
+import { isComposing, listenFirst, swallow } from "./dom.js";
 import { useLatest } from "./use-latest.js";
-
-/** Safari ends a composition before it reports the key, and then only the key code tells. */
-export function isComposing(event: KeyboardEvent): boolean {
-  return event.isComposing || event.keyCode === 229;
-}
 
 const openPopups: object[] = [];
 

@@ -1,7 +1,8 @@
 import { useEffect } from "react";
 import { flushSync } from "react-dom";
 import { focusedElement, isWithin, listenFirst, swallow, targetOf } from "./dom.js";
-import { moveFocus, tabStopsIn } from "./focus.js";
+import { moveFocus } from "./focus.js";
+import { tabStopsIn } from "./tab-stops.js";
 import { useEscape } from "./use-escape.js";
 import { useLatest } from "./use-latest.js";
 
