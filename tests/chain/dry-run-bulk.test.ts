@@ -54,6 +54,26 @@ it("goes on where a node's gas runs out", async () => {
   expect([2, 3, 4]).toContain(calls);
 });
 
+it("asks in parts where a node limits the size of a request", async () => {
+  const { items } = await sell("TimedNft", 24);
+  const tryAll = await openPage(items, evm.buyer, ({ params }) =>
+    JSON.stringify(params).length > 25_000 && params[2] ? { status: 413 } : undefined,
+  );
+  const { trials, calls } = await tryAll();
+  expect(trials).toMatchObject(items.map(() => ({ holder: PAYS })));
+  expect([3, 4, 5, 6]).toContain(calls);
+});
+
+it("leaves most cards unchecked, and cheap, on a node with no state overrides", async () => {
+  const { items } = await sell("TimedNft", 24);
+  const tryAll = await openPage(items, null, (call, forward) =>
+    call.params[2] ? forward({ ...call, params: call.params.slice(0, 2) }) : without("eth_simulateV1")(call, forward),
+  );
+  const { trials, calls } = await tryAll({ sale: "resale" });
+  expect(trials).toEqual([{ holder: { payout: null } }, ...Array(23).fill({})]);
+  expect(calls).toBeLessThanOrEqual(12);
+});
+
 it("learns an unnamed coin once, which then names the quote", async () => {
   const { items } = await sell("TrickyNft", 12, await evm.deploy("Coin", ["USDC", 6]));
   const tryAll = await openPage(items, null);

@@ -73,7 +73,8 @@ export async function checkThoroughly(run: DryRunContext, checks: readonly Check
       JSON.stringify(contracts.get(sample!.candidate.itemResults.contract.settings.contract));
     const before = learnt();
     const outcome = await checkAlone(run, sample!);
-    if (!outcome || !rest.length) return;
+    // On a node that can show nothing, a call for each card would buy little.
+    if (!outcome || !rest.length || !(sample!.probed ?? outcome.observation)) return;
 
     if ("reason" in outcome) {
       const { trial, isDoubtful } = sample!;

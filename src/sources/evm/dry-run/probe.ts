@@ -12,7 +12,7 @@ import {
   zeroAddress,
 } from "viem";
 import { ifOffered } from "../rpc/call.js";
-import { checkHex } from "../rpc/request.js";
+import { checkHex, isDeclined, isTooMuch } from "../rpc/request.js";
 import { PROBE_CODE } from "./bytecode.js";
 import type { DryRunContext } from "./context.js";
 import { nodeIsBehind, retried } from "./retry.js";
@@ -76,19 +76,28 @@ export async function runInProbe(
   const possible = scenarios.filter(({ calls }) => calls.every(({ at }, index) => !index || at === undefined));
   const times = new Set(possible.map(({ calls }) => calls[0]?.at));
 
+  async function runTogether(batch: readonly Scenario[], at: number | undefined): Promise<(Trace | undefined)[]> {
+    try {
+      return await retried(async () => {
+        const data = await callProbe(run, encodeScenarios(batch), batch, origin, at);
+        const output = data && decodeTraces(batch, data);
+        if (output && output.number < run.height) throw nodeIsBehind();
+        // A node may drop the block override in silence.
+        return output && output.timestamp >= (at ?? 0) ? output.traces : [];
+      });
+    } catch (error) {
+      if (batch.length > 1 && isTooMuch(error)) return runTogether(batch.slice(0, Math.ceil(batch.length / 2)), at);
+      if (isDeclined(error)) return [];
+      throw error;
+    }
+  }
+
   async function runAt(at: number | undefined): Promise<void> {
     const waiting = possible.filter(({ calls }) => calls[0]?.at === at);
-    while (waiting.length) {
-      const batch = waiting.slice(0, MOST_IN_A_CALL);
-      const output = await retried(async () => {
-        const data = await callProbe(run, encodeScenarios(batch), batch, origin, at);
-        const decoded = data && decodeTraces(batch, data);
-        if (decoded && decoded.number < run.height) throw nodeIsBehind();
-        return decoded;
-      });
-      // A node may drop the block override in silence.
-      if (!output || output.timestamp < (at ?? 0)) return;
-      waiting.splice(0, output.traces.length).forEach((scenario, place) => traces.set(scenario, output.traces[place]));
+    for (let room = MOST_IN_A_CALL; room && waiting.length;) {
+      const done = await runTogether(waiting.slice(0, room), at);
+      waiting.splice(0, done.length).forEach((scenario, place) => traces.set(scenario, done[place]));
+      room = done.length;
     }
   }
 
@@ -104,7 +113,7 @@ export async function largestAccepted(
 ): Promise<bigint | undefined> {
   const scenario = { calls, views: [] };
   const input = encodeFunctionData({ abi, functionName: "largest", args: [scriptOf(scenario), high] });
-  const output = await retried(() => callProbe(run, input, [scenario], calls.at(-1)!.from));
+  const output = await ifOffered(callProbe(run, input, [scenario], calls.at(-1)!.from));
   return output && BigInt(output);
 }
 
@@ -120,9 +129,9 @@ async function callProbe(
     ...probeOverrides(scenarios.flatMap(({ calls }) => calls.map((call) => call.from))),
   };
   const time = at === undefined ? [] : [{ time: toHex(at) }];
-  const output = await ifOffered(run.request("eth_call", { from, to: PROBE, data }, run.block, overrides, ...time));
+  const output = await run.request("eth_call", { from, to: PROBE, data }, run.block, overrides, ...time);
   // A node that drops the state override in silence has called a plain account.
-  return output === undefined || output === "0x" ? undefined : checkHex(output);
+  return output === "0x" ? undefined : checkHex(output);
 }
 
 function scriptOf({ calls, views }: Scenario): Hex {

@@ -1,6 +1,6 @@
 import { withRetry } from "viem";
 import { RefundError } from "../../../state/error.js";
-import { isDeclined, parseRpcError } from "../rpc/request.js";
+import { isDeclined, isTooMuch, parseRpcError } from "../rpc/request.js";
 
 const UNKNOWN_BLOCK = /header not found|unknown block|block.{0,80} not found|block ?out ?of ?range|missing trie node/i;
 
@@ -19,6 +19,8 @@ export function retried<Result>(work: () => Promise<Result>): Promise<Result> {
     retryCount: 3,
     delay: 50,
     shouldRetry: ({ count, error }) =>
-      error instanceof RefundError ? error.code === "unreachable" : count === 0 && !isDeclined(error),
+      error instanceof RefundError
+        ? error.code === "unreachable"
+        : count === 0 && !isDeclined(error) && !isTooMuch(error),
   });
 }
