@@ -4,7 +4,7 @@ import type { RefundSource } from "../../state/source.js";
 import { parseTokenId } from "../../state/token-id.js";
 import { outlookOf } from "../../state/trials.js";
 import { createChains } from "./chain.js";
-import { memoryOf } from "./dry-run/memory.js";
+import { noteReading } from "./dry-run/recent-readings.js";
 import type { EvmSourceOptions } from "./options.js";
 import { read } from "./read/read.js";
 import { accountKey, parseAddress } from "./rpc/address.js";
@@ -37,7 +37,7 @@ export function evmSource(options: EvmSourceOptions): EvmSource {
     async read(items, { account }) {
       if (!items.length) throw new RefundError("invalid-item", "There is nothing to read. Pass at least one item.");
       const chain = chainOf(items[0]!.chainId);
-      return read(chain, items, account ? accountKey(account) : null, (reading) => memoryOf(chain).keep(reading));
+      return read(chain, items, account ? accountKey(account) : null, (reading) => noteReading(chain, reading));
     },
     dryRun,
     inspect: async (item, context) => outlookOf((await dryRun([{ item, sale: "resale" }], context))[0]!),

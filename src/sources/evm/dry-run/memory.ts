@@ -5,6 +5,7 @@ import type { Currency } from "../read/currency.js";
 import type { ItemResults } from "../read/item-results.js";
 import type { TimedReading } from "../read/read.js";
 import type { Timeline } from "../time/timeline.js";
+import { MOST_ITEMS, takeReadings } from "./recent-readings.js";
 
 export interface ReadItem {
   itemResults: ItemResults;
@@ -33,7 +34,6 @@ export interface Sale {
   quantity: bigint;
 }
 
-const MOST_ENTRIES = 5_000;
 const MINUTE = 60_000;
 
 /** A map that forgets what is old, and its oldest entries when it is full. */
@@ -53,7 +53,7 @@ class Cache<Value> {
   set(key: string, value: Value): void {
     this.#entries.delete(key);
     this.#entries.set(key, { value, until: performance.now() + this.#lifetime });
-    if (this.#entries.size > MOST_ENTRIES) this.#entries.delete(this.#entries.keys().next().value!);
+    if (this.#entries.size > MOST_ITEMS) this.#entries.delete(this.#entries.keys().next().value!);
   }
 
   clear(): void {
@@ -93,7 +93,7 @@ class Memory {
     this.#seen.add(head);
     this.#newest.set("height", height);
 
-    for (const itemResults of findings.slice(-MOST_ENTRIES)) {
+    for (const itemResults of findings) {
       if (itemResults instanceof Error) continue;
       const { account, contract, id } = itemResults;
       this.items.set(itemKey(account, contract.settings.contract, id), { itemResults, timeline });
@@ -115,8 +115,10 @@ class Memory {
 const memories = new WeakMap<Chain, Memory>();
 
 export function memoryOf(chain: Chain): Memory {
-  if (!memories.has(chain)) memories.set(chain, new Memory());
-  return memories.get(chain)!;
+  const memory = memories.get(chain) ?? new Memory();
+  memories.set(chain, memory);
+  for (const reading of takeReadings(chain)) memory.keep(reading);
+  return memory;
 }
 
 export function itemKey(account: Address | null, contract: Address, id: bigint | undefined): string {

@@ -12,7 +12,7 @@ import {
   zeroAddress,
 } from "viem";
 import { ifOffered } from "../rpc/call.js";
-import { checkHex, isDeclined, isTooMuch } from "../rpc/request.js";
+import { checkHex, isDeclined, isTooMuch, request } from "../rpc/request.js";
 import { PROBE_CODE } from "./bytecode.js";
 import type { DryRunContext } from "./context.js";
 import { nodeIsBehind, retried } from "./retry.js";
@@ -113,7 +113,7 @@ export async function largestAccepted(
 ): Promise<bigint | undefined> {
   const scenario = { calls, views: [] };
   const input = encodeFunctionData({ abi, functionName: "largest", args: [scriptOf(scenario), high] });
-  const output = await ifOffered(callProbe(run, input, [scenario], calls.at(-1)!.from));
+  const output = await ifOffered(retried(() => callProbe(run, input, [scenario], calls.at(-1)!.from)));
   return output && BigInt(output);
 }
 
@@ -129,7 +129,7 @@ async function callProbe(
     ...probeOverrides(scenarios.flatMap(({ calls }) => calls.map((call) => call.from))),
   };
   const time = at === undefined ? [] : [{ time: toHex(at) }];
-  const output = await run.request("eth_call", { from, to: PROBE, data }, run.block, overrides, ...time);
+  const output = await request(run.chain.client, "eth_call", { from, to: PROBE, data }, run.block, overrides, ...time);
   // A node that drops the state override in silence has called a plain account.
   return output === "0x" ? undefined : checkHex(output);
 }

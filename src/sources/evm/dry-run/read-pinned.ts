@@ -25,9 +25,9 @@ export function readPinned(
   options: { account: Address | null; height?: number; isPlan?: boolean },
 ): Promise<PinnedReading> {
   const { account, height, isPlan } = options;
-  const memory = memoryOf(chain);
 
   return retried(async () => {
+    const memory = memoryOf(chain);
     const lowest = memory.lowestHeight(height);
     const [latest, nodeHead] = await Promise.all([
       readWithClock(chain, items, { account, thorough: true }),
