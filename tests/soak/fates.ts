@@ -22,18 +22,21 @@ const isNft = (_buyer, { quantity }) => !quantity;
 /**
  * What can become of a return. `answer` runs at the prompt, and `meanwhile` before the block.
  * `unpaid` is how the store must end if the chain shows no refund; `pending` where it can have no proof.
+ * `anyStep`: it can also befall each transaction of a return that has several.
  */
 export const FATES = [
-  { name: "lands", answer: approve },
-  { name: "is declined", answer: ({ prompt }) => prompt.fail(DECLINED), unpaid: "none" },
+  { name: "lands", anyStep: true, answer: approve },
+  { name: "is declined", anyStep: true, answer: ({ prompt }) => prompt.fail(DECLINED), unpaid: "none" },
   {
     name: "lands, but the wallet's answer is lost",
+    anyStep: true,
     answer: async (scene) => (await sendCall(scene), scene.prompt.fail(walletError(-32603, "Request timed out"))),
   },
-  { name: "is approved after a reload", answer: (scene) => (scene.shopper.reload(), sendCall(scene)) },
-  { name: "is sped up", suits: isPlain, answer: approve, meanwhile: ({ prompt }) => prompt.replace() },
+  { name: "is approved after a reload", anyStep: true, answer: (scene) => (scene.shopper.reload(), sendCall(scene)) },
+  { name: "is sped up", anyStep: true, suits: isPlain, answer: approve, meanwhile: ({ prompt }) => prompt.replace() },
   {
     name: "is cancelled",
+    anyStep: true,
     suits: isPlain,
     answer: approve,
     needsLink: true,
@@ -42,8 +45,9 @@ export const FATES = [
   },
   {
     name: "runs out of gas",
+    anyStep: true,
     suits: isPlain,
-    answer: ({ prompt }) => prompt.approve({ gas: 25_000n }),
+    answer: ({ prompt }) => prompt.approve({ gas: 23_000n }),
     unpaid: "unknown",
   },
   {

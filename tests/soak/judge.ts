@@ -1,6 +1,6 @@
 import { PRICE } from "../support/evm-shop";
 
-export const NO_FAULTS = { falseSuccesses: [], falseFailures: [], duplicates: [], unsettled: [] };
+export const NO_FAULTS = { falseSuccesses: [], falseFailures: [], duplicates: [], unsettled: [], approvalsLeft: [] };
 
 /** The records that this round added, as one tab lists them. */
 export const recordsOf = ({ known }, tab) => tab.returns().filter(({ id }) => !known.has(id));
@@ -39,11 +39,12 @@ export function faultsOf(scene, refunds) {
       shopper.wallet.prompts.length > (fate.startsAgain ? 2 : 1) ||
       [refunds, completed, announced].some(({ length }) => length > 1) ||
       new Set(shopper.announced).size < shopper.announced.length,
-    unsettled:
-      !agrees(scene, refunds) ||
-      shopper.tabs[0].returns().some(({ id, state }) => known.has(id) && known.get(id) !== summaryOf(state)),
+    unsettled: !agrees(scene, refunds) || hasMovedOlder(scene),
   };
 }
+
+export const hasMovedOlder = ({ shopper, known }) =>
+  shopper.tabs[0].returns().some(({ id, state }) => known.has(id) && known.get(id) !== summaryOf(state));
 
 /** What must not change once a round is over. */
 export const summaryOf = ({ reason, step }) => reason ?? step;

@@ -4,10 +4,10 @@ import { blindToPending, chained, lagging, logsLimitedTo, outages, when } from "
 import { wake } from "../support/wallet-page";
 import { dice } from "./dice";
 import { FATES, reorganise } from "./fates";
-import { agrees, recordsOf, summaryOf } from "./judge";
+import { agrees, faultsOf, recordsOf, summaryOf } from "./judge";
 
 /** Keeps the stores looking until the condition holds. Gives up quietly: the judge will say what is wrong. */
-async function eventually(condition, patience) {
+export async function eventually(condition, patience) {
   const end = performance.now() + patience;
   for (let turn = 0; !condition() && performance.now() < end; turn++) {
     if (turn % 25 === 24) wake();
@@ -15,19 +15,24 @@ async function eventually(condition, patience) {
   }
 }
 
-/** Draws one shopper's goods, fate, node and disturbances for the round. */
-function cast({ evm, world, seed, count }, shopper, round) {
-  const { pick, chance } = dice(seed, round, shopper.index);
+function drawReturn(world, shopper, round, { pick }) {
   const goods = pick(Object.keys(world.sales));
-  const sale = world.sales[goods];
   const line = world.lineOf(goods, shopper, round);
   const fate = pick(FATES.filter(({ suits }) => suits?.(shopper, line) ?? true));
+  return { goods, sale: world.sales[goods], line, fate };
+}
+
+/** Draws one shopper's return, node and tabs for the round. */
+export function newScene({ evm, world, seed, count }, shopper, round, draw = drawReturn) {
+  const { pick, chance } = dice(seed, round, shopper.index);
+  const { goods, sale, line, fate } = draw(world, shopper, round, { pick, chance });
 
   const traffic = dice(seed, round, shopper.index, "node");
   const quirks = {
     "a node that fails 1 request in 20": when(
       () => traffic.chance(0.05),
-      () => traffic.pick(Object.values(outages))(),
+      // Seldom a rate limit, after which the source rightly slows down for seconds.
+      () => (traffic.chance(0.05) ? traffic.pick(Object.values(outages)) : outages["an HTML error page"])(),
     ),
     "a balancer with a lagging node": when(() => traffic.chance(0.4), lagging(pick([1, 2, 3]))),
     "a node that does not trace": without("debug_traceTransaction"),
@@ -45,11 +50,11 @@ function cast({ evm, world, seed, count }, shopper, round) {
   shopper.reload(tabs);
 
   const name = `round ${round}, buyer ${shopper.index}: ${[goods, fate.name, ...drawn].join("; ")}`;
-  return { evm, world, shopper, sale, fate, known, chance, name };
+  return { evm, world, shopper, sale, fate, known, pick, chance, name };
 }
 
 /** Confirms twice in every tab, until the wallet is asked. */
-async function confirm(scene, patience) {
+export async function confirm(scene, patience) {
   const { shopper } = scene;
   const { prompts } = shopper.wallet;
   const before = prompts.length;
@@ -76,7 +81,7 @@ async function reachPrompt(scene, patience) {
   await confirm(scene, patience);
 }
 
-function disturb({ evm, shopper, chance }, count) {
+export function disturb({ evm, shopper, chance }, count) {
   if (chance(0.25)) {
     count("reloads");
     shopper.reload();
@@ -88,25 +93,28 @@ function disturb({ evm, shopper, chance }, count) {
   }
 }
 
+/** Mostly the stores get to finish a look at each stage. Sometimes the next thing happens in the middle of it. */
+export async function letLook(shoppers, chance) {
+  wake();
+  await pause(40);
+  if (chance(0.3)) return;
+  const unfinished = new Set(shoppers);
+  // A node that has asked for a slower pace must not hold the others up.
+  for (const end = performance.now() + 1_000; unfinished.size && performance.now() < end;) {
+    for (const shopper of unfinished) if (!shopper.looking) unfinished.delete(shopper);
+    await pause(5);
+  }
+}
+
 /** Every shopper makes one return, and they all land in one block. Gives each scene with its refunds on the chain. */
 export async function playRound(soak, round) {
   const { evm, world, shoppers, count, patience } = soak;
   const { pick, chance } = dice(soak.seed, round);
   const start = (await evm.client.getBlockNumber()) + 1n;
-  // Mostly the stores get to finish a look at each stage. Sometimes the next thing happens in the middle of it.
-  const look = async () => {
-    wake();
-    await pause(40);
-    if (chance(0.3)) return;
-    const unfinished = new Set(shoppers);
-    while (unfinished.size) {
-      for (const shopper of unfinished) if (!shopper.looking) unfinished.delete(shopper);
-      await pause(5);
-    }
-  };
+  const look = () => letLook(shoppers, chance);
   soak.phase = "unmined";
 
-  const scenes = shoppers.map((shopper) => cast(soak, shopper, round));
+  const scenes = shoppers.map((shopper) => newScene(soak, shopper, round));
   await Promise.all(scenes.map((scene) => reachPrompt(scene, patience)));
   const asked = scenes.filter(({ prompt }) => prompt);
   await Promise.all(asked.map((scene) => scene.fate.answer(scene)));
@@ -131,12 +139,12 @@ export async function playRound(soak, round) {
   for (const each of shoppers.flatMap(({ statuses }) => Object.values(statuses || {}))) each.status = 200;
 
   for (const { wallet, address } of shoppers) wallet.switchAccount(address);
-  const refunds = await world.refundsSince(start);
+  const refunds = await world.refundsSince(start, round);
   const played = scenes.map((scene) => [
     scene,
     refunds.filter(({ buyer }) => buyer === scene.shopper.address.toLowerCase()),
   ]);
   await look();
   await eventually(() => played.every(([scene, own]) => agrees(scene, own)), patience);
-  return played;
+  return played.map(([scene, own]) => ({ scene, refunds: own, found: faultsOf(scene, own) }));
 }

@@ -7,7 +7,7 @@ import { scriptedWallet } from "../support/wallet";
 import { speakCalls } from "../support/wallet-accounts";
 
 /** One buyer's device: a node, a wallet, a storage that lasts the whole soak, and the tabs that are open. */
-export async function shopperOf(evm: TestChain, buyer, { tamper, phase }) {
+export async function shopperOf(evm: TestChain, buyer, { tamper, moment, contracts }) {
   const node = await startNode(evm, (call, forward) => shopper.quirk?.(call, forward));
   const wallet = scriptedWallet(evm, buyer.address);
   wallet.install();
@@ -21,7 +21,8 @@ export async function shopperOf(evm: TestChain, buyer, { tamper, phase }) {
     };
 
   function open() {
-    const source = tamper(evmSource({ clients: [node.client] }));
+    // A new page has a new client, and knows nothing of the node.
+    const source = tamper(evmSource({ clients: [{ ...node.client }], contracts }));
     const store = createRefundStore({
       source: {
         ...source,
@@ -32,7 +33,7 @@ export async function shopperOf(evm: TestChain, buyer, { tamper, phase }) {
       },
       wallet: wallet.client(),
       storage,
-      onEvent: (event) => event.type === "step" && shopper.steps.push({ ...event, phase: phase() }),
+      onEvent: (event) => event.type === "step" && shopper.steps.push({ ...event, ...moment() }),
       onReturned: ({ id }) => shopper.announced.push(id),
     });
     if (shopper.line) store.watch(shopper.line.item).subscribe(() => {});

@@ -2,16 +2,17 @@ import { setTimeout as pause } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { startChain } from "../support/evm";
 import { movableDate, stubPage } from "../support/wallet-page";
-import { faultsOf, NO_FAULTS, recordsOf } from "./judge";
+import { NO_FAULTS, recordsOf } from "./judge";
 import { playRound } from "./round";
 import { shopperOf } from "./shopper";
-import { BUYERS, buildWorld } from "./world";
+import { playSteps } from "./steps";
+import { BUYERS, buildWorld, hasSteps } from "./world";
 
 const countTimers = () => process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length;
 
-/** Makes `returns` returns, ten to a block, and holds each against the chain. `tamper` can break the source. */
+/** Makes at least `returns` returns, up to ten at a time, and holds each against the chain. `tamper` can break the source. */
 export async function runSoak({ seed, returns, tamper = (source) => source, patience = 60_000 }) {
-  const rounds = Math.ceil(returns / BUYERS);
+  const rounds = Math.ceil(returns / (BUYERS - 1));
   const evm = await startChain({ args: ["--accounts", "30", "--prune-history", "400"] });
   onTestFinished(evm.stop);
   const world = await buildWorld(evm, rounds);
@@ -22,22 +23,23 @@ export async function runSoak({ seed, returns, tamper = (source) => source, pati
   const skip = movableDate();
   const counts = {};
   const count = (name, more = 1) => void (counts[name] = (counts[name] ?? 0) + more);
-  const soak = { evm, world, seed, count, patience, phase: "unmined", shoppers: [] };
-  for (const buyer of world.buyers)
-    soak.shoppers.push(await shopperOf(evm, buyer, { tamper, phase: () => soak.phase }));
+  const soak = { evm, world, seed, count, patience, phase: "unmined", height: 0n, shoppers: [] };
+  const options = { tamper, contracts: world.contracts, moment: () => ({ phase: soak.phase, height: soak.height }) };
+  for (const buyer of world.buyers) soak.shoppers.push(await shopperOf(evm, buyer, options));
   const timersBefore = countTimers();
 
   const faults = structuredClone(NO_FAULTS);
-  for (let round = 0; round < rounds; round++) {
-    for (const [scene, refunds] of await playRound(soak, round)) {
+  for (let round = 0; (counts.returns ?? 0) < returns; round++) {
+    for (const { scene, refunds, found } of await (hasSteps(round) ? playSteps : playRound)(soak, round)) {
       const [record] = recordsOf(scene, scene.shopper.tabs[0]);
       const told = scene.shopper.steps.map(({ step, reason }) => reason ?? step);
-      for (const [kind, isFound] of Object.entries(faultsOf(scene, refunds))) {
+      for (const [kind, isFound] of Object.entries(found)) {
         if (isFound) faults[kind].push(`${scene.name} (${told})`);
       }
       count("returns");
+      count("returns of several steps", Number(hasSteps(round)));
       count("refunds on the chain", refunds.length);
-      count("refunds shown with their amount", record?.paid ? 1 : 0);
+      count("refunds shown with their amount", Number(!!record?.paid));
     }
     // So that a prompt given up on is in time forgotten, as it would be between a buyer's visits.
     skip(4 * 86_400_000);

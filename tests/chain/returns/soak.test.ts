@@ -3,10 +3,10 @@ import { NO_FAULTS } from "../../soak/judge";
 import { runSoak } from "../../soak/soak";
 
 describe("the soak", { timeout: 240_000 }, () => {
-  it("finds the store agreeing with the chain on 40 returns", async () => {
-    const { counts, faults, left } = await runSoak({ seed: "short", returns: 40 });
+  it("finds the store agreeing with the chain on 37 returns, 7 of them of several steps", async () => {
+    const { counts, faults, left } = await runSoak({ seed: "short", returns: 37 });
     expect({ faults, left }).toEqual({ faults: NO_FAULTS, left: { timers: 0, listeners: 0 } });
-    expect(counts.returns).toBe(40);
+    expect([counts.returns, counts["returns of several steps"]]).toEqual([37, 7]);
     expect(counts["refunds on the chain"]).toBeGreaterThan(10);
   });
 
@@ -25,7 +25,8 @@ describe("the soak", { timeout: 240_000 }, () => {
       },
     });
     const { faults, left } = await runSoak({ seed: "short", returns: 10, tamper, patience: 3_000 });
-    for (const [kind, { length }] of Object.entries(faults)) expect(length, kind).toBeGreaterThan(0);
+    const { approvalsLeft, ...ofOneStep } = faults;
+    for (const [kind, { length }] of Object.entries(ofOneStep)) expect(length, kind).toBeGreaterThan(0);
     for (const [kind, count] of Object.entries(left)) expect(count, kind).toBeGreaterThan(0);
   });
 });
