@@ -1,3 +1,4 @@
+import { sourceChecks } from "refundkit/conformance";
 import { demoSource } from "refundkit/testing";
 import { expect, it, vi } from "vitest";
 import { describeSource } from "../conformance/source";
@@ -22,6 +23,30 @@ const buy = (name) => async () => {
 
 describeSource("a demo print", buy("refundable"));
 describeSource("the demo's divisible item", buy("divisible"), { divisible: true });
+
+it("fails a source that reports another sum than it paid", async () => {
+  const purchase = await buy("refundable")();
+  const check = async (ticket) => ({
+    ...(await purchase.source.check(ticket)),
+    paid: { ...purchase.item.price, value: 1n },
+  });
+  const checks = sourceChecks(async () => ({ ...purchase, source: { ...purchase.source, check } }));
+  await expect(checks.find(({ name }) => name.includes("pays exactly")).run()).rejects.toThrow(/value: 1n/);
+});
+
+it("pays for an item that was given no price", async () => {
+  const { demo, store } = demoStore();
+  const item = { chainId: 0, contract: "prints", tokenId: 9, holder: "alice", deadline: demo.now() + DAY };
+  demo.set(item);
+  expect(await store.requestReturn(await store.preview([{ item }]))).toMatchObject([{ step: "completed" }]);
+});
+
+it("ends a right that does not survive a transfer", async () => {
+  const { demo, store, listed } = demoStore();
+  demo.set({ ...listed, resale: "ends" });
+  demo.transfer(listed, "Alice");
+  expect((await store.preview([{ item: listed }])).refused).toMatchObject([{ reason: "not-eligible" }]);
+});
 
 it.each([
   ["completed", { step: "completed" }],
