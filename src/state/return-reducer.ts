@@ -60,6 +60,8 @@ export function reduceReturn(before: ReturnRecord, event: ReturnEvent, now: numb
   const effects: ReturnEffect[] = [];
   const isTakenBack = !record && event.type === "progress" && event.progress.step === "paused";
   if (event.type === "declined" || isTakenBack) effects.push("report-decline");
+  // What was read from a chain that has been reset is void.
+  if (event.type === "progress" && event.progress.step === "rejected" && event.progress.gone) effects.push("reread");
   if (!record) return { record, effects };
 
   const isNewStep = stepOf(record) !== stepOf(before);

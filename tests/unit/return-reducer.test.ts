@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { attemptOf } from "../../src/state/outcome";
+import { attemptOf } from "../../src/state/attempt";
 import { isFinished, isInFlight, type ReturnRecord, stepOf } from "../../src/state/return-record";
 import { FINAL_AFTER, reduceReturn, type ReturnEvent } from "../../src/state/return-reducer";
 
@@ -57,7 +57,7 @@ describe("the reducer of a return", () => {
     ["is declined too late", [ask(), sent, declined], { step: "submitted" }, []],
     ["is refused too late", [ask(), sent, { type: "refused", reason: "no-gas" }], { step: "submitted" }, []],
     ["loses its block", [ask(), paid, sent], { step: "submitted" }, ["report-step", "reread"]],
-    ["loses its chain", [ask(), paid, progress("rejected", { height: 0, gone: true })], undefined, []],
+    ["loses its chain", [ask(), paid, progress("rejected", { height: 0, gone: true })], undefined, ["reread"]],
     ["is looked for and not found", [ask(), sent, progress("signing")], { step: "submitted" }, []],
     ["is slow", [ask(), overdue, progress("signing")], { step: "signing", slow: true }, []],
     ["is mined, and so never slow", [ask(), progress("confirmed"), overdue], { slow: undefined }, []],

@@ -2,7 +2,7 @@ import { describePlan, describeRefund, toJsonSafe } from "refundkit/core";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { DAY, demoStore, HOUR, mount, prints } from "../support/demo";
 
-beforeEach(() => void vi.useFakeTimers());
+beforeEach(() => void vi.useFakeTimers({ now: Date.UTC(2030, 0, 1) }));
 afterEach(() => void vi.useRealTimers());
 const pass = (milliseconds = 500) => vi.advanceTimersByTimeAsync(milliseconds);
 const never = () => new Promise(() => {});
@@ -178,6 +178,15 @@ describe("a refund that is paid later", () => {
     expect(await settle(elsewhere.claim(item))).toMatchObject({ step: "completed", paid: { value: PRICE } });
     await pass(70_000);
     expect([store.returns()[0].state.step, returned.length]).toEqual(["completed", 1]);
+  });
+
+  it("ends at once if the buyer claims what another device already has", async () => {
+    const { demo, source, store, open, paidLater: item } = demoStore();
+    await request(store, item);
+    demo.advance(7 * DAY);
+    const elsewhere = open({ storage: null }).claim(item);
+    expect(await settle(elsewhere.then(() => store.claim(item)))).toMatchObject({ step: "completed" });
+    expect(actionsSent(source)).toEqual(["return", "claim"]);
   });
 
   it("stays claimable when its claim is declined or fails", async () => {

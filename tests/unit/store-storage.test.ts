@@ -3,7 +3,7 @@ import format1 from "../fixtures/format-1.json";
 import { DAY, demoStore, HOUR, mount, prints } from "../support/demo";
 import { memoryStorage } from "../support/storage";
 
-beforeEach(() => void vi.useFakeTimers());
+beforeEach(() => void vi.useFakeTimers({ now: Date.UTC(2030, 0, 1) }));
 afterEach(() => void vi.useRealTimers());
 const pass = (milliseconds = 500) => vi.advanceTimersByTimeAsync(milliseconds);
 const textsOf = (storage) => Array.from({ length: storage.length }, (_, index) => storage.getItem(storage.key(index)));
@@ -95,8 +95,8 @@ describe("finished returns", () => {
     });
     open();
     await pass(60_000);
-    expect(ticks.size).toBeLessThanOrEqual(7);
-    expect(source.check.mock.calls.length).toBeGreaterThan(400);
+    expect(ticks.size).toBeLessThanOrEqual(4);
+    expect(source.check.mock.calls.length).toBeGreaterThanOrEqual(400);
   });
 });
 

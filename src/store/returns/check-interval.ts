@@ -29,7 +29,7 @@ export function delayOf(record: ReturnRecord, failures: number): number {
   const { step, startedAt, submittedAt = startedAt, endedAt, abandoned } = record;
   if (endedAt) {
     // On the clock's own beat, so that settled returns are checked together and the source can share its calls.
-    const beat = since(endedAt) < 3_000 && !failures ? 2_000 : since(endedAt) < 2 * MINUTE ? 16_000 : 64_000;
+    const beat = since(endedAt) < 1_000 && !failures ? 2_000 : since(endedAt) < 2 * MINUTE ? 32_000 : 64_000;
     return beat - (Date.now() % beat);
   }
   const least = step === "signing" ? 1_000 : 200;

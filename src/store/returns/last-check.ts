@@ -1,5 +1,5 @@
 import { RefundError } from "../../state/error.js";
-import { isBelow } from "../../state/outcome.js";
+import { isBelow } from "../../state/attempt.js";
 import { sharedReasonOf } from "../../state/plan.js";
 import { pauseOf, type ReturnRecord, type ReturnTerms } from "../../state/return-record.js";
 import type { RefundAmount, RefundCall, RefundPlan, RefundReason, RefundWarning } from "../../state/types.js";
@@ -15,6 +15,13 @@ export interface Refusal {
 /** The item has gone back or been asked to, and only the money or an approval is left to see to. */
 export function isPastReturn(record: ReturnRecord): boolean {
   return pauseOf(record)?.returned ?? record.action === "claim";
+}
+
+/** A dry run of the rest of a return shows that its claim was collected, or its approval taken back, elsewhere. */
+export function isNothingLeft(record: ReturnRecord, { calls, refused: [refusal] }: RefundPlan): boolean {
+  const pause = pauseOf(record);
+  if (!pause || calls.length) return false;
+  return refusal ? refusal.reason === "already-used" && pause.next[0] === "claim" : pause.next[0] !== "claim";
 }
 
 /** Holds the dry run that is made just before the wallet is asked to what the buyer agreed. */

@@ -1,4 +1,4 @@
-import { NO_WINDOW } from "../../state/outcome.js";
+import { NO_WINDOW } from "../../state/attempt.js";
 import { scaleQuote } from "../../state/payout.js";
 import type { RecordLine, ReturnRecord } from "../../state/return-record.js";
 import type { RefundAmount, RefundItem, RefundLine } from "../../state/types.js";

@@ -7,6 +7,11 @@ import { windowAt } from "../../state/window.js";
 import type { Cache } from "../cache.js";
 import { dryRunsOf } from "../dry-runs.js";
 import type { Entry } from "../entry.js";
+import { isNothingLeft } from "./last-check.js";
+import type { ReturnRecords } from "./records.js";
+
+/** The cache, once the return service has given it its records. */
+export type ReturnCache = Cache & { records: ReturnRecords };
 
 const MOST_LINES = 200;
 
@@ -61,7 +66,7 @@ export function previewRest(cache: Cache, record: ReturnRecord, revoke?: boolean
 }
 
 /** Finds out whether a stopped return's claim has come due, or has been dealt with elsewhere, as may its approval. */
-export async function reviewStopped(cache: Cache, id: string): Promise<void> {
+export async function reviewStopped(cache: ReturnCache, id: string): Promise<void> {
   const { records, session } = cache;
   const record = records.get(id);
   if (!record || !isStopped(record) || record.account !== session.account) return;
@@ -78,14 +83,13 @@ async function readClaim(cache: Cache, record: ReturnRecord): Promise<ReturnEven
   const claim = entry.facts?.claim;
   if (claim) return { type: "claim-read", ready: claim.ready, at: claim.at };
   if (cache.chain(entry.item.chainId).clock.latest() < (record.claim?.at?.at ?? 0)) return undefined;
-  const { calls, refused } = await previewRest(cache, record);
-  if (calls.length) return { type: "claim-read", ready: true };
-  return refused[0]?.reason === "already-used" ? { type: "nothing-left" } : undefined;
+  const plan = await previewRest(cache, record);
+  if (plan.calls.length) return { type: "claim-read", ready: true };
+  return isNothingLeft(record, plan) ? { type: "nothing-left" } : undefined;
 }
 
 async function readApproval(cache: Cache, record: ReturnRecord): Promise<ReturnEvent | undefined> {
-  const { calls, refused } = await previewRest(cache, record, true);
-  return calls.length || refused.length ? undefined : { type: "nothing-left" };
+  return isNothingLeft(record, await previewRest(cache, record, true)) ? { type: "nothing-left" } : undefined;
 }
 
 /** Reads a return's items again, and with `mayRetry` dry-runs them, so that what is shown beside its ending is true. */

@@ -2,9 +2,8 @@ import { RefundError } from "../../state/error.js";
 import { pauseOf, type ReturnRecord } from "../../state/return-record.js";
 import type { RefundSending } from "../../state/source.js";
 import type { RefundCall, RefundLine } from "../../state/types.js";
-import type { Cache } from "../cache.js";
-import { isPastReturn, lastCheck, type Refusal } from "./last-check.js";
-import { preview, previewRest, readAgain } from "./preview.js";
+import { isNothingLeft, isPastReturn, lastCheck, type Refusal } from "./last-check.js";
+import { preview, previewRest, readAgain, type ReturnCache } from "./preview.js";
 import { exclusively } from "./tab-lock.js";
 import type { Tracker } from "./tracker.js";
 
@@ -22,7 +21,7 @@ export interface Prompt {
 }
 
 /** One signature: the last dry run, the stored intent, and the wallet, in that order. */
-export async function prompt(cache: Cache, tracker: Tracker, turn: Prompt): Promise<void> {
+export async function prompt(cache: ReturnCache, tracker: Tracker, turn: Prompt): Promise<void> {
   const { session, records } = cache;
   const { id, lines, revoke } = turn;
   const record = records.get(id)!;
@@ -43,7 +42,7 @@ export async function prompt(cache: Cache, tracker: Tracker, turn: Prompt): Prom
     // Another tab's return of the same item is the likeliest cause, and is no failure.
     if (withdraws()) return;
     if (reason !== "no-connection") await readAgain(cache, record, true);
-    if (isCurrent()) records.dispatch(id, { type: "refused", reason, due }, cause);
+    if (!withdraws()) records.dispatch(id, { type: "refused", reason, due }, cause);
   };
   if (session.account !== account) return refuse({ reason: "wrong-account" });
 
@@ -51,9 +50,7 @@ export async function prompt(cache: Cache, tracker: Tracker, turn: Prompt): Prom
   try {
     const isLater = pauseOf(record) || isPastReturn(record);
     const fresh = await (isLater ? previewRest(cache, record, revoke) : preview(cache, lines));
-    if (revoke && !fresh.calls.length && !fresh.refused.length && isCurrent()) {
-      return records.dispatch(id, { type: "nothing-left" });
-    }
+    if (isNothingLeft(record, fresh) && isCurrent()) return records.dispatch(id, { type: "nothing-left" });
     const call = lastCheck(record, fresh, revoke);
     checked = "reason" in call ? call : { ...call, ticket: await session.source.intend(call) };
   } catch (cause) {
@@ -90,7 +87,12 @@ export async function prompt(cache: Cache, tracker: Tracker, turn: Prompt): Prom
 }
 
 /** No answer: the wallet failed in a way that proves nothing. */
-async function takeAnswer(cache: Cache, tracker: Tracker, asked: ReturnRecord, answer?: RefundSending): Promise<void> {
+async function takeAnswer(
+  cache: ReturnCache,
+  tracker: Tracker,
+  asked: ReturnRecord,
+  answer?: RefundSending,
+): Promise<void> {
   const { records } = cache;
   const { id, prompts } = asked;
   // While it still counts as open here, so that another tab's deletion cannot drop it.

@@ -1,4 +1,5 @@
-import { currentAttempt, type ItemReading, type RefundAttempt } from "../../state/outcome.js";
+import { currentAttempt, type ItemReading } from "../../state/attempt.js";
+import { type RefundAttempt } from "../../state/outcome.js";
 import {
   actionOf,
   hasApproval,
@@ -33,6 +34,7 @@ export class ReturnRecords {
   readonly #idsByKey = new Map<string, string[]>();
   readonly #stored = new Set<string>();
   readonly #listeners = new Set<Listener>();
+  #hasSynced = false;
   #list?: { account: string | null; returns: RefundReturn[] };
 
   constructor(session: Session, storage: RefundStorage | null | undefined) {
@@ -109,7 +111,7 @@ export class ReturnRecords {
     for (const effect of effects) {
       if (effect === "report-decline") this.report(before, "declined");
       else if (effect === "report-step") this.report(record!, stepOf(record!), cause);
-      else this.onEffect?.(effect, record!);
+      else this.onEffect?.(effect, record ?? before);
     }
   }
 
@@ -146,6 +148,7 @@ export class ReturnRecords {
       const own = this.get(id);
       if (!own || !isFinished(own)) this.sync(id);
     }
+    this.#hasSynced = true;
   }
 
   sync(id: string): ReturnRecord | undefined {
@@ -159,7 +162,7 @@ export class ReturnRecords {
     } else if (stored) {
       const isNewer = !own || isBehind(own, stored) || (stored.revision >= own.revision && !isSame(stored, own));
       // Only a page that has just opened can take another's queue for lost.
-      const isQueuedElsewhere = !own && this.#session.running && isInterrupted(stored);
+      const isQueuedElsewhere = !own && this.#hasSynced && isInterrupted(stored);
       if (!isNewer || isQueuedElsewhere || !this.#isOurs(stored)) return own;
       this.#stored.add(id);
       this.#keep([id], stored);

@@ -1,5 +1,6 @@
 import { deriveRefundState } from "../../state/derive.js";
-import { attemptOf, deriveOutcome, NO_WINDOW, type RefundAttempt } from "../../state/outcome.js";
+import { attemptOf, NO_WINDOW } from "../../state/attempt.js";
+import { deriveOutcome, type RefundAttempt } from "../../state/outcome.js";
 import {
   awaitsClaim,
   isInFlight,
@@ -15,15 +16,15 @@ import {
 } from "../../state/return-record.js";
 import { reduceReturn } from "../../state/return-reducer.js";
 import type { RefundAction, RefundItem, RefundLine, RefundReason, RefundState } from "../../state/types.js";
-import type { Cache } from "../cache.js";
 import { callHost } from "../session.js";
 import { newIdentity, randomId, toRecordLine } from "./new-record.js";
 import { prompt } from "./prompt.js";
+import type { ReturnCache } from "./preview.js";
 import type { Tracker } from "./tracker.js";
 import type { RequestReturnOptions } from "./types.js";
 
 export interface RequestHost {
-  cache: Cache;
+  cache: ReturnCache;
   tracker: Tracker;
   /** Resolves once the return passes the test or is gone, or the store stops. */
   until(id: string, test: (record: ReturnRecord) => boolean): Promise<void>;

@@ -15,35 +15,55 @@ import { dryRunsOf } from "../dry-runs.js";
 import { changeSince, unacknowledgedIn } from "./last-check.js";
 import { preview } from "./preview.js";
 import { prune } from "./prune.js";
+import { ReturnRecords } from "./records.js";
 import { type Order, type RequestHost, ReturnRequest } from "./request.js";
 import { Tracker } from "./tracker.js";
-import type { RefundReturnMethods, RequestReturnOptions } from "./types.js";
+import type { RefundReturnMethods, RefundStorage, RequestReturnOptions } from "./types.js";
 
 const LONGEST_NOTE = 2_000;
 
-type Methods = "preview" | "requestReturn" | "retry" | "claim" | "continueReturn" | "revokeApproval";
-
 /** Makes returns and follows them. A visitor who only looks at badges never loads it. */
-export interface ReturnService extends Pick<RefundReturnMethods, Methods> {
-  /** Checks now on all that the present account has unsettled. */
+export interface ReturnService extends Omit<RefundReturnMethods, "reportDialog"> {
+  /** Reads the stored returns, and checks now on all that the present account has unsettled. */
   resume(): void;
   stop(): void;
 }
 
-export function createReturnService(cache: Cache): ReturnService {
-  const { session, records } = cache;
+export interface ReturnServiceHost {
+  cache: Cache;
+  storage?: RefundStorage | null;
+  refresh(item: RefundItem): Promise<void>;
+  /** Tells the store's subscribers. */
+  notify(): void;
+}
+
+export function createReturnService({ storage, refresh, notify, ...host }: ReturnServiceHost): ReturnService {
+  const { session } = host.cache;
+  const records = host.cache.records ?? new ReturnRecords(session, storage);
+  const cache = Object.assign(host.cache, { records });
   const tracker = new Tracker(cache);
   // A plan is good for one return: on a fast chain, the second click of two can come after the first has completed.
   const fulfilled = new WeakMap<RefundPlan, RefundState[]>();
   const waiters = new Set<() => void>();
   let isPruneDue = false;
+  let stopListening: (() => void) | undefined;
 
   // A rejection is shown with a new dry run, whether or not a button is in view.
   dryRunsOf(cache);
   records.subscribe((record, before) => {
+    for (const { key } of record.account === session.account ? record.lines : []) {
+      const entry = cache.entries.get(key);
+      if (!entry) continue;
+      // Another tab saw the return end before this one did.
+      if (session.running && record.height !== before?.height && entry.height < (record.height ?? -1))
+        void cache.reread(entry);
+      cache.changed(entry);
+    }
+    notify();
     const hasNewTransaction = before?.ticket === undefined || before.prompts !== record.prompts;
     const hasStopped = isStopped(record) && !(before && isStopped(before));
-    if (record.account === session.account && (hasNewTransaction || hasStopped)) tracker.follow(record.id);
+    if (stopListening && record.account === session.account && (hasNewTransaction || hasStopped))
+      tracker.follow(record.id);
     if (record.ticket && isFinished(record)) pruneSoon();
     for (const look of waiters) look();
   });
@@ -114,6 +134,7 @@ export function createReturnService(cache: Cache): ReturnService {
   const service: ReturnService = {
     preview: (lines) => preview(cache, lines),
     async requestReturn(plan, options = {}) {
+      session.assertRunning();
       const endings = fulfilled.get(plan) ?? (await requestReturn(plan, options));
       const completed = endings.filter((state) => state.status === "pending" && state.step === "completed");
       if (completed.length && completed.length >= endings.length - plan.refused.length) fulfilled.set(plan, endings);
@@ -157,11 +178,30 @@ export function createReturnService(cache: Cache): ReturnService {
         // Once the item has gone back, the revoke is simply the next step.
         return record ? [{ ...restOf(record), revoke: !pauseOf(record)!.returned }] : [];
       }),
+    startAgain(item) {
+      const record = records.latest(cache.keyOf(item));
+      if (!record?.slow) return;
+      records.dispatch(record.id, { type: "abandoned" });
+      for (const line of record.lines) void refresh(line.item);
+    },
+    dismiss: (item) => records.dismiss(cache.keyOf(item), session.account),
+    returns: () => records.list(),
+    clearReturns() {
+      records.syncAll();
+      const own = records.all().filter(({ account }) => account === session.account);
+      records.remove(own.filter(isFinished).map(({ id }) => id));
+    },
     resume() {
+      if (!session.running) return;
+      // Before listening begins, so that the tracker takes a prompt that is found now for one whose page has gone.
+      records.syncAll();
+      stopListening ??= records.storage.listen((id) => records.sync(id));
       tracker.resume();
       pruneSoon();
     },
     stop() {
+      stopListening?.();
+      stopListening = undefined;
       tracker.stop();
       for (const look of waiters) look();
     },

@@ -8,20 +8,19 @@ import {
   type ReturnRecord,
 } from "../../state/return-record.js";
 import type { RefundProgress } from "../../state/source.js";
-import type { Cache } from "../cache.js";
 import { isHidden } from "../page.js";
 import { schedule } from "../scheduler.js";
 import { callHost, type Session } from "../session.js";
 import { delayOf, isOverdue, isWorthChecking, isWorthFollowing } from "./check-interval.js";
 import { toReturn } from "./details.js";
-import { entriesOf, readAgain, reviewStopped } from "./preview.js";
+import { entriesOf, readAgain, type ReturnCache, reviewStopped } from "./preview.js";
 import type { ReturnRecords } from "./records.js";
 import { exclusively } from "./tab-lock.js";
 
 /** Keeps asking the source about each return until it has ended for good, and hands its answers to the reducer. */
 export class Tracker {
   readonly #session: Session;
-  readonly #cache: Cache;
+  readonly #cache: ReturnCache;
   readonly #records: ReturnRecords;
   /** By id: how to cancel the next check, or nothing while one is under way. */
   readonly #following = new Map<string, (() => void) | undefined>();
@@ -30,7 +29,7 @@ export class Tracker {
   /** By id: how many checks in a row have failed. */
   readonly #failures = new Map<string, number>();
 
-  constructor(cache: Cache) {
+  constructor(cache: ReturnCache) {
     this.#session = cache.session;
     this.#cache = cache;
     this.#records = cache.records;
