@@ -116,6 +116,10 @@ describe("a listed name with no views", () => {
     }
   });
 
+  it("is not called refundable if it only burns", async () => {
+    expect((await visit((await evm.deploy("RentalNft", [evm.buyer])).item(1))).state).toMatchObject(NOT_OPEN);
+  });
+
   it("decides where there is no holder to try", async () => {
     const unminted = async (name) => (await evm.deploy(name, [zeroAddress, PRICE])).item();
     expect((await visit(await unminted("Ticket"))).error).toMatchObject({ code: "no-purchase" });
@@ -151,6 +155,8 @@ it("reads other spellings of views, with a call of another name", async () => {
   for (const name of ["SpelledNft", "RestockingNft"]) {
     const { item } = await sellShape(evm, name);
     expect((await visit(item)).state).toMatchObject({ status: "open", window: { deadline: { estimated: false } } });
+    const [trials] = await openShop(evm).source.dryRun([{ item }], { account: null });
+    expect(trials.holder).toMatchObject({ payout: { value: PRICE } });
     expect((await openShop(evm).giveBack([{ item }])).received).toBe(PRICE);
     expect((await visit(item)).state).toMatchObject({ status: "non-refundable", reason: "already-used" });
   }
@@ -162,7 +168,8 @@ it.for([true, false])(
     const { sale, item } = await sellShape(evm, "MilestoneNft", { more: [hidesDeadline] });
     const token = await evm.deploy("MilestoneToken", [evm.buyer, hidesDeadline]);
     const shop = openShop(evm);
-    for (const each of [item, token.item()]) expect(await shop.state(each)).toMatchObject(NOT_OPEN);
+    const blank = await evm.deploy("BlankMilestoneToken", [evm.buyer]);
+    for (const each of [item, token.item(), blank.item()]) expect(await shop.state(each)).toMatchObject(NOT_OPEN);
     await sale.write("fail");
     expect((await shop.giveBack([{ item }])).received).toBe(PRICE);
   },

@@ -25,6 +25,8 @@ it.for([
   [{ contract, dialect: "erc9999" }, "erc5507"],
   [{ contract, dialect: { name: "raw" } }, "dialect"],
   [{ contract, dialect: "erc5528" }, "`escrow`"],
+  [{ contract, refundContract: "desk" }, "refundContract"],
+  [{ contract, refundContract: contract, dialect: "none" }, "cannot go with"],
   [{ contract, resale: true }, "transfers, ends"],
   [{ contract, errors: { Nope: "nope" } }, "already-used"],
 ] as const)("refuses the settings %j", ([settings, words]) => {
@@ -40,6 +42,11 @@ it.for([
   [{ deadline: "endsAt(string)" }, "not a view"],
   [{ deadline: { view: "order(uint256)", field: 2, of: 2 } }, "`field`"],
   [{ token: "erc20", deadline: "endsAt(uint256)" }, "takes an id"],
+  [{ item: "burned" }, "`item`"],
+  [{ claim: "collect(bytes)" }, "not a call"],
+  [{ claimDelay: 60 }, "needs a `claim`"],
+  [{ claim: "withdraw()", claimDelay: "7 days" }, "whole number of seconds"],
+  [{ token: "sale" }, "too many numbers"],
   [{ deadlines: "endsAt()" }, "`deadlines`"],
 ] as const)("refuses the dialect %j", ([change, words]) => {
   const definition = { name: "mine", token: "erc721", refund: "refund(uint256)", ...change };

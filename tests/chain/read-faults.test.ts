@@ -133,8 +133,9 @@ describe("a node", () => {
     const shop = openShop(evm, { client });
     expect(await shop.state(item)).toMatchObject({ status: "open" });
     traffic.calls.length = 0;
-    expect((await shop.giveBack([{ item }])).received).toBe(PRICE);
+    expect(await shop.state(item)).toMatchObject({ status: "open" });
     expect(traffic.calls.filter(isDeployless)).toEqual([]);
+    expect((await shop.giveBack([{ item }])).received).toBe(PRICE);
   });
 
   it.for<[RegExp, Quirk]>([

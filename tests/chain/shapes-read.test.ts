@@ -52,15 +52,18 @@ describe.for(["ether", "an ERC-20"])("in %s,", (currency) => {
     expect(await factsOf(item, evm.buyer, options)).toMatchObject({ window: OPEN, rules: { item: "kept" } });
   });
 
-  it.for(["Presale", "Crowdsale"] as const)("a %s opens to its backers when its goal is missed", async (name) => {
-    const { item, missGoal } = await backSale(evm, name, await pricing());
-    for (const account of [evm.buyer, null]) expect((await factsOf(item, account)).window).toEqual(NOT_OPEN);
-    expect((await factsOf(item)).isHolder).toBe(name === "Presale");
-    await missGoal();
-    const facts = await factsOf(item);
-    expect([facts.window, facts.isHolder, facts.rules]).toEqual([OPEN, true, { item: "none" }]);
-    expect((await factsOf(item, evm.other)).isHolder).toBe(false);
-  });
+  it.for(["Presale", "FallbackPresale", "Crowdsale"] as const)(
+    "a %s opens to its backers when its goal is missed",
+    async (name) => {
+      const { item, missGoal } = await backSale(evm, name, await pricing());
+      for (const account of [evm.buyer, null]) expect((await factsOf(item, account)).window).toEqual(NOT_OPEN);
+      expect((await factsOf(item)).isHolder).toBe(name !== "Crowdsale");
+      await missGoal();
+      const facts = await factsOf(item);
+      expect([facts.window, facts.isHolder, facts.rules]).toEqual([OPEN, true, { item: "none" }]);
+      expect((await factsOf(item, evm.other)).isHolder).toBe(false);
+    },
+  );
 
   it.for(["erc721", "erc1155", "erc20"] as const)("a second contract refunds an %s", async (kind) => {
     const { item, contracts } = await sellWithDesk(evm, kind, await pricing());

@@ -242,3 +242,12 @@ contract LockFactory {
         return abi.encode(0, 0);
     }
 }
+
+/// A plain payment is a contribution, so every call that it has no function for writes.
+contract FallbackPresale is Presale {
+    constructor(address currency_, uint256 goal_, uint256 duration) Presale(currency_, goal_, duration) {}
+
+    fallback() external payable {
+        paid[msg.sender] += msg.value;
+    }
+}

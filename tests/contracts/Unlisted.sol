@@ -8,6 +8,7 @@ import {BeaconProxy} from "@openzeppelin/contracts/proxy/beacon/BeaconProxy.sol"
 import {Proxy} from "@openzeppelin/contracts/proxy/Proxy.sol";
 import {ERC1155} from "@openzeppelin/contracts/token/ERC1155/ERC1155.sol";
 import {ERC20} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
+import {ERC721} from "@openzeppelin/contracts/token/ERC721/ERC721.sol";
 import {NftSale} from "./NftSale.sol";
 import {SilentEscrow} from "./PublishedEscrow.sol";
 
@@ -148,6 +149,30 @@ contract MilestoneToken is ERC20("Share", "SHARE") {
 
     function refundOf(address backer) external view returns (uint256) {
         return hidesDeadline ? balanceOf(backer) : 0;
+    }
+}
+
+/// It shows a backer nothing at all until its milestone fails.
+contract BlankMilestoneToken is ERC20("Share", "SHARE") {
+    uint256 private failedAt;
+
+    constructor(address backer) {
+        _mint(backer, 1e18);
+    }
+
+    function refundDeadlineOf(address) external view returns (uint256) {
+        return failedAt == 0 ? 0 : failedAt + 30 days;
+    }
+}
+
+/// Its call has a listed name, and is only a burn.
+contract RentalNft is ERC721("Rental", "RENT") {
+    constructor(address renter) {
+        _mint(renter, 1);
+    }
+
+    function returnToken(uint256 id) external {
+        _burn(id);
     }
 }
 

@@ -5,8 +5,6 @@ import { DEADLINE_UNITS } from "../time/units.js";
 import { compileDialect, listOf, ROLES, type SignatureView } from "./compile.js";
 import type { Dialect, DialectDefinition, DialectFunction, DialectView } from "./types.js";
 
-export type { Dialect, DialectDefinition, Role, TokenKind, View } from "./types.js";
-
 const TOKEN_KINDS = ["erc721", "erc1155", "erc20", "escrow", "sale"];
 // prettier-ignore
 const OPTIONS = [

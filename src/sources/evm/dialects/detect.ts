@@ -58,7 +58,6 @@ export function detect(
     (each) => each.token === (kind ?? "sale") && identifyingViewsOf(each).length && matchesDialect(results, each),
   );
   if (dialect) return { kind: dialect.token, dialect };
-  if (results.fallback === "burns-gas") return unreadable(address, "runs out of gas where its refund views would be");
   if (results.present.has(views.ESCROW_CALL)) {
     return new RefundError(
       "needs-setting",

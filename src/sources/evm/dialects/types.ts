@@ -59,7 +59,8 @@ export interface DialectDefinition extends DialectViews {
   token: TokenKind;
   /**
    * The call that makes a return. Numbers are the id and then the quantity, as far as the token has them; arrays take
-   * several items at once; an `address` is the escrow, or else the account. Of a list, the dry run finds the one that exists.
+   * several items at once; an `address` is the escrow, or else the account.
+   * Of a list, the dry run finds the one that exists.
    */
   refund: OneOrMore<DialectFunction>;
   /** An optional call for several items. */

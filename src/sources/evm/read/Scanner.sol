@@ -23,6 +23,7 @@ contract Scanner {
     uint256 private constant SHAPES = 4;
     uint256 private constant GLANCE = 12_000;
     bytes4 private constant OWNER_OF = bytes4(keccak256("ownerOf(uint256)"));
+    bytes4 private constant TRANSFER_FROM = bytes4(keccak256("transferFrom(address,address,uint256)"));
     bytes4 private constant BURN = bytes4(keccak256("burn(uint256)"));
 
     /// Each job is a call to `survey`, `attempt` or `pointers`. Those for which there was no gas left give nothing.
@@ -35,14 +36,16 @@ contract Scanner {
 
     /// Gives whether all the target's code was found, its selectors, and the calls among them that take the token.
     function survey(address target, Holder memory holder, address[] calldata leads) external {
-        (bytes memory selectors, bool isResolved) = Selectors.list(target, leads);
+        (Selectors.Search memory search, bool isResolved) = Selectors.list(target, leads);
+        bytes memory selectors = search.selectors;
         bytes memory result = abi.encodePacked(isResolved, uint16(selectors.length), selectors);
         if (holder.holding == 0) end(result);
         result = tryAll(target, selectors, holder, result);
-        if (holder.account == tx.origin) end(result);
+        if (holder.account == tx.origin || !search.readsOrigin) end(result);
 
         // Many contracts serve only the transaction's sender, so the token is tried in those hands too.
-        (bool moved,) = act(holder.account, target, abi.encodeWithSelector(0x23b872dd, holder.account, tx.origin, holder.id));
+        bytes memory transfer = abi.encodeWithSelector(TRANSFER_FROM, holder.account, tx.origin, holder.id);
+        (bool moved,) = act(holder.account, target, transfer);
         holder.account = tx.origin;
         end(moved ? tryAll(target, selectors, holder, result) : result);
     }
@@ -96,8 +99,9 @@ contract Scanner {
         private
         returns (bytes memory)
     {
-        // This warms what every call reads.
+        // These warm what most calls read.
         holdingOf(target, holder);
+        read(target, abi.encodeWithSignature("owner()"));
         bytes[SHAPES] memory shapes = [
             // A function ignores the words that it has no use for, so these fit most ways to name one token.
             abi.encode(holder.id, 1, 0),
@@ -110,7 +114,9 @@ contract Scanner {
                 bytes4 selector = bytes4(bytes32(Selectors.wordAt(selectors, at)));
                 if (selector == 0 || isStandard(selector)) continue;
                 for (uint256 shape; shape < (selector == BURN ? 1 : SHAPES); shape++) {
-                    if (!mayWrite(holder.account, target, selector, shapes[shape])) continue;
+                    (bool mayWrite, bool isView) = glance(holder.account, target, selector, shapes[shape]);
+                    if (isView) break;
+                    if (!mayWrite) continue;
                     bytes memory data = bytes.concat(selector, shapes[shape]);
                     (, bytes memory outcome) =
                         address(this).call(abi.encodeCall(this.attempt, (holder, target, "", target, data)));
@@ -127,7 +133,11 @@ contract Scanner {
     }
 
     /// In a static call a write burns all the gas. Most calls are views or are refused, and end long before that.
-    function mayWrite(address account, address target, bytes4 selector, bytes memory words) private view returns (bool) {
+    function glance(address account, address target, bytes4 selector, bytes memory words)
+        private
+        view
+        returns (bool mayWrite, bool isView)
+    {
         uint256 cost;
         assembly ("memory-safe") {
             let data := mload(64)
@@ -137,10 +147,11 @@ contract Scanner {
                 mstore(add(data, add(36, at)), mload(add(words, add(32, at))))
             }
             cost := gas()
-            pop(staticcall(GLANCE, account, data, add(36, mload(words)), 0, 0))
+            let ok := staticcall(GLANCE, account, data, add(36, mload(words)), 0, 0)
             cost := sub(cost, gas())
+            isView := and(ok, gt(returndatasize(), 0))
         }
-        return cost > GLANCE * 3 / 4;
+        mayWrite = cost > GLANCE * 3 / 4;
     }
 
     function holdingOf(address token, Holder memory holder) private view returns (uint256) {

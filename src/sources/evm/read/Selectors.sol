@@ -11,6 +11,7 @@ library Selectors {
         uint256 leadsLeft;
         bool hasCodeBehind;
         bool delegates;
+        bool readsOrigin;
     }
 
     uint256 private constant ONES = type(uint256).max / 255;
@@ -21,19 +22,18 @@ library Selectors {
     uint256 private constant COLD_ACCOUNT = 2_500;
 
     /// Call it in a frame in which nothing has been touched yet. `leads` may hold the code behind the target.
-    function list(address target, address[] calldata leads) internal view returns (bytes memory, bool isResolved) {
+    function list(address target, address[] calldata leads) internal view returns (Search memory search, bool) {
         bytes memory code = target.code;
-        Search memory search = Search(target, new bytes(ROOM), costOfMiss(target), 64, false, false);
+        search = Search(target, new bytes(ROOM), costOfMiss(target), 64, false, false, false);
         assembly ("memory-safe") {
             mstore(mload(add(search, 32)), 0)
         }
         addSelectors(search, code);
-        if (search.missCost < COLD_ACCOUNT) return (search.selectors, true);
+        if (search.missCost < COLD_ACCOUNT) return (search, true);
 
         follow(search, code);
         for (uint256 i; i < leads.length; i++) consider(search, leads[i]);
-        isResolved = !search.delegates || addFacets(search) || isWhole(search);
-        return (search.selectors, isResolved);
+        return (search, !search.delegates || addFacets(search) || isWhole(search));
     }
 
     /// Whether the target forwards its calls only to code that was found, and looks no function up in storage.
@@ -50,7 +50,9 @@ library Selectors {
     function addFacets(Search memory search) private view returns (bool) {
         (bool ok, bytes memory reply) = search.target.staticcall{gas: 1e6}(abi.encodeWithSignature("facetAddresses()"));
         if (!ok || reply.length < 96) return false;
-        for (uint256 at = 64; at < reply.length; at += 32) addSelectors(search, address(uint160(wordAt(reply, at))).code);
+        for (uint256 at = 64; at < reply.length; at += 32) {
+            addSelectors(search, address(uint160(wordAt(reply, at))).code);
+        }
         return true;
     }
 
@@ -74,6 +76,16 @@ library Selectors {
                     mstore(selectors, add(length, 4))
                 }
                 if (selectors.length > ROOM - 32) revert();
+            }
+            // ORIGIN, unless it is part of a jump's address, a small number or a text.
+            for (uint256 at = find(code, 2, 0x32, 0xff); at < code.length; at = find(code, at + 1, 0x32, 0xff)) {
+                bytes32 near = bytes32(wordAt(code, at - 2));
+                bool isData = near[0] == 0x61 || near[1] == 0x61 || near[1] == 0x60 || near[1] == 0x31;
+                // It is masked or compared at once.
+                bytes1 next = near[3];
+                bool isUsed =
+                    next == 0x33 || next == 0x14 || next == 0x18 || next == 0x03 || next == 0x60 || next == 0x73;
+                if (!isData && (isUsed || next >> 5 == 0x04)) search.readsOrigin = true;
             }
         }
     }

@@ -1,16 +1,16 @@
 import { type Hex, toHex } from "viem";
-import { BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
+import { TOKEN_VIEWS } from "../dialects/token-views.js";
 import { BLANK_ID, type ViewCall } from "../lens/view-call.js";
 import { NOBODY } from "../rpc/address.js";
 import { call, ifOffered } from "../rpc/call.js";
 import { encodeCall } from "../rpc/calldata.js";
+import { YEAR } from "../time/units.js";
 import { request } from "../rpc/request.js";
 import type { ItemResults } from "./item-results.js";
 import { accessListOf } from "./pays-in-coin.js";
 import { targetOf } from "./refund-call.js";
 import type { Simulation } from "./scanner.js";
 
-const YEAR = 366 * 86_400;
 // A variable's slot is a small number, and a mapping's is a hash.
 const MOST_VARIABLES = 2n ** 32n;
 
@@ -21,21 +21,28 @@ const MOST_VARIABLES = 2n ** 32n;
 export async function awaitsCondition(simulation: Simulation, token: ItemResults, view: ViewCall): Promise<boolean> {
   const { chain, block, time } = simulation;
   const { contract, account } = token;
-  const key = `condition ${contract.address} ${contract.results.fingerprint} ${token.id}`;
+  const key = `condition ${contract.address} ${contract.results.fingerprint} ${token.id ?? account}`;
   const known = chain.memory.get<boolean>(key);
   if (known !== undefined) return known;
 
   const to = targetOf(contract);
-  const messageFor = ({ signature, args }: ViewCall, id = token.id): { to: Hex; data: Hex } => {
-    const values = args.map((arg) => (arg === "id" ? id : (account ?? NOBODY)));
-    return { to, data: encodeCall(signature, values) };
+  const messageFor = ({ signature, args }: ViewCall, isBlank?: boolean): { to: Hex; data: Hex } => {
+    const values = isBlank ? { id: BLANK_ID, account: NOBODY } : { id: token.id, account: account ?? NOBODY };
+    return {
+      to,
+      data: encodeCall(
+        signature,
+        args.map((arg) => (arg === "id" ? values.id : values.account)),
+      ),
+    };
   };
-  const slotsOf = async (asked: ViewCall, id?: bigint): Promise<Hex[]> =>
-    (await accessListOf(simulation, messageFor(asked, id)))?.find(({ address }) => address === to)?.storageKeys ?? [];
+  const slotsOf = async (asked: ViewCall, isBlank?: boolean): Promise<Hex[]> =>
+    (await accessListOf(simulation, messageFor(asked, isBlank)))?.find(({ address }) => address === to)?.storageKeys ??
+    [];
   const [own, blank, existence, later] = await Promise.all([
     slotsOf(view),
-    slotsOf(view, BLANK_ID),
-    slotsOf(contract.kind === "erc721" ? OWNER : BALANCE_OF_ID),
+    slotsOf(view, true),
+    slotsOf(TOKEN_VIEWS[contract.kind][0]!),
     ifOffered(call(chain.client, messageFor(view), block, {}, { time: toHex(time + YEAR) })),
   ]);
 

@@ -1,7 +1,7 @@
 import type { RefundFacts } from "../../../state/source.js";
-import type { ViewCall } from "../lens/view-call.js";
+import { isPerId, type ViewCall } from "../lens/view-call.js";
 import { isReturned, ownerOf } from "./holding.js";
-import { isPaidLater, type ItemResults } from "./item-results.js";
+import { isPaidLater, isPersonal, type ItemResults } from "./item-results.js";
 
 /** What an item's views leave open, and further requests can settle. */
 export type Doubt = "sale" | "no-window" | "no-owner" | "denied" | "blank" | "escrow" | "claim";
@@ -16,19 +16,24 @@ export function doubtOf(itemResults: ItemResults, facts: RefundFacts, isThorough
   if (!facts.used && !facts.absent && isTried(itemResults)) return "no-window";
 
   if (!isThorough && kind === "escrow") return facts.isHolder && !showsWindow(itemResults) ? "escrow" : undefined;
-  const isDenied = !facts.used && (facts.window?.status === "none" || facts.window?.opens === null);
+  const isDenied = !facts.used && facts.window?.status === "none";
   if (!isThorough && isDenied && ownerOf(itemResults) && itemResults.denials().length) return "denied";
-  if (isDenied && blankViewOf(itemResults)) return "blank";
+  const isUnexplained = kind === "erc20" && facts.isHolder && !facts.window;
+  if ((isDenied || isUnexplained) && blankViewOf(itemResults)) return "blank";
   return mayHaveClaim(itemResults) ? "claim" : undefined;
 }
 
-/** A deadline or quote for each token that is 0 for all in the reading, as a crowdfund's may be before its milestone. */
+/**
+ * A deadline or quote of the item's own that is 0 for all in the reading, as a crowdfund's may be before its
+ * milestone.
+ */
 export function blankViewOf(itemResults: ItemResults): ViewCall | undefined {
-  const { views, results, dialect } = itemResults.contract;
+  const { views, results, dialect, kind } = itemResults.contract;
+  const isOwn = kind === "erc20" ? isPersonal : isPerId;
   if (!dialect!.isBuiltIn || dialect!.falling || itemResults.says("excluded")) return undefined;
   return [...(views.deadline ?? []), ...(views.quote ?? [])]
     .map(({ viewCall }) => viewCall)
-    .find((view) => itemResults.answers.get(view) === 0n && !results.rows.some((row) => row.get(view)));
+    .find((view) => isOwn(view) && itemResults.answer(view) === 0n && !results.rows.some((row) => row.get(view)));
 }
 
 /** A credit follows a return. An NFT shows whether it has had one, and other items do not. */

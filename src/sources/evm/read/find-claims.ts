@@ -1,4 +1,4 @@
-import { type Hex, pad, type RpcLog, toEventSelector } from "viem";
+import { type Hex, pad, type RpcLog, toEventSelector, toHex } from "viem";
 import type { RefundFacts } from "../../../state/source.js";
 import { NATIVE } from "../rpc/address.js";
 import { call, ifOffered } from "../rpc/call.js";
@@ -7,7 +7,7 @@ import { isRefundTransaction } from "./find-returned.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
 import { isOwnedByAccount } from "./holding.js";
 import { isPaidLater, type ItemResults } from "./item-results.js";
-import { coinsPaidBy, TRANSFER } from "./pays-in-coin.js";
+import { coinsPaidBy, SOME_COINS, TRANSFER } from "./pays-in-coin.js";
 import { refundMessage } from "./refund-call.js";
 import { type Attempt, type Simulation, tryCalls } from "./scanner.js";
 
@@ -29,6 +29,8 @@ const DAY = 86_400;
 // A claim may lapse as well as ripen, so more than one day is tried.
 const DAYS_AHEAD = [1, 8, 31, 366];
 const MOST_LOG_REQUESTS = 12;
+// Finding a date takes about 20 calls. Later readings find the rest.
+const MOST_DATES_SEARCHED = 2;
 const TRANSFER_SINGLE = toEventSelector("TransferSingle(address,address,address,uint256,uint256)");
 
 /** The refunds that the account has asked for and not collected, found by trying the claim now and in days to come. */
@@ -39,11 +41,22 @@ export async function findClaims(
   const { memory } = simulation.chain;
   const calls = claimCallsOf(items.filter((item) => isPaidLater(item.contract) || !memory.get(keyOf(item))));
   const claims = new Map<ItemResults, Claim>();
+  const budget = { searches: MOST_DATES_SEARCHED };
   const note = async (payments: Payment[], at: Simulation): Promise<void> => {
     for (const payment of payments) {
       const open = payment.call.items.filter((item) => !claims.has(item));
       const owed = payment.call.namesItem || !open.length ? open : await causesOf(simulation, at, payment.call, open);
-      for (const item of owed) claims.set(item, await claimOf(simulation, at, item, payment, owed.length));
+      for (const item of owed) {
+        const currency = payment.isNative && owed.length === 1 && item.contract.currencies.get(NATIVE);
+        const seconds =
+          at.isAhead &&
+          (Number(item.value("claimAt")) || (await firstSecondOf(simulation, at.time, payment.call, budget)));
+        claims.set(item, {
+          ready: !at.isAhead,
+          ...(seconds && { at: { at: seconds * 1000, estimated: false } }),
+          ...(currency && { amount: { value: payment.value, ...currency } }),
+        });
+      }
     }
   };
 
@@ -96,7 +109,10 @@ async function paymentsOf(simulation: Simulation, calls: readonly ClaimCall[]): 
   });
 }
 
-/** A call that names no item may as well pay out a seller's takings or a rebate. It counts for the returns that caused it. */
+/**
+ * A call that names no item may as well pay out a seller's takings or a rebate. It counts for the returns that
+ * caused it.
+ */
 async function causesOf(
   now: Simulation,
   at: Simulation,
@@ -138,39 +154,27 @@ async function causesOf(
 
 /** Whether the claim paid more after this block than before it. True too where the node has not kept that state. */
 async function raised(simulation: Simulation, claim: ClaimCall, block: Hex): Promise<boolean> {
-  const blocks: Hex[] = [`0x${(BigInt(block) - 1n).toString(16)}`, block];
+  const blocks = [toHex(BigInt(block) - 1n), block];
   const paid = await ifOffered(Promise.all(blocks.map((each) => paymentsOf({ ...simulation, block: each }, [claim]))));
   const [before = 0n, after] = paid?.map(([payment]) => payment?.value) ?? [];
-  return after === undefined || after > before || after === 1n;
-}
-
-async function claimOf(
-  now: Simulation,
-  at: Simulation,
-  item: ItemResults,
-  payment: Payment,
-  sharedBy: number,
-): Promise<Claim> {
-  const currency = payment.isNative && sharedBy === 1 && item.contract.currencies.get(NATIVE);
-  const claim = { ready: !at.isAhead, ...(currency && { amount: { value: payment.value, ...currency } }) };
-  if (claim.ready) return claim;
-  const seconds = Number(item.value("claimAt")) || (await firstSecondOf(now, at.time, payment.call));
-  return seconds ? { ...claim, at: { at: seconds * 1000, estimated: false } } : claim;
+  return after === undefined || after > before || after === SOME_COINS;
 }
 
 /** When a claim that is refused now starts to pass, by halving the time until it is known to. */
 async function firstSecondOf(
   { chain, block, time }: Simulation,
-  high: number,
+  latest: number,
   { from, to, data }: Attempt,
+  budget: { searches: number },
 ): Promise<number | undefined> {
+  const passesAt = async (second: number): Promise<boolean> =>
+    (await call(chain.client, { from, to, data }, block, {}, { time: toHex(second) })).ok;
   const key = `claim at ${from} ${to} ${data}`;
   const known = chain.memory.get<number>(key);
-  if (known && known > time && known <= high) return known;
-  const passesAt = async (second: number): Promise<boolean> =>
-    (await call(chain.client, { from, to, data }, block, {}, { time: `0x${second.toString(16)}` })).ok;
-  let low = time;
-  if (await passesAt(low)) return undefined;
+  if (known && known > time && known <= latest) return known;
+  if (budget.searches-- <= 0 || (await passesAt(time))) return undefined;
+
+  let [low, high] = [time, latest];
   while (high - low > 1) {
     const middle = Math.floor((low + high) / 2);
     if (await passesAt(middle)) high = middle;

@@ -9,7 +9,7 @@ import { blankViewOf, type Doubt, mayHaveClaim } from "./doubts.js";
 import { findClaims } from "./find-claims.js";
 import { findReturned } from "./find-returned.js";
 import { holdingOf } from "./holding.js";
-import { groupByContract, type ItemResults } from "./item-results.js";
+import { groupByContract, type ItemResults, type Trial } from "./item-results.js";
 import { refundMessage } from "./refund-call.js";
 import type { Simulation } from "./scanner.js";
 import { tryRefunds } from "./try-refund.js";
@@ -35,7 +35,7 @@ export async function followUp(simulation: Simulation, doubts: Map<ItemResults, 
     settle(having("no-window"), async (items) => {
       const groups = groupByContract(items);
       const trials = await tryRefunds(simulation, groups);
-      groups.forEach((group, place) => group.forEach((item) => (item.trial = trials[place])));
+      groups.forEach((group, place) => group.forEach((item) => (item.trial = heeded(item, trials[place]!))));
     }),
     mapAtMost(AT_ONCE, groupByContract(having("no-owner")), (group) =>
       settle(group, async (tokens) =>
@@ -58,6 +58,12 @@ export async function followUp(simulation: Simulation, doubts: Map<ItemResults, 
   await settle(owed, async (items) => {
     for (const [item, claim] of await findClaims(simulation, items)) item.claim = claim;
   });
+}
+
+/** Under a marketplace's own dialect for a plain return, a refusal is left to the dry run, which has its `errors`. */
+function heeded({ contract: { dialect, settings } }: ItemResults, trial: Trial): Trial | undefined {
+  const isPlain = !dialect!.isBuiltIn && !dialect!.item && !dialect!.claim.length && !settings.refundContract;
+  return isPlain && trial === "shut" ? undefined : trial;
 }
 
 /** An escrow that shows no window is open only to an account that it would give something back to. */

@@ -40,6 +40,5 @@ function holderOf(itemResults: ItemResults): Sample | undefined {
   const quantity = itemResults.answer(view);
   if (!account || !quantity || contract.kind === "sale") return undefined;
   const holding = selectorOf(view.signature);
-  // Part of a balance may have been a gift, so an edition is tried with one unit.
   return { itemResults, account, id: isEdition ? id : quantity, holding, quantity: isEdition ? 1n : quantity };
 }

@@ -24,7 +24,7 @@ export async function identifyByCode(
   const scans = await scanCode(simulation, groups, pointers);
   const settled = new Map<Contract, Contract | RefundError>();
   groups.forEach((group, place) => {
-    const detection = detectionOf(group, scans[place]!);
+    const detection = detectionOf(group, scans[place]);
     for (const contract of new Set(group.map((itemResults) => itemResults.contract))) {
       settled.set(
         contract,
@@ -35,19 +35,19 @@ export async function identifyByCode(
   return settled;
 }
 
-function detectionOf(items: ItemResults[], scan: Scan): Detection | RefundError {
+function detectionOf(items: ItemResults[], scan: Scan | undefined): Detection | RefundError {
   const { contract } = items[0]!;
   const { dialect, settings, results } = contract;
   const seen = [...results.present].map(({ signature }) => signature);
   const has = (call: string): boolean =>
-    typeof scan === "string" ? seen.includes(call) : scan.selectors.has(selectorFor(call));
+    !!scan?.selectors.has(selectorFor(call)) || (!scan?.isResolved && seen.includes(call));
   // A crowdfund may keep its backers' shares in a `balanceOf`.
-  const isSale = contract.kind === "erc20" && typeof scan !== "string" && !has("transfer(address,uint256)");
+  const isSale = contract.kind === "erc20" && scan?.isResolved && !has("transfer(address,uint256)");
   const kind = isSale && !dialect && !settings.refundContract && REFUND_CALLS.sale.some(has) ? "sale" : contract.kind;
 
   const calls = callsOf(kind, has);
   if (dialect) return { kind, dialect: calls ? { ...dialect, ...calls } : dialect };
-  if (kind === "sale" && (items.some(({ id }) => id !== undefined) || (!calls && typeof scan !== "string"))) {
+  if (kind === "sale" && (items.some(({ id }) => id !== undefined) || (!calls && scan?.isResolved))) {
     return unreadable(
       contract.address,
       "is not an ERC-721, ERC-1155 or ERC-20 token, nor a sale with a known refund call",
@@ -68,14 +68,14 @@ function callsOf(kind: TokenKind, has: (call: string) => boolean): Pick<Dialect,
 }
 
 /** Why a contract with no listed call is still no final sale, if so. */
-function refusalOf(contract: Contract, scan: Scan): RefundError | undefined {
+function refusalOf(contract: Contract, scan: Scan | undefined): RefundError | undefined {
   const { address, settings } = contract;
   const remedy = `Set its \`dialect\` in \`contracts\`: one from defineDialect, or "none" if it has no refunds.`;
-  if (scan === "unread") {
+  if (!scan) {
     const message = `The node has no state overrides, or too little gas, to scan ${targetOf(contract)} for a refund call.`;
     return new RefundError("needs-setting", `${message} Use another node. Or: ${remedy}`);
   }
-  if (scan === "unresolved") {
+  if (!scan.isResolved && !scan.buybacks.length) {
     return new RefundError("needs-setting", `Not all the code behind ${targetOf(contract)} could be found. ${remedy}`);
   }
   if (settings.refundContract) {

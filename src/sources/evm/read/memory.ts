@@ -1,20 +1,25 @@
+import { SeenBlocks } from "../../../state/seen-blocks.js";
 import type { Moment } from "../time/clock.js";
 
 const REMEMBERED_FOR = 300_000;
 
 /** What costly requests have shown about one chain. Each thing is forgotten after five minutes, and all at a reset. */
 export class ReadMemory {
-  #head: Moment = { number: 0, timestamp: 0 };
+  #height = 0;
+  #seen = new SeenBlocks();
   readonly #entries = new Map<string, { value: unknown; height: number; since: number }>();
 
-  /** A node that lags is behind in both number and time. A chain that was started again is not. */
   observe(head: Moment): void {
-    const wasReset = Math.sign(head.timestamp - this.#head.timestamp) * Math.sign(head.number - this.#head.number) < 0;
-    const wasReplaced = head.number === this.#head.number && head.timestamp !== this.#head.timestamp;
-    this.#head = head;
+    const block = { height: head.number, minedAt: head.timestamp * 1000 };
+    if (this.#seen.isReset(block)) {
+      this.#seen = new SeenBlocks();
+      this.#entries.clear();
+    }
+    this.#seen.add(block);
+    this.#height = head.number;
     // The oldest come first.
     for (const [key, { since }] of this.#entries) {
-      if (!wasReset && !wasReplaced && performance.now() - since < REMEMBERED_FOR) break;
+      if (performance.now() - since < REMEMBERED_FOR) break;
       this.#entries.delete(key);
     }
   }
@@ -22,11 +27,11 @@ export class ReadMemory {
   /** Nothing that was learnt at a later block than the head, since the chain may have been rolled back. */
   get<Value>(key: string): Value | undefined {
     const entry = this.#entries.get(key);
-    return entry && entry.height <= this.#head.number ? (entry.value as Value) : undefined;
+    return entry && entry.height <= this.#height ? (entry.value as Value) : undefined;
   }
 
   set(key: string, value: unknown): void {
     this.#entries.delete(key);
-    this.#entries.set(key, { value, height: this.#head.number, since: performance.now() });
+    this.#entries.set(key, { value, height: this.#height, since: performance.now() });
   }
 }

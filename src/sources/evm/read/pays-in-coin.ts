@@ -11,7 +11,10 @@ export const TRANSFER = toEventSelector("Transfer(address,address,uint256)");
 const AT_ONCE = 6;
 const CALLS_AT_ONCE = 100;
 
-/** The ERC-20 units that each call sends to its sender: 1 where the node shows only that it may, nothing if not even that. */
+/** Stands for a sum where the node shows only that a call moves a coin. */
+export const SOME_COINS = 1n;
+
+/** The ERC-20 units that each call sends to its sender. Nothing, where the node cannot show it. */
 export async function coinsPaidBy(simulation: Simulation, calls: readonly Call[]): Promise<(bigint | undefined)[]> {
   // Calls in one request see each other's effects, so no two of them go to one contract.
   const batches: Map<Address, Call>[] = [];
@@ -58,5 +61,6 @@ async function simulate({ chain, block, time }: Simulation, calls: Call[]): Prom
 /** A payment in a coin changes two balances in another contract's storage. */
 async function guess(simulation: Simulation, { from, to, data }: Call): Promise<bigint | undefined> {
   const list = simulation.isAhead ? undefined : await accessListOf(simulation, { from, to, data });
-  return list && BigInt(list.some(({ address, storageKeys }) => address !== to && storageKeys.length > 1));
+  const moves = list?.some(({ address, storageKeys }) => address !== to && storageKeys.length > 1);
+  return moves ? SOME_COINS : list && 0n;
 }

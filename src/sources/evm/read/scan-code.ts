@@ -9,15 +9,14 @@ import { accessListOf, coinsPaidBy } from "./pays-in-coin.js";
 import { targetOf } from "./refund-call.js";
 import { type Holder, readPointers, type Simulation, survey, type Survey } from "./scanner.js";
 
-/** What a contract's code showed. `unresolved`: some of it could not be found. `unread`: the node would run no scan. */
-export type Scan =
-  | "unresolved"
-  | "unread"
-  | {
-      selectors: ReadonlySet<string>;
-      /** The selectors of those that take a holder's token and pay for it, or may. */
-      buybacks: string[];
-    };
+/** What a contract's code showed. */
+export interface Scan {
+  /** False: some of the code behind it could not be found. */
+  isResolved: boolean;
+  selectors: ReadonlySet<string>;
+  /** The selectors of the calls that take a holder's token and pay for it, or may. */
+  buybacks: string[];
+}
 
 interface Subject {
   key: string;
@@ -33,12 +32,15 @@ const SAMPLES = 3;
 const AT_ONCE = 6;
 const BURNS = ["burn(uint256)", "burn(address,uint256,uint256)", "burnFrom(address,uint256)"].map(selectorOf);
 
-/** Scans the contract of each group of items. `pointers` are what was read ahead of the contracts' storage, if anything. */
+/**
+ * Scans the contract of each group of items. It gives nothing for one that the node will not scan.
+ * `pointers` are what was read ahead of the contracts' storage, if anything.
+ */
 export async function scanCode(
   simulation: Simulation,
   groups: readonly ItemResults[][],
   pointers?: ReadonlyMap<Address, Address[]>,
-): Promise<Scan[]> {
+): Promise<(Scan | undefined)[]> {
   const { memory } = simulation.chain;
   const targets = new Set(groups.map(([first]) => targetOf(first!.contract)));
   const subjects = groups.map((items) => subjectOf(items, targets, pointers));
@@ -47,21 +49,13 @@ export async function scanCode(
 
   await surveyAll(simulation, fresh, pointers);
   const buybacks = await findBuybacks(simulation, fresh);
-  for (const subject of fresh) {
-    const {
-      key,
-      surveys: [found],
-    } = subject;
-    const isKnown = found && isResolved(subject);
-    const scan = isKnown
-      ? { selectors: found.selectors, buybacks: [...buybacks.get(subject)!] }
-      : found
-        ? "unresolved"
-        : "unread";
-    scans.set(key, scan);
-    if (isKnown) memory.set(key, scan);
+  for (const subject of fresh.filter(({ surveys }) => surveys.length)) {
+    const { selectors } = subject.surveys[0]!;
+    const scan = { isResolved: isResolved(subject), selectors, buybacks: [...buybacks.get(subject)!] };
+    scans.set(subject.key, scan);
+    if (scan.isResolved) memory.set(subject.key, scan);
   }
-  return subjects.map(({ key }) => scans.get(key)!);
+  return subjects.map(({ key }) => scans.get(key));
 }
 
 function subjectOf(items: ItemResults[], targets: Set<Address>, pointers?: ReadonlyMap<Address, Address[]>): Subject {

@@ -67,8 +67,8 @@ const PASSED = 1n;
 const TOOK = 2n;
 const NO_TOKEN = { id: 0n, holding: "0x00000000" } as const;
 
-const AT_ONCE = 8;
-const SURVEYS_AT_ONCE = 25;
+const AT_ONCE = 10;
+const SURVEYS_AT_ONCE = 20;
 const CALLS_AT_ONCE = 250;
 
 /** Lists each contract's functions, and tries them all as its holder. It has ether to pay with, whatever it holds. */

@@ -1,15 +1,14 @@
 import { type Hex, hexToString } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
-import { isRequest } from "../dialects/calls.js";
 import { call } from "../rpc/call.js";
 import { encodeCall, selectorOf } from "../rpc/calldata.js";
 import { type Sample, sampleHolders } from "./holders.js";
 import { settingToPaste } from "./identify-by-code.js";
-import { type ItemResults, type Trial } from "./item-results.js";
+import { isPaidLater, type ItemResults, type Trial } from "./item-results.js";
 import { coinsPaidBy } from "./pays-in-coin.js";
 import { refundMessage } from "./refund-call.js";
-import { type Attempt, type Simulation, tryCalls } from "./scanner.js";
+import { type Attempt, type Outcome, type Simulation, tryCalls } from "./scanner.js";
 
 interface RefundAttempt extends Attempt {
   signature: string;
@@ -27,51 +26,58 @@ export async function tryRefunds(simulation: Simulation, groups: readonly ItemRe
   const outcomes = await tryCalls(simulation, all);
   const outcomeOf = new Map(all.map((attempt, place) => [attempt, outcomes[place]]));
 
-  return mapAtMost(AT_ONCE, attempts, async (own): Promise<Trial> => {
-    if (!own.length) return "untried";
-    const { contract } = own[0]!.sample.itemResults;
-    const { item, claim } = contract.dialect!;
-    const passed = own.filter((attempt) => outcomeOf.get(attempt)?.passed);
-    if (passed.some((attempt) => outcomeOf.get(attempt)!.took && !isRequest(attempt.signature))) return "open";
+  return mapAtMost(AT_ONCE, attempts, (own) =>
+    trialOf(
+      simulation,
+      own.map((attempt) => ({ ...attempt, ...outcomeOf.get(attempt) })),
+    ),
+  );
+}
 
-    const [first] = passed;
-    if (!first) {
-      const lacksCoins = own.some((attempt) => cannotPay(outcomeOf.get(attempt)?.reply));
-      return lacksCoins || (await passesUntouched(simulation, own)) ? "open" : "shut";
-    }
-    const paying = passed.find((attempt) => outcomeOf.get(attempt)!.gain);
-    const pays = paying ? true : (await coinsPaidBy(simulation, [first]))[0];
-    if (!pays && claim.length && (item || isRequest(first.signature))) return "open-paid-later";
-    if (item || outcomeOf.get(paying ?? first)!.took) return pays === 0n && item ? "shut" : "open";
-    if (pays === 0n) return "shut";
-    const { signature } = paying ?? first;
-    return new RefundError(
-      "needs-setting",
-      `${signature}, selector ${selectorOf(signature)}, of ${first.to} pays and takes no token, so it may be a refund or a rebate. ` +
-        settingToPaste(contract, `refund: "${signature}", item: "kept"`),
-    );
-  });
+async function trialOf(simulation: Simulation, attempts: (RefundAttempt & Partial<Outcome>)[]): Promise<Trial> {
+  if (!attempts.length) return "untried";
+  const passed = attempts.filter((attempt) => attempt.passed);
+  if (!passed.length) {
+    const lacksCoins = attempts.some(({ reply }) => cannotPay(reply));
+    return lacksCoins || (await passesUntouched(simulation, attempts)) ? "open" : "shut";
+  }
+
+  const takers = passed.filter(({ took }) => took);
+  const best = takers.length ? takers : passed;
+  // The scanner sees only the chain's own currency, so two are tried again for an ERC-20.
+  const sums = best.some(({ gain }) => gain)
+    ? [1n]
+    : await coinsPaidBy(simulation, [...new Set([best[0]!, best.at(-1)!])]);
+  const pays = sums.some((sum) => sum) || (sums.includes(undefined) ? undefined : false);
+  const { signature, to, sample } = best.find(({ gain }) => gain) ?? best[0]!;
+  const { contract } = sample.itemResults;
+  const { item, claim } = contract.dialect!;
+
+  if (!pays && (item || isPaidLater(contract)) && claim.length) return "open-paid-later";
+  // It may have given a credit. After an approval, a payment in an ERC-20 does not show.
+  const mayYetPay = takers.length > 0 && (claim.length > 0 || !!contract.settings.refundContract);
+  if (pays === false && !mayYetPay) return "shut";
+  if (takers.length || item) return "open";
+  return new RefundError(
+    "needs-setting",
+    `${signature} of ${to}, selector ${selectorOf(signature)}, pays and takes no token, ` +
+      "so it may be a refund or a rebate. " +
+      settingToPaste(contract, `refund: "${signature}", item: "kept"`),
+  );
 }
 
 function attemptsOf(sample: Sample): RefundAttempt[] {
-  const { itemResults, account, holding, quantity } = sample;
-  const { dialect, address } = itemResults.contract;
-  const line = {
-    itemResults: { contract: itemResults.contract, id: itemResults.contract.kind === "erc20" ? undefined : sample.id },
-    quantity,
-  };
-  return dialect!.refund.flatMap((signature) => {
-    const message = refundMessage(signature, [line], account);
-    return message
-      ? {
-          ...message,
-          signature,
-          sample,
-          isFunded: true,
-          token: { address, id: sample.id, holding, approval: approvalOf(sample) },
-        }
-      : [];
-  });
+  const { itemResults, account, holding, id, quantity } = sample;
+  const { contract } = itemResults;
+  const token = { address: contract.address, id, holding, approval: approvalOf(sample) };
+  // Part of a balance may have been a gift.
+  const quantities = contract.kind === "erc20" ? [quantity, quantity! / 100n + 1n] : [quantity];
+  return contract.dialect!.refund.flatMap((signature) =>
+    quantities.flatMap((each) => {
+      const message = refundMessage(signature, [{ itemResults: { contract, id }, quantity: each }], account);
+      return message ? { ...message, signature, sample, token, isFunded: true } : [];
+    }),
+  );
 }
 
 function approvalOf({ itemResults: { contract }, id }: Sample): Hex | undefined {

@@ -6,7 +6,7 @@ import { createTable } from "../lens/codec.js";
 import { viewCall } from "../lens/view-call.js";
 import { NOBODY } from "../rpc/address.js";
 import { call } from "../rpc/call.js";
-import { inferUnit } from "../time/units.js";
+import { inferUnit, YEAR } from "../time/units.js";
 import type { ItemResults, SaleTrial } from "./item-results.js";
 import { coinsPaidBy } from "./pays-in-coin.js";
 import { refundMessage } from "./refund-call.js";
@@ -29,7 +29,6 @@ const VIEWS = {
 };
 const table = createTable(Object.values(VIEWS).flat(), [], []);
 const AT_ONCE = 3;
-const YEAR = 366 * 86_400;
 
 /** For sales with no token: whether the account has paid in, and whether it would be paid back now. */
 export async function trySales(simulation: Simulation, sales: readonly ItemResults[]): Promise<SaleTrial[]> {

@@ -16,7 +16,12 @@ export function saleWindow(itemResults: ItemResults, timeline: Timeline): Refund
   const deadline = itemResults.value("deadline", isSaleWide);
   if (deadline) return windowOf(itemResults, timeline, deadline, isSaleWide);
   if (itemResults.says("ended", isSaleWide)) return { status: "closed", deadline: null };
-  if (itemResults.value("started", isSaleWide) === 0n) return { status: "open", deadline: null, opens: null };
+  const isUnset =
+    deadline === 0n &&
+    itemResults.contract.dialect!.isBuiltIn &&
+    itemResults.value("deadline", (view) => !isSaleWide(view)) === undefined;
+  if (isUnset || itemResults.awaitsCondition || itemResults.value("started", isSaleWide) === 0n)
+    return { status: "open", deadline: null, opens: null };
 
   // A flag that is off may mean "not yet" as well as "no longer".
   const active = itemResults.value("active", isSaleWide);
@@ -29,7 +34,10 @@ export function saleWindow(itemResults: ItemResults, timeline: Timeline): Refund
   return isOpen ? { status: "open", deadline: null } : null;
 }
 
-/** Whether a view's 0 may be a crowdfund's before its milestone. It proves a final sale only if it is the token's own. */
+/**
+ * Whether a view's 0 may be a crowdfund's before its milestone. It proves a final sale only if it is the token's
+ * own.
+ */
 export function mayYetChange(itemResults: ItemResults, role: "deadline" | "quote"): boolean {
   const { dialect, views } = itemResults.contract;
   return (

@@ -7,7 +7,10 @@ export type CallResult = { ok: true; data: Hex } | { ok: false; data: Hex; text:
 
 const EXECUTION_FAILED = /revert|invalid ?(fe)?opcode|invalid jump|out ?of ?gas|VM execution error/i;
 
-/** An `eth_call`, with any overrides of state and block, whose revert is an answer. A fault of the node still throws. */
+/**
+ * An `eth_call`, with any overrides of state and block, whose revert is an answer. A fault of the node still
+ * throws.
+ */
 export async function call(
   client: EvmClient,
   message: Message,

@@ -38,12 +38,14 @@ export async function request<Result>(client: EvmClient, method: string, ...para
     if (turn) await turn;
     const sentAt = performance.now();
     try {
-      return await send<Result>(client, method, params);
+      const result = await send<Result>(client, method, params);
+      throttle.noteAnswer();
+      return result;
     } catch (error) {
       const rpcError = parseRpcError(error);
       if (!isRateLimit(rpcError)) throw error;
-      const canGoSlower = throttle.slowDown(sentAt, rpcError.retryAfter);
-      if (tries === MOST_TRIES || !canGoSlower) throw error;
+      const mayPass = throttle.slowDown(sentAt, rpcError.retryAfter);
+      if (tries === MOST_TRIES || !mayPass) throw error;
     }
   }
 }

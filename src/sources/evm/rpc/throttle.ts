@@ -2,6 +2,8 @@
 const LEAST_GAP = 100;
 const MOST_GAP = 400;
 const GAP_HALF_LIFE = 5_000;
+// Most limits are counted by the second.
+const FIRST_PAUSE = 1_000;
 const MOST_PAUSE = 30_000;
 
 /** Spaces a node's requests out once it has said that they are too many, and less and less as it stops saying so. */
@@ -9,6 +11,7 @@ class Throttle {
   #gap = 0;
   #slowedAt = -Infinity;
   #nextAt = 0;
+  #refusalsInARow = 0;
 
   /** Nothing, if the request may go at once. */
   nextTurn(): Promise<void> | undefined {
@@ -18,19 +21,22 @@ class Throttle {
     return wait > 0 ? new Promise((resolve) => setTimeout(resolve, wait)) : undefined;
   }
 
-  /** Returns whether it was worth it: a node that refuses the slowest rate too has more wrong with it than that. */
+  noteAnswer(): void {
+    this.#refusalsInARow = 0;
+  }
+
+  /** Returns whether to try again: a node that refuses every rate has more wrong with it than that. */
   slowDown(sentAt: number, retryAfterSeconds = 0): boolean {
     const now = performance.now();
-    const gap = this.#gapAt(now);
     // A request that was already on its way says nothing of the new rate.
-    const isNews = sentAt > this.#slowedAt;
-    if (isNews) {
-      this.#gap = Math.min(MOST_GAP, Math.max(LEAST_GAP, gap * 2));
+    if (sentAt > this.#slowedAt) {
+      this.#gap = Math.min(MOST_GAP, Math.max(LEAST_GAP, this.#gapAt(now) * 2));
       this.#slowedAt = now;
+      this.#refusalsInARow++;
     }
-    const pause = Math.min(MOST_PAUSE, Math.max(retryAfterSeconds * 1000, this.#gap));
-    this.#nextAt = Math.max(this.#nextAt, now + pause);
-    return !isNews || retryAfterSeconds > 0 || gap < MOST_GAP * 0.75;
+    const pause = retryAfterSeconds * 1000 || (this.#refusalsInARow === 1 ? FIRST_PAUSE : 0);
+    this.#nextAt = Math.max(this.#nextAt, now + Math.min(pause, MOST_PAUSE));
+    return this.#refusalsInARow < 3;
   }
 
   #gapAt(now: number): number {

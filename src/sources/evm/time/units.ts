@@ -5,7 +5,7 @@ export type DeadlineUnit = (typeof DEADLINE_UNITS)[number];
 
 const DAY_SECONDS = 86_400;
 const MOST_DAYS = 366;
-const YEAR = 31_557_600;
+export const YEAR = 31_557_600;
 const START_OF_2020 = 1_577_836_800;
 // A year on the fastest chains, and decades on the slowest.
 const MOST_BLOCKS_AHEAD = 100_000_000;
