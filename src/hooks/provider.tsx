@@ -1,6 +1,7 @@
 import {
   type ReactElement,
   type ReactNode,
+  useContext,
   useEffect,
   useInsertionEffect,
   useLayoutEffect,
@@ -15,18 +16,20 @@ import type { RefundSource } from "../state/source.js";
 import { assembleStore } from "../store/store.js";
 import type { RefundStoreOptions } from "../store/types.js";
 import { type RefundSettings, type RefundTheme, SettingsContext, useSettings } from "./context.js";
+import { useSubscribedView, ViewContext } from "./use-view.js";
 
 export interface RefundProviderProps<Wallet = unknown> extends Omit<RefundStoreOptions<Wallet>, "source"> {
   /** Make it once, outside the render: a new source starts a new cache. Without one, only words and theme are set. */
   source?: RefundSource<Wallet>;
   /** A BCP 47 tag, for dates and numbers. Default: the browser's, if that is in the copy's language. */
   locale?: string;
+  /** An IANA name, such as "Europe/Berlin". Default: the device's. */
   timeZone?: string;
-  /** A locale import, or what `defineCopy` made. */
+  /** A locale import, or what `defineCopy` made. Default: English. */
   copy?: RefundCopy;
   /** Default: `system`. */
   theme?: RefundTheme;
-  /** Opens the host's way to connect a wallet. With it, a visitor is offered "Connect wallet". */
+  /** Opens the host's way to connect a wallet. With it, a visitor is offered "Connect wallet". Default: none. */
   onConnect?: () => void;
   children?: ReactNode;
 }
@@ -34,6 +37,12 @@ export interface RefundProviderProps<Wallet = unknown> extends Omit<RefundStoreO
 // React 18 warns of layout effects on a server.
 const useBeforePaint = typeof document === "undefined" ? useEffect : useLayoutEffect;
 
+/**
+ * Gives a source, a wallet and the words to every component inside.
+ *
+ * @example
+ * <RefundProvider source={source} wallet={walletClient}>{children}</RefundProvider>
+ */
 export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): ReactElement {
   const outer = useSettings();
   const { source, wallet, account, storage, initialData, onEvent, onReturned, children } = props;
@@ -76,7 +85,16 @@ export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): Reac
   );
   // A page's first date costs some 15 ms of loading time zones, which is best spent while the first read is out.
   useEffect(() => void (controls && formatDate(0, "day", settings.wording)), [controls, settings.wording]);
-  return <SettingsContext.Provider value={settings}>{children}</SettingsContext.Provider>;
+  return (
+    <SettingsContext.Provider value={settings}>
+      {useContext(ViewContext) ? <ViewAnew>{children}</ViewAnew> : children}
+    </SettingsContext.Provider>
+  );
+}
+
+/** A provider inside a RefundRoot shows that root's item with its own settings. */
+function ViewAnew({ children }: { children: ReactNode }): ReactElement {
+  return <ViewContext.Provider value={useSubscribedView({})}>{children}</ViewContext.Provider>;
 }
 
 function wordingsOf({ copy, timeZone, ...given }: RefundWording): Pick<RefundSettings, "wording" | "serverWording"> {

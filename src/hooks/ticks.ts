@@ -12,7 +12,7 @@ export function timeLeftOf({ state, result, wording, watcher }: RefundView): Cou
   return describeCountdown(state, { ...wording, now });
 }
 
-/** Calls `tick` now, and each time that the countdown would read differently. Returns the way to stop. */
+/** Calls `tick` whenever the countdown would read differently, at once if it is behind. Returns the way to stop. */
 export function keepTicking(watcher: RefundWatcher, tick: () => void): () => void {
   let cancel: (() => void) | undefined;
   const wait = (): void => {
@@ -29,7 +29,9 @@ export function keepTicking(watcher: RefundWatcher, tick: () => void): () => voi
     wait();
   };
   const unsubscribe = watcher.subscribe(wait);
-  ring();
+  const { state, now = 0 } = watcher.getSnapshot();
+  if (state && nextTick(state, now) <= watcher.now()) tick();
+  wait();
   return () => {
     unsubscribe();
     cancel?.();

@@ -27,10 +27,7 @@ export function useRefunds<Item extends RefundItem>(
   const store = useRefundStore();
   const watchers = useStableList(useMemo(() => items.map((item) => store.watch(item, { sale })), [store, items, sale]));
   const results = useResults(watchers);
-  useEffect(
-    () => (check ? stopAll(watchers.map((watcher) => keepChecked(watcher))) : undefined),
-    [watchers, check],
-  );
+  useEffect(() => (check ? stopAll(watchers.map((watcher) => keepChecked(watcher))) : undefined), [watchers, check]);
   const given = useStableList(items, haveSameFields);
   return useMemo(() => results.map((result, index) => withItem(result, given[index]!)), [results, given]);
 }

@@ -1,11 +1,12 @@
-import { type CSSProperties, forwardRef, type ReactElement, useMemo, useReducer } from "react";
+import { type CSSProperties, forwardRef, type ReactElement, useReducer } from "react";
 import type { CountdownText } from "../../copy/countdown.js";
 import type { PartSubject } from "../../hooks/context.js";
 import { countTicks, keepTicking, timeLeftOf } from "../../hooks/ticks.js";
 import { keepChecked } from "../../hooks/use-check.js";
+import type { RefundView } from "../../hooks/use-view.js";
 import type { RefundDisplayState } from "../../state/types.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
-import { inViewRef } from "./in-view.js";
+import { useInView } from "./in-view.js";
 import { inOwnRoot, useRootView } from "./root.js";
 
 // Inline, so that it stays unseen with no stylesheet. A server leaves it out, since a strict CSP would block it.
@@ -34,14 +35,7 @@ export const Countdown = forwardRef<HTMLSpanElement, CountdownProps>(
   function CountdownPart(props, forwarded): ReactElement | null {
     const view = useRootView(props);
     const [, tick] = useReducer(countTicks, 0);
-    const watcher = view?.result.state && view.watcher;
-    const ref = useMemo(() => {
-      if (!watcher) return forwarded;
-      return inViewRef(forwarded, () => {
-        const stops = [keepChecked(watcher), keepTicking(watcher, tick)];
-        return () => stops.forEach((stop) => stop());
-      });
-    }, [watcher, forwarded]);
+    const ref = useInView(forwarded, view?.result.state && view.watcher, checkAndTick(tick));
     if (!view) return inOwnRoot(Countdown, props, forwarded);
 
     const { state, result } = view;
@@ -70,6 +64,13 @@ export const Countdown = forwardRef<HTMLSpanElement, CountdownProps>(
     );
   },
 );
+
+function checkAndTick(tick: () => void) {
+  return (watcher: RefundView["watcher"]) => {
+    const stops = [keepChecked(watcher), keepTicking(watcher, tick)];
+    return () => stops.forEach((stop) => stop());
+  };
+}
 
 /** Seconds tick in a box whose size stands still, so that the browser need not lay the host's whole grid out again. */
 function inOwnBox(label: string): ReactElement {

@@ -2,19 +2,27 @@ import { type ForwardedRef, type RefCallback, useMemo } from "react";
 import { keepChecked } from "../../hooks/use-check.js";
 import type { RefundView } from "../../hooks/use-view.js";
 
-/** Runs while its element is on or near the screen. */
+type Watcher = RefundView["watcher"];
+
+/** Runs for an item while its element is on or near the screen. Returns the way to stop. */
+type Start = (watcher: Watcher) => () => void;
+
 interface Effect {
-  start: () => () => void;
-  stop?: () => void;
+  watcher: Watcher;
+  start: Start;
+  stop: (() => void) | undefined;
+  node: Element | null;
+  target: Target | undefined;
 }
 
+/** An observed element. It stands for every part that it is, and for the same item's part right after it. */
 interface Target {
+  node: Element;
   isInView: boolean;
-  /** With `asChild`, one element can be several parts. */
   effects: Effect[];
 }
 
-const targets = new Map<Element, Target>();
+const targets = new Map<Element | null, Target>();
 let observer: IntersectionObserver | undefined;
 
 export function assignRef<T>(ref: ForwardedRef<T>, value: T | null): void {
@@ -22,15 +30,14 @@ export function assignRef<T>(ref: ForwardedRef<T>, value: T | null): void {
   else if (ref) ref.current = value;
 }
 
-/** A ref that runs `start` as its element comes into view, and what that returns as it leaves. It renders nothing. */
-export function inViewRef<T extends Element>(forwarded: ForwardedRef<T>, start: Effect["start"]): RefCallback<T> {
-  const effect: Effect = { start };
-  let observed: T | null = null;
-  return (node) => {
-    assignRef(forwarded, node);
-    if (observed) unobserve(observed, effect);
-    if ((observed = node)) observe(node, effect);
-  };
+/** A ref that runs `start` while its element is in view, and renders nothing for that. With no watcher it does not. */
+export function useInView<T extends Element>(
+  forwarded: ForwardedRef<T>,
+  watcher: Watcher | undefined,
+  start: Start,
+): ForwardedRef<T> {
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- `start` does the same on every render
+  return useMemo(() => (watcher ? inViewRef(forwarded, watcher, start) : forwarded), [forwarded, watcher]);
 }
 
 /** A ref that has the item's terms checked by a dry run while its element is in view, once they have been shown. */
@@ -38,12 +45,20 @@ export function useCheckInView<T extends Element>(
   view: RefundView | undefined,
   forwarded: ForwardedRef<T>,
 ): ForwardedRef<T> {
-  const watcher = view?.state === "loading" ? undefined : view?.watcher;
-  return useMemo(() => (watcher ? inViewRef(forwarded, () => keepChecked(watcher)) : forwarded), [watcher, forwarded]);
+  return useInView(forwarded, view?.state === "loading" ? undefined : view?.watcher, keepChecked);
+}
+
+function inViewRef<T extends Element>(forwarded: ForwardedRef<T>, watcher: Watcher, start: Start): RefCallback<T> {
+  const effect: Effect = { watcher, start, stop: undefined, node: null, target: undefined };
+  return (node) => {
+    assignRef(forwarded, node);
+    if (effect.node) unobserve(effect);
+    if ((effect.node = node)) observe(effect, node);
+  };
 }
 
 function run(effect: Effect, isInView: boolean): void {
-  if (isInView) return void (effect.stop ??= effect.start());
+  if (isInView) return void (effect.stop ??= effect.start(effect.watcher));
   effect.stop?.();
   effect.stop = undefined;
 }
@@ -57,23 +72,29 @@ function report(entries: IntersectionObserverEntry[]): void {
   }
 }
 
-function observe(node: Element, effect: Effect): void {
+function observe(effect: Effect, node: Element): void {
   if (typeof IntersectionObserver === "undefined") return run(effect, true);
-  const known = targets.get(node);
-  if (known) {
-    known.effects.push(effect);
-    return run(effect, known.isInView);
-  }
-  targets.set(node, { isInView: false, effects: [effect] });
+  // The browser measures every target in every frame, so a card's countdown goes by its badge.
+  const before = targets.get(node.previousElementSibling);
+  const known = targets.get(node) ?? (before?.effects[0]?.watcher === effect.watcher ? before : undefined);
+  const target = (effect.target = known ?? { node, isInView: false, effects: [] });
+  target.effects = target.effects.concat(effect);
+  if (known) return run(effect, known.isInView);
+  targets.set(node, target);
   (observer ??= new IntersectionObserver(report, { rootMargin: "200px" })).observe(node);
 }
 
-function unobserve(node: Element, effect: Effect): void {
+function unobserve(effect: Effect): void {
   run(effect, false);
-  const target = targets.get(node);
+  const { target } = effect;
   if (!target) return;
   target.effects = target.effects.filter((other) => other !== effect);
+  // A ref written inline is attached again within this commit.
   queueMicrotask(() => {
-    if (!target.effects.length && targets.delete(node)) observer!.unobserve(node);
+    const { node, effects } = target;
+    if (targets.get(node) !== target || effects.some((other) => other.node === node)) return;
+    targets.delete(node);
+    observer!.unobserve(node);
+    for (const other of effects) observe(other, other.node!);
   });
 }

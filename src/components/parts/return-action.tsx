@@ -1,4 +1,4 @@
-import { createContext, forwardRef, type ReactNode, useId, useMemo } from "react";
+import { createContext, forwardRef, type ReactNode, useId } from "react";
 import { describeNextSteps } from "../../copy/plan.js";
 import { describeTerms, formatQuote } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
@@ -11,7 +11,7 @@ import type { LabelState } from "./dialog.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
 import { Figure, StepList } from "./figures.js";
 import { useFocusRescue } from "./focus.js";
-import { inViewRef } from "./in-view.js";
+import { useInView } from "./in-view.js";
 import { pressable } from "./press.js";
 import { useEnclosing, withView } from "./root.js";
 
@@ -68,8 +68,7 @@ export const Button = forwardRef<HTMLButtonElement, ButtonProps>(function Return
   const isButton = action.isButton || (!!props.asChild && isUnsettled);
   // The ref of a caller's own element never holds ours.
   const rescued = useFocusRescue(isButton || !props.asChild ? forwarded : null);
-  const { watcher } = view;
-  const ref = useMemo(() => inViewRef(rescued, () => keepChecked(watcher, { button: true })), [rescued, watcher]);
+  const ref = useInView(rescued, view.watcher, (watcher) => keepChecked(watcher, { button: true }));
   if (!kind && !isUnsettled) return null;
 
   const attributes = { ...rootAttributes("button", view), ref, "data-kind": kind, "aria-describedby": describedBy };

@@ -1,6 +1,6 @@
 import { type ComponentType, type Context, type ForwardedRef, forwardRef, type ForwardRefExoticComponent } from "react";
 import { type PropsWithoutRef, type ReactElement, type ReactNode, type RefAttributes, useContext } from "react";
-import { type PartSubject, type RefundSubject, UnstyledContext, useSettings } from "../../hooks/context.js";
+import { type PartSubject, type RefundSubject, UnstyledContext } from "../../hooks/context.js";
 import { type RefundView, requireSubject, useSubject, useSubscribedView, ViewContext } from "../../hooks/use-view.js";
 
 export interface RefundRootProps extends RefundSubject {
@@ -27,11 +27,14 @@ function Unstyled({ unstyled, children }: Pick<RefundRootProps, "unstyled" | "ch
 }
 
 /** The view of the RefundRoot around, unless the part needs a root of its own: then it renders `inOwnRoot`. */
-export function useRootView({ item, state, now, sale, outlook }: PartSubject): RefundView | undefined {
+export function useRootView(props: PartSubject): RefundView | undefined {
   const view = useContext(ViewContext);
-  // A provider may stand between the root and the part.
-  if (useSettings() !== view?.settings || item !== undefined || state || now !== undefined || outlook) return;
-  if (sale === undefined || sale === (view.subject.sale ?? null)) return requireSubject(view);
+  if (!view || hasSubject(props)) return undefined;
+  return props.sale === undefined || props.sale === (view.subject.sale ?? null) ? requireSubject(view) : undefined;
+}
+
+export function hasSubject({ item, state, now, outlook }: PartSubject): boolean {
+  return item !== undefined || state !== undefined || now !== undefined || outlook !== undefined;
 }
 
 /** Renders a part again, under a root that holds the subject from its props. */

@@ -1,5 +1,5 @@
-import { forwardRef, useContext } from "react";
-import { ViewContext } from "../../hooks/use-view.js";
+import { forwardRef } from "react";
+import { requireSubject, useSubscribedView } from "../../hooks/use-view.js";
 import { TooltipPopup, type TooltipPopupProps } from "../popup/tooltip-popup.js";
 import { element, type RenderProps, rootAttributes } from "./element.js";
 import { useCheckInView } from "./in-view.js";
@@ -9,7 +9,7 @@ export type TermsPopupProps = Omit<TooltipPopupProps, "children"> & RenderProps<
 
 /** An open tooltip. With the terms' words it is a chunk of its own, loaded on the first hover. */
 export const TermsPopup = forwardRef<HTMLDivElement, TermsPopupProps>(function TermsPopup(props, forwarded) {
-  const view = useContext(ViewContext)!;
+  const view = requireSubject(useSubscribedView({}));
   const attributes = { ...rootAttributes("tooltip", view), ref: useCheckInView(view, forwarded) };
   return element(TooltipPopup, attributes, props, <Terms />, termsOf(view));
 });

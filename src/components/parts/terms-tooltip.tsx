@@ -1,12 +1,12 @@
 import { Slot } from "@radix-ui/react-slot";
 import { type ComponentPropsWithoutRef, createContext, forwardRef, type ReactElement, type ReactNode } from "react";
-import { useContext, useEffect, useState } from "react";
+import { cloneElement, type ForwardedRef, useContext, useEffect, useState, version } from "react";
 import type { PartSubject } from "../../hooks/context.js";
 import type { PortalProps } from "../popup/portal.js";
 import { type Tooltip, useTooltip } from "../popup/use-tooltip.js";
 import { useTooltipTrigger } from "../popup/use-tooltip-trigger.js";
 import { Badge } from "./badge.js";
-import { inOwnRoot, useEnclosing, useRootView } from "./root.js";
+import { hasSubject, inOwnRoot, useEnclosing } from "./root.js";
 import type * as Popup from "./terms-tooltip-popup.js";
 
 export type { PortalProps };
@@ -28,6 +28,8 @@ export interface RootProps extends PartSubject {
   defaultOpen?: boolean;
   /** Called as it asks to open or close. Default: none. */
   onOpenChange?: (open: boolean) => void;
+  /** The element that opens it. The children are then mounted only while it is open, as suits a grid. Default: none. */
+  trigger?: ReactElement;
   children?: ReactNode;
 }
 
@@ -44,8 +46,29 @@ export interface RootProps extends PartSubject {
  */
 export function Root(props: RootProps): ReactElement {
   const tooltip = useTooltip(props);
-  if (!useRootView(props)) return inOwnRoot(Root, props);
-  return <TooltipContext.Provider value={tooltip}>{props.children}</TooltipContext.Provider>;
+  const child = props.trigger as ReactElement<TriggerProps> | undefined;
+  const triggerProps = useTooltipTrigger(tooltip, child?.props ?? {}, child ? refOf(child) : null);
+  if (hasSubject(props) || props.sale !== undefined) return inOwnRoot(Root, props);
+
+  const parts = (!child || tooltip.open) && (
+    <TooltipContext.Provider value={tooltip}>{props.children}</TooltipContext.Provider>
+  );
+  return (
+    <>
+      {child && cloneElement(child, withPreload(triggerProps))}
+      {parts}
+    </>
+  );
+}
+
+/** React 19 made `ref` a prop, and each version warns of a look in the other's place. */
+function refOf(element: ReactElement): ForwardedRef<HTMLElement> {
+  return ((version.startsWith("18") ? element : element.props) as { ref?: ForwardedRef<HTMLElement> }).ref ?? null;
+}
+
+function withPreload<Props extends TriggerProps>(props: Props): Props {
+  props.onPointerOver ??= loadPopup;
+  return props;
 }
 
 export interface TriggerProps extends ComponentPropsWithoutRef<"span"> {
@@ -57,7 +80,7 @@ export interface TriggerProps extends ComponentPropsWithoutRef<"span"> {
 export const Trigger = forwardRef<HTMLElement, TriggerProps>(function TermsTooltipTrigger({ asChild, ...props }, ref) {
   const Tag = asChild ? Slot : props.children === undefined ? Badge : "span";
   const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
-  return <Tag onPointerOver={loadPopup} {...useTooltipTrigger(tooltip, props, ref)} />;
+  return <Tag {...withPreload(useTooltipTrigger(tooltip, props, ref))} />;
 });
 
 /** Says where the Content goes. Without it, that is the body, or the dialog or shadow root around the trigger. */

@@ -23,9 +23,6 @@ export interface RefundBadgeProps extends StyledProps<"span">, AsChildProps {
  * @example
  * <RefundBadge item={item} size="sm" />
  */
-export const RefundBadge = forwardRef<HTMLSpanElement, RefundBadgeProps>(function RefundBadge(
-  { size, variant, ...props },
-  ref,
-) {
-  return <Badge {...usePartProps(badge({ size, variant }), props)} ref={ref} />;
+export const RefundBadge = forwardRef<HTMLSpanElement, RefundBadgeProps>(function RefundBadge(props, ref) {
+  return <Badge {...usePartProps(badge({ size: props.size, variant: props.variant }), props)} ref={ref} />;
 });

@@ -16,9 +16,6 @@ export interface CountdownTimerProps extends StyledProps<"span">, AsChildProps {
  * @example
  * <CountdownTimer item={item} />
  */
-export const CountdownTimer = forwardRef<HTMLSpanElement, CountdownTimerProps>(function CountdownTimer(
-  { size, ...props },
-  ref,
-) {
-  return <Countdown {...usePartProps(countdown({ size }), props)} ref={ref} />;
+export const CountdownTimer = forwardRef<HTMLSpanElement, CountdownTimerProps>(function CountdownTimer(props, ref) {
+  return <Countdown {...usePartProps(countdown({ size: props.size }), props)} ref={ref} />;
 });

@@ -31,11 +31,18 @@ export function useClassName(
 export function usePartProps<Props extends { unstyled?: boolean; className?: string; children?: ReactNode }>(
   classes: string,
   props: Props & AsChildProps,
-): Omit<Props, "unstyled" | "children"> & { children?: (state: { defaultChildren: ReactNode }) => ReactNode } {
-  const { unstyled: _unstyled, children, ...rest } = props;
-  const after = ({ defaultChildren }: { defaultChildren: ReactNode }): ReactNode =>
-    afterContent(props, defaultChildren);
-  return { ...rest, className: useClassName(classes, props), children: children ? after : undefined } as never;
+): Omit<Props, "unstyled" | "children" | "size" | "variant"> {
+  const own: Record<string, unknown> = {};
+  for (const name in props) if (!STYLING.has(name)) own[name] = props[name as keyof Props];
+  own.className = useClassName(classes, props);
+  if (props.children) own.children = wordsAfter(props);
+  return own as never;
+}
+
+const STYLING = new Set(["unstyled", "size", "variant", "children"]);
+
+function wordsAfter(props: AsChildProps & { children?: ReactNode }) {
+  return ({ defaultChildren }: { defaultChildren: ReactNode }): ReactNode => afterContent(props, defaultChildren);
 }
 
 /** Through `Children`, which also resolves an element that is still on its way from a server component. */

@@ -1,4 +1,4 @@
-import { forwardRef, isValidElement } from "react";
+import { forwardRef, isValidElement, type ReactElement, type Ref } from "react";
 import type { PartSubject } from "../../hooks/context.js";
 import { RefundRoot, TermsTooltip } from "../../parts.js";
 import { RefundBadge } from "./badge.js";
@@ -19,13 +19,13 @@ export interface DeadlineTooltipProps
  * </DeadlineTooltip>
  */
 export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(function DeadlineTooltip(props, ref) {
-  const { children = <RefundBadge />, open, defaultOpen, onOpenChange, unstyled, ...rest } = props;
-  const { item, state, now, sale, outlook, ...popup } = rest;
-  const child = isValidElement(children) ? children : elementIn(children);
+  const { children = <RefundBadge />, open, defaultOpen, onOpenChange, item, state, now, sale, outlook } = props;
+  const trigger = isValidElement(children) ? children : (elementIn(children) ?? <span>{children}</span>);
   // With no subject of its own, it is about its child's.
-  const about: PartSubject = item === undefined && state === undefined && child ? (child.props as PartSubject) : props;
+  const about = item === undefined && state === undefined ? (trigger.props as PartSubject) : props;
   const tooltip = (
     <TermsTooltip.Root
+      trigger={trigger}
       item={about.item}
       state={about.state}
       now={now ?? about.now}
@@ -35,9 +35,15 @@ export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(
       defaultOpen={defaultOpen}
       onOpenChange={onOpenChange}
     >
-      <TermsTooltip.Trigger asChild={!!child}>{children}</TermsTooltip.Trigger>
-      <TermsTooltip.Content {...popup} className={useClassName("refund-part refund-tooltip", props)} ref={ref} />
+      <Popup given={props} forwarded={ref} />
     </TermsTooltip.Root>
   );
-  return "unstyled" in props ? <RefundRoot unstyled={unstyled}>{tooltip}</RefundRoot> : tooltip;
+  return "unstyled" in props ? <RefundRoot unstyled={props.unstyled}>{tooltip}</RefundRoot> : tooltip;
 });
+
+/** Apart, so that a closed tooltip does none of this. */
+function Popup({ given, forwarded }: { given: DeadlineTooltipProps; forwarded: Ref<HTMLDivElement> }): ReactElement {
+  const { item, state, now, sale, outlook, unstyled, open, defaultOpen, onOpenChange, children, ...popup } = given;
+  const className = useClassName("refund-part refund-tooltip", given);
+  return <TermsTooltip.Content {...popup} className={className} ref={forwarded} />;
+}
