@@ -12,7 +12,12 @@ export interface DefineCopyOptions {
   dir?: "ltr" | "rtl";
 }
 
-/** Replaces some or all of the words. Throws on an avoided term, on jargon, and on a lost or unknown `{name}`. */
+/**
+ * Replaces some or all of the words. Throws on an avoided term, on jargon, and on a lost or unknown `{name}`.
+ *
+ * @example
+ * const copy = defineCopy({ requestReturn: "Send it back", returnBy: "Send it back by {date}" });
+ */
 export function defineCopy(changes: Partial<RefundWords>, options: DefineCopyOptions = {}): RefundCopy {
   const { base, dir = base?.dir } = options;
   const language = checkedLanguage(options.language ?? base?.language ?? "en");

@@ -57,7 +57,9 @@ test("no story scrolls sideways at 320 px, in Arabic", async ({ browser, storybo
 
 test("each component has its seven states and a docs page that renders", async ({ page, storybook }) => {
   const states = ["Open", "Pending", "Expired", "NonRefundable", "Rejected", "Loading", "Unavailable"];
-  const components = storybook.docs.filter(({ title }) => title.startsWith("Components/"));
+  // The other three are not about one item's state.
+  const isAboutAnItem = ({ title }) => /^Components\/(?!ReturnsCenter|ReturnReceipt|AddToCalendar)/.test(title);
+  const components = storybook.docs.filter(isAboutAnItem);
   expect(components).toHaveLength(11);
   for (const { title } of components) {
     const names = storybook.stories.filter((story) => story.title === title).map(({ name }) => name);

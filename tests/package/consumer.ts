@@ -15,6 +15,7 @@ const SOURCES = [
   "scripts",
   "LICENSE",
   "README.md",
+  "CONTRIBUTING.md",
   "docs",
   "registry",
   "CHANGELOG.md",

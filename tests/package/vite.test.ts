@@ -9,6 +9,7 @@ import { emptyFolder, install, makeGitUrl, openPage, packTarball, pinned, run, s
 import { eventually, returnAndGetPaid } from "./returning";
 
 const VITE = "node_modules/vite/bin/vite.js";
+const VIEM_RECIPE = "docs/recipes/viem.md";
 const { peerDependencies } = readJson(root, "package.json");
 const oldest = (name) => `${name}@${/[\d.]+/.exec(peerDependencies[name])[0]}`;
 const newest = pinned("react", "react-dom", "viem", "@types/react");
@@ -23,14 +24,17 @@ async function createApp(packages: string[]): Promise<string> {
   return app;
 }
 
-/** Points a document's first example at a newly sold token, then checks its types, builds it and serves it. */
+/** Points a document's first example with a node at a newly sold token, then checks its types, builds it and serves it. */
 async function serveExample(app: string, document: string, mode: "production" | "development"): Promise<string> {
   const { sale } = await sellNft(evm, "TimedNft");
-  const { code } = codeBlocks(document).find(({ language }) => language === "tsx");
+  const { code } = codeBlocks(document).find(({ code }) => code.includes("8545"));
   expect(code.match(/\w+:\/\/[^"]+/g)).toEqual(["http://127.0.0.1:8545"]);
   const example = code.replace("http://127.0.0.1:8545", evm.url).replace(/0x[\da-f]{40}/i, sale.address);
-  writeFileSync(join(app, "App.tsx"), example);
+  return serveApp(app, example, mode);
+}
 
+async function serveApp(app: string, code: string, mode = "production"): Promise<string> {
+  writeFileSync(join(app, "App.tsx"), code);
   await run(app, [process.execPath, "node_modules/typescript/bin/tsc"]);
   await run(app, [process.execPath, VITE, "build"], { NODE_ENV: mode });
   const { url, stop } = await serve(app, [VITE, "preview", "--host", "127.0.0.1", "--port", "0"]);
@@ -38,9 +42,9 @@ async function serveExample(app: string, document: string, mode: "production" | 
   return url;
 }
 
-async function expectReadmeToRender(app: string): Promise<void> {
+async function expectViemRecipeToRender(app: string): Promise<void> {
   const { page, faults } = await openPage();
-  await page.goto(await serveExample(app, "README.md", "production"));
+  await page.goto(await serveExample(app, VIEM_RECIPE, "production"));
   const badge = page.locator("[data-refund=badge]");
   await eventually(badge).toContainText("Refundable until");
   await eventually(badge).not.toHaveCSS("background-color", "rgba(0, 0, 0, 0)");
@@ -69,21 +73,30 @@ describe.each([
     expect(faults).toEqual([]);
   }
 
-  test("the README's first example compiles and renders, with no wagmi installed", async () => {
-    expect(existsSync(join(app, "node_modules/wagmi"))).toBe(false);
-    await expectReadmeToRender(app);
+  test("the README's first example makes a return with no chain", async () => {
+    const { page, faults } = await openPage();
+    await page.goto(await serveApp(app, codeBlocks("README.md")[0].code));
+    await page.getByRole("button", { name: "Request return" }).click();
+    await page.getByRole("button", { name: "Confirm return" }).click();
+    await eventually(page.locator("[data-refund=strip]")).toContainText("You were refunded");
+    expect(faults).toEqual([]);
   });
 
-  test("it sees a return through in StrictMode", () => expectReturnInStrictMode("README.md"));
+  test("the recipe for viem compiles and renders, with no wagmi installed", async () => {
+    expect(existsSync(join(app, "node_modules/wagmi"))).toBe(false);
+    await expectViemRecipeToRender(app);
+  });
 
-  test(`so does the wagmi example, on ${wagmi}`, async () => {
+  test("it sees a return through in StrictMode", () => expectReturnInStrictMode(VIEM_RECIPE));
+
+  test(`so does the README's wagmi example, on ${wagmi}`, async () => {
     await install(app, [...wagmi, ...pinned("@tanstack/react-query")]);
     // How wagmi remembers that the visitor connected this wallet before.
     const remember = (page) => page.addInitScript(() => localStorage.setItem("wagmi.injected.connected", "true"));
-    await expectReturnInStrictMode("docs/wagmi.md", remember);
+    await expectReturnInStrictMode("README.md", remember);
   });
 });
 
-test("installed from a git URL, the README's first example compiles and renders", { timeout: 600_000 }, async () => {
-  await expectReadmeToRender(await createApp([await makeGitUrl(), ...newest]));
+test("installed from a git URL, the recipe for viem compiles and renders", { timeout: 600_000 }, async () => {
+  await expectViemRecipeToRender(await createApp([await makeGitUrl(), ...newest]));
 });

@@ -78,6 +78,7 @@ test("a docs page gives defaults, controls for the item, and code that a develop
 }) => {
   const { main, row } = await openDocs(page, storybook, "listingcard");
   await expect(row("sale").locator("td").nth(2)).toHaveText("primary");
+  await row("name").getByRole("button", { name: "Set string" }).click();
   await row("name").getByRole("textbox").fill("Harbour #9");
   await page.locator("input[name=price]").fill("1.5");
   await row("deadlineInDays").getByRole("slider").fill("3");

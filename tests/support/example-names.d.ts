@@ -1,0 +1,20 @@
+// The names that a doc comment's example may use without declaring them.
+declare const item: import("refundkit").RefundItem;
+declare const items: import("refundkit").RefundItem[];
+declare const selected: import("refundkit").RefundItem[];
+declare const amount: import("refundkit").RefundAmount;
+declare const returned: import("refundkit").RefundReturn;
+declare const source: import("refundkit").RefundSource;
+declare const refunds: import("refundkit").RefundStore;
+declare const publicClient: import("viem").PublicClient;
+declare const wallet: never;
+declare const contract: string, rpcUrl: string;
+declare const children: import("react").ReactNode;
+declare const analytics: { track(...args: unknown[]): void };
+declare const test: typeof import("vitest").test;
+declare function MyChip(props: object): import("react").ReactNode;
+declare function MyRow(props: Record<string, unknown>): import("react").ReactNode;
+declare function buy(): never;
+declare function openConnectModal(): void;
+declare function openMyDialog(): void;
+declare function removeRow(...args: unknown[]): void;
