@@ -45,7 +45,7 @@ export function verdictOf({ sample, explanation }: CheckResult, { account }: Che
     return unknown(`The account does not hold this token. ${holder} does.`);
   if (reason === "not-open-yet") return unknown("Returns are not open now, so none could be tried.");
   if (status === "unavailable") return unknown(explanation.text);
-  if (reason || payout === undefined) return fail(`A return would not be paid. ${explanation.text}`);
+  if (reason || payout === undefined) return fail(`A return would not be paid. ${describeRefund(state).terms[0]}`);
 
   const fault = warnings.map((warning) => FAULTS[warning]).find(Boolean);
   if (fault) return fail(fault);
