@@ -75,6 +75,7 @@ describe("findItems", () => {
     const { items, complete } = await store.findItems([nft.item()]);
     expect([complete, ...idsOf(items)]).toEqual([true, ...Array.from({ length: 900 }, (_, id) => BigInt(id))]);
     expect(calls.length).toBeLessThanOrEqual(6);
+    expect(await store.findSample(nft.item())).toMatchObject({ item: nft.item(899n), holder: evm.buyer.toLowerCase() });
   });
 
   it("falls back to logs in the ranges that the node allows, and stops once the balance is met", async () => {

@@ -28,7 +28,7 @@ export function useGroups(results: RefundItemResult[], keyOf: (item: RefundItem)
       const standing = isReturning || result.status === "loading" ? (earlier ?? result) : result;
       if (standing.status === "loading") continue;
       standings.set(key, standing);
-      const isUnderWay = standing.status === "pending" || standing.status === "rejected";
+      const isUnderWay = standing.status === "pending" && standing.state.step !== "completed";
       groups[isUnderWay ? "under-way" : isRefundable(standing) ? "returnable" : "others"].push({ key, result });
     }
     before.current = standings;

@@ -20,6 +20,7 @@ interface Guess {
 }
 
 const MOST_GUESSES = 50;
+const MOST_ROUNDS = 12;
 
 /** The latest purchases come first, since theirs are the windows most likely to be open. */
 export async function findSample(
@@ -35,6 +36,7 @@ export async function findSample(
   const byId =
     collection.standard === "erc721" && (await confirm(search, collection, await highestIds(search, collection)));
   if (byId) return byId;
+  if (collection.supply === 0n) return { complete: true };
   const sought = options.tokenId === undefined ? undefined : parseTokenId(options.tokenId);
   const cursor: LogCursor = {};
   for await (const logs of walkLogs(search, [collection], [transfersFilter([collection])], cursor)) {
@@ -53,18 +55,21 @@ export async function findSample(
   return { complete: hasSeenAll(cursor, search) };
 }
 
-/** Narrows down where the ids end, by asking about a hundred of them at a time. */
+/** Finds where the ids end by asking about 257 at a time: further apart while the last exists, then closer together. */
 async function highestIds(search: Search, { address, idLimit }: Collection): Promise<Guess[]> {
   const data = encodeCall(OWNER.signature, [0n]);
-  const existing = async (ids: bigint[]): Promise<bigint[]> =>
-    (await scan(search, [{ target: address, data, ids }]))[0]!.kept;
-  let first = 0n;
-  for (let step = BigInt(Math.ceil(idLimit / 256)); ; step = 1n) {
-    const found = await existing(Array.from({ length: 257 }, (_, place) => first + BigInt(place) * step));
-    if (step === 1n) return found.reverse().map((id) => ({ id }));
-    const highest = found.at(-1) ?? 0n;
-    first = highest > 128n ? highest - 128n : 0n;
+  let [first, step] = [0n, BigInt(Math.ceil(idLimit / 256))];
+  let found: bigint[] = [];
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const ids = Array.from({ length: 257 }, (_, place) => first + BigInt(place) * step);
+    found = (await scan(search, [{ target: address, data, ids }]))[0]!.kept;
+    const highest = found.at(-1) ?? first;
+    if (highest === ids.at(-1)) [first, step] = [highest, step * 16n];
+    else if (step === 1n) break;
+    else if (step > 128n) [first, step] = [highest, step / 128n];
+    else [first, step] = [highest > 128n ? highest - 128n : 0n, 1n];
   }
+  return found.reverse().map((id) => ({ id }));
 }
 
 async function confirm(search: Search, collection: Collection, guesses: Guess[]): Promise<RefundSample | undefined> {

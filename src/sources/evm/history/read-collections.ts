@@ -18,6 +18,7 @@ export interface Collection extends RefundCollection {
   /** Left out for a contract that is no token, and for one whose purchases are kept by an escrow. */
   standard?: "erc721" | "erc1155" | "erc20";
   balance?: bigint;
+  supply?: bigint;
   /** It lists at least one token for the account. */
   isEnumerable: boolean;
   /** Its ids seem to end below this. */
@@ -28,8 +29,9 @@ export interface Collection extends RefundCollection {
 }
 
 const NAME = viewCall("name()", { text: true });
+const SUPPLY = viewCall("totalSupply()");
 export const TOKEN_OF_OWNER = viewCall("tokenOfOwnerByIndex(address,uint256)", { args: ["account", 0n] });
-const VIEWS = [OWNER, BALANCE_OF_ID, IS_ERC721, IS_ERC1155, BALANCE, TOKEN_OF_OWNER, NAME, SYMBOL, DECIMALS];
+const VIEWS = [OWNER, BALANCE_OF_ID, IS_ERC721, IS_ERC1155, BALANCE, TOKEN_OF_OWNER, SUPPLY, NAME, SYMBOL, DECIMALS];
 /** Which of these exist tells a collection's size, where a supply would leave out what was burned. */
 const LANDMARKS = [1, 256, 2_048, 10_240];
 
@@ -67,6 +69,7 @@ export async function readCollections(
       name: given.name ?? (textOf(shared.get(NAME)) || undefined),
       standard: kind === "erc721" || kind === "erc1155" || kind === "erc20" ? kind : undefined,
       balance: shared.get(BALANCE) ?? undefined,
+      supply: shared.get(SUPPLY) ?? undefined,
       isEnumerable: typeof shared.get(TOKEN_OF_OWNER) === "bigint",
       idLimit: LANDMARKS[Math.max(highest, 0) + 1] ?? 2 * LANDMARKS.at(-1)!,
       symbol: textOf(shared.get(SYMBOL)),
