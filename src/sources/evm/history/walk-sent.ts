@@ -28,7 +28,15 @@ export async function* walkSent(
   cursor: SentCursor,
 ): AsyncGenerator<RpcTransaction[]> {
   const { chain, head, budget } = search;
-  const nonceAt = (block: number): Promise<number> => (spend(search), readNonce(chain.client, account, block));
+  // Each answer narrows the searches that follow.
+  const nonces = new Map<number, number>();
+  async function nonceAt(block: number): Promise<number> {
+    if (!nonces.has(block)) {
+      spend(search);
+      nonces.set(block, await readNonce(chain.client, account, block));
+    }
+    return nonces.get(block)!;
+  }
   const [newestNonce, code] = await Promise.all([
     nonceAt(head),
     request<Hex>(chain.client, "eth_getCode", account, toHex(head)),
@@ -43,9 +51,11 @@ export async function* walkSent(
     const { nonce, block: latest } = cursor as Required<SentCursor>;
     cursor.isAtStart = nonce <= seenBelow || (await areAllNewer(search, collections, latest));
     if (cursor.isAtStart) return;
-    const { block, isExact } = await bisect(0, latest, async (at) => (await nonceAt(at)) >= nonce);
+    const low = Math.max(0, ...[...nonces].flatMap(([block, used]) => (used < nonce ? block : [])));
+    const { block, isExact } = await bisect(low, latest, async (at) => (await nonceAt(at)) >= nonce);
     const before = isExact ? await ifKept(nonceAt(block - 1)) : undefined;
     if (before === undefined || before >= nonce) return;
+    spend(search);
     const sent = (await readTransactions(chain.client, block)).filter(({ from }) => lower(from) === account);
     Object.assign(cursor, { nonce: before, block: block - 1 });
     yield sent;
