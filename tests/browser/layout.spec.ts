@@ -227,8 +227,8 @@ test.describe("on a small phone", () => {
   test("a long dialog keeps its warning, tick and buttons in sight", async ({ page, show }) => {
     await show("ManyLines", { item: { paysPercent: 50 } });
     await button(page, "Return all").click();
-    for (const name of ["title", "warning", "acknowledge", "cancel", "confirm"])
-      await expect(page.locator(`[data-refund-part=${name}]`)).toBeInViewport({ ratio: 1 });
+    for (const name of ["title", "total", "warning", "acknowledge", "cancel", "confirm"])
+      await expect(page.locator(`[data-refund-part=${name}]`).first()).toBeInViewport({ ratio: 1 });
     await expect(page.locator("[data-refund-part=line]").last()).not.toBeInViewport();
   });
 });

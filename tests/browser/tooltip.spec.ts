@@ -40,6 +40,20 @@ test("focus shows the terms, and Escape hides them without moving it", async ({ 
   await expect(part(page, "badge")).toBeFocused();
 });
 
+test("a host's own trigger, which merges refs on every render, opens it once", async ({ page, show }) => {
+  await show("TooltipOnOwnChild");
+  await page.getByText("Terms").hover();
+  await expect(page.getByText("Terms", { exact: true })).toHaveAccessibleDescription(new RegExp(`^${TERMS}`));
+});
+
+test("it closes when its trigger scrolls out of sight", async ({ page, show }) => {
+  await show("Panels");
+  await part(page, "badge").first().focus();
+  await expect(part(page, "tooltip")).toBeInViewport();
+  await page.evaluate(() => scrollTo(0, 600));
+  await expect(part(page, "tooltip")).toHaveCount(0);
+});
+
 test.describe("the policy link", () => {
   const item = { policyUrl: "https://shop.example/returns" };
   async function tabToTerms(page) {

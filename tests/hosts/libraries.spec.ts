@@ -152,3 +152,28 @@ for (const library of ["Radix", "MUI", "Base UI", "Headless UI", "React Aria"]) 
     await expectPageTakesClicks(page);
   });
 }
+
+for (const library of ["Radix's dialog", "MUI's dialog"]) {
+  test(`given the body as its container, it still takes the keys from ${library}`, async ({ page, show }) => {
+    await show("InBody", { library });
+    await page.addStyleTag({ content: ":root { --refund-z-index: 3000 }" });
+    await button(page, "Request return").click();
+    await return40(page);
+  });
+}
+
+test("a host's select inside our dialog opens, chooses and closes on its own", async ({ page, show }) => {
+  await show("WithSelect");
+  const ways = [
+    () => page.getByRole("option", { name: "2" }).click(),
+    () => page.keyboard.press("Escape"),
+    () => page.mouse.click(5, 5),
+  ];
+  for (const close of ways) {
+    await page.getByRole("combobox").click();
+    await expect(page.getByRole("option", { selected: true })).toBeFocused();
+    await close();
+    await expect(page.getByRole("combobox")).toBeFocused();
+    await expect(page.getByRole("combobox")).toHaveText("2");
+  }
+});

@@ -88,7 +88,6 @@ const PATHS = {
   Navigate: "url",
   ExecuteScript: "execute/sync",
   PerformActions: "actions",
-  TakeScreenshot: "screenshot",
 };
 
 async function webkit(home, proxyPort, stops) {
@@ -105,7 +104,7 @@ async function webkit(home, proxyPort, stops) {
   const address = `127.0.0.1:${proxyPort}`;
   const proxy = { proxyType: "manual", httpProxy: address, sslProxy: address, noProxy: ["127.0.0.1"] };
   const { sessionId } = await request("session", { capabilities: { alwaysMatch: { proxy } } });
-  return (name, parameters) => request(`session/${sessionId}/${PATHS[name]}`, parameters, parameters ? "POST" : "GET");
+  return (name, parameters) => request(`session/${sessionId}/${PATHS[name]}`, parameters);
 }
 
 /** Starts a browser that can reach nothing but this machine: its proxy hangs up on every request. */

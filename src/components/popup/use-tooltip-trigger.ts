@@ -2,7 +2,7 @@ import { type ForwardedRef, type HTMLAttributes, type RefAttributes, type Synthe
 import { isWithin } from "./dom.js";
 import { expectUnaskedFocus, takeUnaskedFocus } from "./focus.js";
 import { layerOf } from "./layers.js";
-import type { Tooltip } from "./use-tooltip.js";
+import { type Tooltip, withTrigger } from "./use-tooltip.js";
 
 type TriggerEvent = SyntheticEvent<HTMLElement> & {
   pointerType?: string;
@@ -29,7 +29,7 @@ export function useTooltipTrigger<Props extends HTMLAttributes<HTMLElement>>(
   const { open, contentId, setState } = tooltip;
   const ref = useCallback(
     (trigger: HTMLElement | null) => {
-      setState((before) => ({ ...before, trigger }));
+      setState((before) => withTrigger(before, trigger));
       if (typeof forwarded === "function") forwarded(trigger);
       else if (forwarded) forwarded.current = trigger;
     },
@@ -57,7 +57,7 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
     clearTimeout(hoverTimer);
     if (next === open || !trigger.isConnected) return;
     // For a child that takes no ref.
-    if (next) setState((before) => ({ ...before, trigger }));
+    if (next) setState((before) => withTrigger(before, trigger));
     setOpen(next);
   }
 

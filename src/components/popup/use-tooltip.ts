@@ -6,6 +6,8 @@ interface TooltipState {
   trigger?: HTMLElement | null;
   /** The id of the content, once that is on the page. */
   contentId?: string;
+  /** The state just before the trigger was let go. */
+  detached?: TooltipState;
 }
 
 /** What a tooltip's trigger and content share. */
@@ -16,6 +18,15 @@ export interface Tooltip extends TooltipState {
 }
 
 const [OPEN, CLOSED]: TooltipState[] = [{ open: true }, { open: false }];
+
+/** A child that merges refs inline lets go and attaches again on every render, which must leave the state as it was. */
+export function withTrigger(state: TooltipState, trigger: HTMLElement | null): TooltipState {
+  if (!trigger) return { ...state, trigger, detached: state };
+  const { detached } = state;
+  const isSame =
+    detached?.trigger === trigger && detached.open === state.open && detached.contentId === state.contentId;
+  return isSame ? detached : { ...state, trigger, detached: undefined };
+}
 
 /** A grid has thousands of closed tooltips, so each is one piece of state. */
 export function useTooltip({ open, defaultOpen, onOpenChange }: OpenProps): Tooltip {

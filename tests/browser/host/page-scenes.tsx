@@ -92,6 +92,18 @@ export function TooltipAroundButton({ item }) {
   );
 }
 
+function Chip({ ref, ...props }) {
+  return <b {...props} ref={(node) => ref?.(node)} />;
+}
+
+export function TooltipOnOwnChild({ item }) {
+  return (
+    <DeadlineTooltip item={item}>
+      <Chip>Terms</Chip>
+    </DeadlineTooltip>
+  );
+}
+
 /** One button lies under the whole dialog. */
 export function OverButton({ item }) {
   const [presses, setPresses] = useState(0);

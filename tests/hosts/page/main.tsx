@@ -1,5 +1,6 @@
 import { useState } from "react";
-import { ConfirmModal, RefundPanel } from "refundkit";
+import { Select } from "radix-ui";
+import { ConfirmModal, PurchaseModal, RefundPanel } from "refundkit";
 import { mount } from "../../browser/host/mount.js";
 import { Counter } from "../../browser/host/scenes.js";
 import { DIALOGS } from "./dialogs.js";
@@ -30,6 +31,36 @@ const scenes = {
         {isBeside && <ConfirmModal item={item} open={isReturning} onOpenChange={setReturning} />}
       </>
     );
+  },
+  /** The host sends our dialog to the body, out of its own. */
+  InBody({ items, library }) {
+    const Dialog = DIALOGS[library];
+    return (
+      <Dialog open onClose={() => {}}>
+        <ConfirmModal item={items.divisible} container={document.body}>
+          <button>Request return</button>
+        </ConfirmModal>
+      </Dialog>
+    );
+  },
+  WithSelect({ items }) {
+    const select = (
+      <Select.Root defaultValue="1">
+        <Select.Trigger aria-label="Copies">
+          <Select.Value />
+        </Select.Trigger>
+        <Select.Portal>
+          <Select.Content className="menu" style={{ zIndex: 2000 }}>
+            {["1", "2"].map((value) => (
+              <Select.Item key={value} value={value}>
+                <Select.ItemText>{value}</Select.ItemText>
+              </Select.Item>
+            ))}
+          </Select.Content>
+        </Select.Portal>
+      </Select.Root>
+    );
+    return <PurchaseModal item={items.listed} details={select} defaultOpen />;
   },
   /** The item opens our dialog, and the menu closes. */
   FromMenu({ items, library }) {
