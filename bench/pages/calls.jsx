@@ -1,7 +1,7 @@
 import { ListingCard, PurchaseModal, RefundButton, RefundProvider, useRefundStore } from "refundkit";
 import { evmSource } from "refundkit/evm";
 import "refundkit/styles.css";
-import { createPublicClient, createWalletClient, http } from "viem";
+import { createPublicClient, createWalletClient, custom, http } from "viem";
 import { chainOf, idsUpTo, timeRender } from "./stopwatch.js";
 
 const CARDS = {
@@ -20,6 +20,13 @@ const CARDS = {
   ),
 };
 
+/** Sends one transaction at a time, as a wallet does: anvil gives two that arrive together the same nonce. */
+function inTurn(node) {
+  let last = Promise.resolve();
+  const send = (call) => (last = last.catch(() => {}).then(() => node.request(call)));
+  return custom({ request: (call) => (call.method === "eth_sendTransaction" ? send(call) : node.request(call)) });
+}
+
 function ExposeStore() {
   window.store = useRefundStore();
   return null;
@@ -32,7 +39,7 @@ window.show = ({ chainId, contract, count, card, account, timeout, until, matche
     const [url] = chain.rpcUrls.default.http;
     const source = evmSource({ clients: [createPublicClient({ chain, transport: http(url, { timeout }) })] });
     // A wallet has its own node, so its calls are told apart and not counted.
-    const wallet = account && createWalletClient({ chain, account, transport: http(`${url}?wallet`) });
+    const wallet = account && createWalletClient({ chain, account, transport: inTurn(http(`${url}?wallet`)({})) });
     window.items = idsUpTo(count).map((tokenId) => ({ chainId, contract, tokenId, name: `Dune #${tokenId}` }));
     return (
       <RefundProvider source={source} wallet={wallet} account={account}>

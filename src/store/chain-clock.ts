@@ -5,7 +5,6 @@ const HEAD_LAG = 30_000;
 // Below this, a correction is not worth a render.
 const JITTER = 2_000;
 const STANDS_STILL_AFTER = 20_000;
-const MOVED_ON = 1_800_000;
 const RECENTLY = 60_000;
 
 /** Chain time: the head's timestamp plus the time elapsed. The device's own date is never more than an estimate. */
@@ -18,8 +17,6 @@ export class ChainClock {
   #lastReadTick = -Infinity;
   #hasSeenPresent = false;
   #standsStill = false;
-  /** The first block seen and the newest. */
-  #blocks: { height: number; minedAt: number; seenAt: number }[] = [];
 
   /** Certainly reached. */
   now(): number {
@@ -33,18 +30,8 @@ export class ChainClock {
     return byDate > now + JITTER ? byDate : now;
   }
 
-  /** On one chain a higher block is never older, however far a node lags. A development chain can start again. */
-  isReset({ height, minedAt }: RefundReading): boolean {
-    return this.#blocks.some((seen) => {
-      const ahead = Number(height) - seen.height;
-      // If its clock had been moved on, the sign is a lower block that was mined after the higher one was seen.
-      const isMinedSince = seen.minedAt > Date.now() + MOVED_ON && minedAt! > seen.seenAt && minedAt! <= Date.now();
-      return ahead * (minedAt! - seen.minedAt) < 0 || (ahead < 0 && isMinedSince);
-    });
-  }
-
   /** Returns whether the time jumped. */
-  set({ now, live, minedAt, resolution = 1, ...reading }: Omit<RefundReading, "facts">): boolean {
+  set({ now, live, resolution = 1, ...reading }: Omit<RefundReading, "facts">): boolean {
     const height = Number(reading.height);
     if (height < this.#height) return false;
     const before = this.latest();
@@ -52,7 +39,6 @@ export class ChainClock {
     const isFirst = this.#height < 0;
     const moved = height > this.#height;
 
-    if (moved && minedAt) this.#blocks = [...this.#blocks.slice(0, 1), { height, minedAt, seenAt: Date.now() }];
     if (live || (moved && tick - this.#lastReadTick < RECENTLY)) this.#hasSeenPresent = true;
     if (live || moved || isFirst || now > this.#running()) {
       const certain = this.now();

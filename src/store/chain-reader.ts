@@ -1,4 +1,5 @@
 import { RefundError, toRefundError } from "../state/error.js";
+import { SeenBlocks } from "../state/seen-blocks.js";
 import type { RefundFacts, RefundPace, RefundReading } from "../state/source.js";
 import { schedule } from "./scheduler.js";
 import { ChainClock } from "./chain-clock.js";
@@ -37,6 +38,7 @@ export class ChainReader {
   #batchesSent = 0;
   #batchesOut = 0;
   #failures = 0;
+  #blocks = new SeenBlocks();
   #pace?: RefundPace;
   #wakesAt = Infinity;
   #cancelWake?: () => void;
@@ -177,12 +179,11 @@ export class ChainReader {
     for (const entry of session.running ? this.#waiting : []) void this.read(entry);
     this.#waiting.clear();
 
-    if (reading && this.clock.isReset(reading)) this.#forget(entries);
+    const height = Number(reading?.height);
+    if (reading) this.#see(height, reading.minedAt, entries);
     const jumped = !!reading && this.clock.set(reading);
     if (jumped) this.epoch++;
     if (reading?.pace) this.#adopt(reading.pace);
-    const height = Number(reading?.height);
-    if (reading) this.height = Math.max(height, this.height ?? 0);
     const reported = new Set<string>();
     const moved = new Set<string>();
     const readAt = performance.now();
@@ -221,9 +222,16 @@ export class ChainReader {
     this.keepPolling();
   }
 
+  #see(height: number, minedAt: number | undefined, fresh: Entry[]): void {
+    if (minedAt && this.#blocks.isReset({ height, minedAt })) this.#forget(fresh);
+    if (minedAt) this.#blocks.add({ height, minedAt });
+    this.height = Math.max(height, this.height ?? 0);
+  }
+
   /** Nothing that was learnt holds on a chain that has been reset. `fresh` are about to be told their new facts. */
   #forget(fresh: Entry[]): void {
     this.clock = new ChainClock();
+    this.#blocks = new SeenBlocks();
     this.height = undefined;
     for (const entry of this.#host.entriesOn(this.#chainId)) entry.forget();
     const told = new Set(fresh);

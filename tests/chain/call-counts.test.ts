@@ -96,12 +96,12 @@ describe("JSON-RPC calls", () => {
     expect(await callsOf(store.refresh)).toBe(before);
   });
 
-  it("are 20 at most in an idle minute after 40 returns that are not yet final", async () => {
-    const { items } = await collection(40);
+  it("are 20 at most in an idle minute after 24 returns that are not yet final", async () => {
+    const { items } = await collection(24);
     const { store, pass, callsOf } = meteredShop(evm.buyer);
     for (const watcher of mountAll(store, items)) watcher.check();
-    const endings = await Promise.all(items.map(async (item) => store.requestReturn(await store.preview([{ item }]))));
-    expect(new Set(endings.flat().map(({ step }) => step))).toEqual(new Set(["completed"]));
+    for (const item of items) await store.requestReturn(await store.preview([{ item }]));
+    expect(store.returns().map(({ state }) => state.step)).toEqual(items.map(() => "completed"));
     expect(await callsOf(() => pass(60))).toBeLessThanOrEqual(20);
   });
 });

@@ -1,6 +1,6 @@
 import { describeRefund, describeResale, isRefundable, isSettled } from "refundkit/core";
 import { toFunctionSelector } from "viem";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { startNode } from "../support/evm-node";
 import { behave, chainForFile, openShop, PRICE, sellNft } from "../support/evm-shop";
 import { lagging, when } from "../support/proxy-faults";
@@ -132,12 +132,6 @@ it.each([
   await evm.test.setNextBlockTimestamp({ timestamp: BigInt(second) });
   expect((await sellNft(evm, "TimedNft")).item).toEqual(item);
   await store.refresh(item);
-  // The source cannot tell such a chain from a node that lags, and waits a minute before it takes its dry runs.
-  if (skipped) {
-    const now = performance.now.bind(performance);
-    const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + 61_000);
-    onTestFinished(() => clock.mockRestore());
-  }
   const { badge, button, strip } = await inView(item, { account: evm.buyer, store });
   expect([badge.label, button.kind, strip]).toEqual([expect.stringMatching(/^Return by/), "request", undefined]);
 });

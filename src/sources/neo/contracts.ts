@@ -6,8 +6,6 @@ import { ISNULL, MANAGEMENT, pushHash, pushInteger, pushText, type Script, view,
 import { asHash, isTrue } from "./stack.js";
 import { learnUnits } from "./units.js";
 
-export type { Contract };
-
 // A contract can be updated in place.
 const TRUST_FOR = 60_000;
 const METHODS = [
