@@ -64,11 +64,11 @@ test("one dialog takes several items, totals each currency and says why one stay
   await shop.buy("Mesa #1");
   await shop.visit("Mint");
   await shop.buy("Lagoon");
-  await shop.visit("My items");
+  await shop.visit("My returns");
   for (const name of ["Dune #4", "Mesa #1", "Lagoon #1", "Glacier #1"]) await page.getByLabel(`Select ${name}`).check();
   const [ether, coins] = await Promise.all([watchIncome(evm, evm.buyer), watchIncome(evm, evm.buyer, shop.coin)]);
 
-  await button(page, "Return selected").click();
+  await page.getByRole("button", { name: /Return selected/ }).click();
   await expect(dialog).toContainText(/Can’t be returned.*Glacier #1.*locked/);
   await expect(dialog).toContainText(/You receive.*0\.75 ETH.*120 USDX/);
   await button(dialog, "Confirm return").click();
@@ -105,24 +105,68 @@ test("a contract that pays nothing warns a buyer, and offers its holder no retur
   await expect(shop.dialog).toBeHidden();
 });
 
-test("a locked token keeps its badge, says why, and can be returned once unlocked", async ({ page, shop }) => {
+test("a locked token says so in its badge and its button, and can be returned once unlocked", async ({ page, shop }) => {
   await shop.become("Alice");
   const panel = await shop.owned("Glacier #1");
   await expect(button(panel, "Can’t be returned")).toHaveAccessibleDescription(/locked or paused/);
   await expect(button(panel, "Request return")).toBeHidden();
-  await expect(part(panel, "badge")).toContainText("Return by");
+  await expect(part(panel, "badge")).toHaveText(/^Can’t be returned right now.*Locked$/);
+  await expect(part(panel, "countdown")).toBeHidden();
 
   await shop.contracts.Glacier.write("setLock", [toFunctionSelector("none()"), false]);
-  // The shop refreshes after its own actions. Left alone, visible buttons take turns to be checked again.
+  // The shop refreshes after its own actions. Left alone, a refusal is tried again at the next poll.
   await button(page, "+1 hour").click();
   await expect(button(panel, "Request return")).toBeEnabled();
+  await expect(part(panel, "badge")).toContainText("Return by");
+});
+
+test("every card agrees with what a return would do, with no wallet", async ({ page, shop }) => {
+  await shop.become("Alice");
+  for (const name of ["Quicksand #1", "Glacier #1"]) {
+    const panel = await shop.owned(name);
+    await button(panel, "Sell").click();
+    await panel.getByRole("button", { name: /^List for/ }).click();
+    await expect(button(panel, "Stop selling")).toBeVisible();
+  }
+  await shop.become("No wallet");
+  await shop.visit("Market");
+
+  const cards = {
+    "Dune #3": [/^Refundable until/, "A return pays you 0.5 ETH"],
+    "Fjord #1": [/^Final sale$/, "doesn’t pass to you"],
+    "Mirage #1": [/^Can’t be returned right now$/, ""],
+    "Quicksand #1": [/Pays only 0\.2 ETH$/, "A return pays you 0.2 ETH"],
+    "Glacier #1": [/Locked$/, "Locked"],
+  } as const;
+  for (const [name, [badge, line]] of Object.entries(cards)) {
+    await shop.card(name).scrollIntoViewIfNeeded();
+    await expect(part(shop.card(name), "badge")).toHaveText(badge);
+    await expect(shop.card(name)).toContainText(line);
+  }
+  await page.screenshot({ path: "/tmp/checks-market.png", fullPage: true });
+
+  await button(shop.card("Quicksand #1"), "Buy").click();
+  await expect(shop.dialog).toContainText("A return would pay you 0.2 ETH");
+  await expect(shop.dialog).not.toContainText("original");
+  await page.screenshot({ path: "/tmp/checks-checkout.png" });
+  await button(shop.dialog, "Cancel").click();
+
+  await page.getByLabel("Refundable only").check();
+  await expect(shop.card("Dune #3")).toBeVisible();
+  for (const name of ["Mirage #1", "Fjord #1", "Glacier #1"]) await expect(shop.card(name)).toBeHidden();
+});
+
+test("the mint page warns when the escrow is empty", async ({ page, shop }) => {
+  await shop.evm.test.setBalance({ address: shop.contracts.Dune.address, value: 0n });
+  await shop.visit("Mint");
+  await button(shop.card("Dune"), "Mint").click();
+  await expect(shop.dialog).toContainText("would not have been paid");
+  await page.screenshot({ path: "/tmp/checks-mint.png" });
 });
 
 test("a resale says whether the right comes with it, and refunds the original amount", async ({ shop }) => {
   await expect(part(shop.card("Fjord #1"), "resale-note")).toContainText("doesn’t pass to you");
-  await expect(part(shop.card("Dune #3"), "resale-note")).toHaveText(
-    "The right to return comes with this item. Any refund is the original 0.5 ETH, not the price you pay.",
-  );
+  await expect(part(shop.card("Dune #3"), "resale-note")).toHaveText("A return pays you 0.5 ETH");
   await shop.become("Alice");
   const received = await watchIncome(shop.evm, shop.evm.buyer);
   await shop.buy("Dune #3");
@@ -144,6 +188,7 @@ test("a seller is told what selling gives up, and can list, unlist and give away
   await button(panel, "List for 0.75 ETH").click();
   await button(panel, "Stop selling").click();
   await button(panel, "Give to Bob").click();
+  await button(panel, "Yes, give it away").click();
   await expect(panel).toBeHidden();
   await shop.become("Bob");
   await expect(button(await shop.owned("Dune #4"), "Request return")).toBeEnabled();

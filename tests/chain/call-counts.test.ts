@@ -8,7 +8,7 @@ afterEach(() => void vi.useRealTimers());
 
 /** A store whose JSON-RPC calls are counted, with a clock that only `pass` moves. */
 function meteredShop(account) {
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"], shouldAdvanceTime: true });
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance", "Date"], shouldAdvanceTime: true });
   const node = { calls: 0, open: 0, isDown: false };
   async function request(call) {
     node.calls++;
