@@ -22,7 +22,8 @@ export class Cache {
   readonly session: Session;
   readonly entries = new Map<string, Entry>();
   readonly chains = new Map<number, ChainReader>();
-  readonly records: ReturnRecords;
+  /** Set by the return service, whose code a visitor never loads. */
+  records?: ReturnRecords;
   seeds = new Map<string, Seed>();
   /** Imported on first need, so that no badge waits for its code. */
   dryRuns?: DryRuns;
@@ -34,9 +35,8 @@ export class Cache {
   #room = KEPT_UNWATCHED;
   #isImporting = false;
 
-  constructor(session: Session, records: ReturnRecords) {
+  constructor(session: Session) {
     this.session = session;
-    this.records = records;
     this.#watchFailed = failedWatchers(session);
   }
 
@@ -219,7 +219,7 @@ export class Cache {
       foreign: entry.account !== this.session.accountFor(entry),
       connected: !!account,
       terms,
-      attempt: entry.parent ? undefined : this.records.attemptOf(entry),
+      attempt: entry.parent ? undefined : this.records?.attemptOf(entry),
     };
   }
 

@@ -13,7 +13,7 @@ export function isInView(entry: Entry): boolean {
 }
 
 export function hasButton(entry: Entry): boolean {
-  return isHeld(entry) && entry.viewers().some(({ buttons }) => buttons);
+  return entry.viewers().some(({ buttons }) => buttons);
 }
 
 export function isOnResale(entry: Entry): boolean {
@@ -33,7 +33,7 @@ export function isOnShow(entry: Entry): boolean {
 export function isLacking(entry: Entry): boolean {
   const { check } = entry;
   if (!check || check.renewing) return true;
-  return (!check.forResale && isOnResale(entry)) || (!!check.passedOver && hasButton(entry));
+  return (!check.forResale && isOnResale(entry)) || (!!check.passedOver && isHeld(entry) && hasButton(entry));
 }
 
 export function isOld({ check, height }: Entry): boolean {

@@ -36,7 +36,7 @@ const PATIENCE = 15_000;
 /** What dry runs need of the cache. */
 interface DryRunHost {
   session: Session;
-  records: ReturnRecords;
+  records?: ReturnRecords;
   entries: Map<string, Entry>;
   chains: Map<number, ChainReader>;
   dryRuns?: DryRuns;
@@ -86,10 +86,10 @@ export class DryRuns {
     if (account) this.#preloading ??= source.dryRun?.([], { account }).catch(() => {});
   }
 
-  /** Runs again while the old answer stands; with nothing in view to run for, forgets it. */
+  /** Runs again while the old answer stands; with nothing on show to run for, forgets it. */
   renew(entry: Entry): void {
     if (entry.forVisitor) this.renew(entry.forVisitor);
-    if (isInView(entry)) return this.#enqueue(entry);
+    if (isOnShow(entry)) return this.#enqueue(entry);
     if (!entry.check) return;
     entry.check = undefined;
     this.#host.changed(entry);
@@ -126,7 +126,8 @@ export class DryRuns {
   judge(entry: Entry, plan: RefundPlan): void {
     const { check, facts, height } = entry;
     const forResale = !!check?.forResale;
-    if (facts) this.#keep(entry, { trials: trialsOfPlan(plan), forResale, facts, height, at: performance.now() }, true);
+    if (facts)
+      this.#keep(entry, { trials: trialsOfPlan(plan, entry), forResale, facts, height, at: performance.now() }, true);
   }
 
   async inspect({ item }: Entry): Promise<RefundOutlook> {
@@ -145,7 +146,7 @@ export class DryRuns {
   }
 
   #isWorthRunning(entry: Entry): boolean {
-    const isReturning = !entry.parent && (entry.facts?.claim || this.#host.records.isInFlight(entry.key));
+    const isReturning = !entry.parent && (entry.facts?.claim || this.#host.records?.isInFlight(entry.key));
     return this.#isOpen(entry) && entry.facts!.window?.opens === undefined && !isReturning;
   }
 

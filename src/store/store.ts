@@ -6,7 +6,6 @@ import { attachHistory } from "./history/attach.js";
 import { dehydrate, hydrate } from "./hydration.js";
 import { onWake } from "./page.js";
 import type { createReturnService } from "./returns/service.js";
-import { ReturnRecords } from "./returns/records.js";
 import { attachReturns } from "./returns/attach.js";
 import { callHost, type Handlers, Session } from "./session.js";
 import type { RefundData, RefundStore, RefundStoreOptions } from "./types.js";
@@ -35,14 +34,13 @@ export function assembleStore<Wallet>(
     );
   }
   const session = new Session(source);
-  const records = new ReturnRecords(session, storage);
-  const cache = new Cache(session, records);
+  const cache = new Cache(session);
   const listeners = new Set<() => void>();
   const notify = (): void => listeners.forEach((listener) => callHost(listener, undefined));
   let teardown: ((() => void) | undefined)[] = [];
 
   const returns = attachReturns(
-    { cache, refresh: (item) => store.refresh(item), ready: () => connection.ready, notify },
+    { cache, storage, refresh: (item) => store.refresh(item), ready: () => connection.ready, notify },
     open,
   );
   const connection: Connection = new Connection(session, () => {
@@ -56,7 +54,7 @@ export function assembleStore<Wallet>(
       if (items.length > MOST_ITEMS) {
         throw new RefundError("limit-exceeded", `A load takes 100,000 items, not ${items.length}. Load them in pages.`);
       }
-      await connection.ready;
+      await returns.ready();
       session.assertRunning();
       const watchers = items.map((item) => cache.watch(item));
       await cache.load(watchers.filter((watcher) => watcher instanceof Watcher).map(({ entry }) => entry));
@@ -71,7 +69,7 @@ export function assembleStore<Wallet>(
       }
     },
     ...returns.methods,
-    ...attachHistory({ session, ready: () => connection.ready, returns: returns.methods.returns }),
+    ...attachHistory({ session, ready: returns.ready, returns: returns.methods.returns }),
     async inspect(item) {
       const entry = cache.entryOf(item);
       const ask = async (): Promise<RefundOutlook> =>
@@ -113,13 +111,10 @@ export function assembleStore<Wallet>(
     hydrate: (data) => hydrate(cache, data),
     start() {
       if (session.running) return;
-      records.syncAll();
       session.running = true;
       teardown = [
-        records.storage.listen((id) => records.sync(id)),
         onWake(() => {
           for (const chain of cache.chains.values()) chain.wake();
-          records.syncAll();
           returns.resume();
         }),
         source.subscribe?.(() => void store.refresh()),

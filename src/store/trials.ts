@@ -1,5 +1,6 @@
 import type { RefundOutlook, RefundSource, RefundTrials } from "../state/source.js";
 import type { RefundPlan, RefundSale } from "../state/types.js";
+import { hasButton } from "./check.js";
 import type { Check, Entry } from "./entry.js";
 
 export interface Offer {
@@ -33,13 +34,13 @@ export async function askTrials(
     const { entry, sale, quick, asHolder } = offer;
     const place = inBulk.indexOf(offer);
     if (place >= 0 && !bulk) return undefined;
-    const inspect = !source.dryRun && sale ? source.inspect : undefined;
+    const inspect = !source.dryRun && (sale || (!asHolder && hasButton(entry))) ? source.inspect : undefined;
     if (place < 0 && !inspect && !asHolder) return { trials: {}, passedOver: true };
 
-    const trials = inspect ? trialsOfOutlook(await inspect(entry.item, context), sale!) : (bulk?.[place] ?? {});
+    const trials = inspect ? trialsOfOutlook(await inspect(entry.item, context), sale) : (bulk?.[place] ?? {});
     if (!asHolder || (place >= 0 && (trials.holder || quick))) return { trials };
     const plan = await source.prepare([{ item: entry.item }], { ...context, account: context.account! });
-    return { trials: { ...trials, ...trialsOfPlan(plan) } };
+    return { trials: { ...trials, ...trialsOfPlan(plan, entry) } };
   }
 
   // In turn, because each `prepare` costs several calls.
@@ -48,13 +49,19 @@ export async function askTrials(
   return answers;
 }
 
-export function trialsOfPlan({ calls: [call], refused: [refusal] }: RefundPlan): RefundTrials {
+export function trialsOfPlan({ calls: [call], refused: [refusal] }: RefundPlan, { facts }: Entry): RefundTrials {
   if (refusal) return { holder: { reason: refusal.reason, cause: refusal.cause } };
-  return call ? { holder: { payout: call.payout, quoted: call.quoted } } : {};
+  if (!call) return {};
+  const { payout, quoted, lines } = call;
+  const quantity = facts?.returnable && { ...facts.returnable, value: lines[0]?.quantity ?? facts.returnable.value };
+  const forQuantity = quantity && { quantity };
+  return {
+    holder: { payout: payout && { ...payout, ...forQuantity }, quoted: quoted && { ...quoted, ...forQuantity } },
+  };
 }
 
 /** An outlook has no sums, so a return that pays counts as one that passes. */
-function trialsOfOutlook({ resale, pays }: RefundOutlook, sale: RefundSale): RefundTrials {
+function trialsOfOutlook({ resale, pays }: RefundOutlook, sale?: RefundSale): RefundTrials {
   const holder = pays === undefined ? undefined : pays ? { payout: null } : { reason: "seller-cannot-pay" as const };
   if (resale === "ends" && sale === "resale") return { holder, nextOwner: { reason: "not-eligible" } };
   return { holder, nextOwner: resale === "transfers" ? (holder ?? { payout: null }) : undefined };

@@ -96,7 +96,7 @@ describe("a visitor's card", () => {
 
   it.each([
     [{ holder: FIFTH, nextOwner: FIFTH }, "A return pays you 0.2 ETH", /comes with this item.*would pay you 0.2 ETH/],
-    [{ holder: PAID, nextOwner: BARRED }, "Return right doesn’t pass to you", /This resale is final/],
+    [{ holder: PAID, nextOwner: BARRED }, "Refund doesn’t pass to you", /This resale is final/],
     [{ holder: PAID }, "Return right may not pass to you", /can’t tell/],
     [{ holder: LOCKED }, "Locked, so no returns for now", /can’t tell/],
     [{ holder: UNPAID, nextOwner: UNPAID }, "A return wouldn’t be paid", /^$/],
@@ -223,6 +223,22 @@ describe("when it checks", () => {
     const card = show(open({ source: { ...source, dryRun: undefined, inspect } }), itemOf(1), "resale");
     await pass();
     expect(badgeOf(card())).toBe("Final sale");
+  });
+
+  it("warns a visitor, through a source that has only `inspect`, of a holder who would not be paid", async () => {
+    const { source, open } = scripted({ checkable: undefined });
+    const inspect = async () => ({ resale: "unknown", pays: false });
+    const card = mount(open({ source: { ...source, dryRun: undefined, inspect } }), itemOf(1));
+    await pass();
+    expect(describeRefund(card.state()).terms[0]).toContain("would not have been paid");
+  });
+
+  it("keeps what quantity a payout is for after a preview", async () => {
+    const { store, divisible } = demoStore();
+    const card = mount(store, divisible);
+    await pass();
+    await store.preview([{ item: divisible }]);
+    expect(card.state().payout.quantity).toEqual(divisible.quantity);
   });
 
   it("names the newest block seen", async () => {

@@ -48,7 +48,7 @@ export const termsEnglish = {
   resalePayout: "A return would pay you {amount}, not the price you pay.",
   resaleLinePays: "A return pays you {amount}",
   resaleLineTransfers: "Return right passes to you",
-  resaleLineEnds: "Return right doesn’t pass to you",
+  resaleLineEnds: "Refund doesn’t pass to you",
   resaleLineUnknown: "Return right may not pass to you",
   resaleLineLocked: "Locked, so no returns for now",
   resaleLineUnpaid: "A return wouldn’t be paid",
