@@ -17,7 +17,13 @@ export interface RefundText {
   strip?: StripText;
 }
 
-/** Takes a state, "loading", "unavailable", or a result of `load` or a hook, which brings its own `now`. */
+/**
+ * Takes a state, "loading", "unavailable", or a result of `load` or a hook, which brings its own `now`.
+ *
+ * @example
+ * const [result] = await refunds.load([item]);
+ * console.log(describeRefund(result).badge.label);
+ */
 export function describeRefund(subject: RefundStateLike, options: RefundWording = {}): RefundText {
   if (options.copy) assertSealed(options.copy);
   const result: { status?: string; now?: number } =

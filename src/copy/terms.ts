@@ -86,7 +86,12 @@ export function describeResale(
   return [lead, amount ? fill(words.resaleOriginalAmountOf, { amount }) : words.resaleOriginalAmount];
 }
 
-/** The one short line of a resale's card. Nothing where the badge says it all. */
+/**
+ * The one short line of a resale's card. Nothing where the badge says it all.
+ *
+ * @example
+ * describeResaleLine(refunds.watch(item, { sale: "resale" }).getSnapshot().state ?? "loading");
+ */
 export function describeResaleLine(
   state: RefundDisplayState,
   options: { resale?: RefundResale } = {},
