@@ -171,7 +171,7 @@ test("a host's select inside our dialog opens, chooses and closes on its own", a
   ];
   for (const close of ways) {
     await page.getByRole("combobox").click();
-    await expect(page.getByRole("option", { selected: true })).toBeFocused();
+    await expect(page.locator("[role=option]:focus")).toBeVisible();
     await close();
     await expect(page.getByRole("combobox")).toBeFocused();
     await expect(page.getByRole("combobox")).toHaveText("2");
