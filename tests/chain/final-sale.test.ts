@@ -186,6 +186,11 @@ it("is not said of the one token whose owner hears a yes", async () => {
   ]);
 });
 
+it("is not said where only a token's owner is told its deadline", async () => {
+  const { state } = await visit((await sellShape(evm, "PrivateDeadlineNft")).item);
+  expect(state).toMatchObject({ status: "open", window: { deadline: { estimated: false } } });
+});
+
 describe("a page of 200 plain collections, each with a burn, half of them behind proxies or clones,", () => {
   const IMPLEMENTATION_SLOT = "0x360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc";
 

@@ -98,6 +98,19 @@ describe.for(["ether", "an ERC-20"])("in %s,", (currency) => {
   });
 });
 
+it("does not apply an account's own refund to another's ticket", async () => {
+  const { sale, item } = await sellShape(evm, "KeptTicket");
+  const others = await evm.buy(sale, evm.other);
+  await sale.write("cancelEvent");
+  await sale.write("claimRefund", [], { from: evm.buyer });
+  const definition = { name: "kept", token: "erc721", refund: "claimRefund()", item: "kept" } as const;
+  const contracts = [
+    { contract: sale.address, dialect: defineDialect({ ...definition, used: "hasRefunded(address)" }) },
+  ];
+  expect((await factsOf(item, evm.buyer, { contracts })).used).toBe(true);
+  expect((await factsOf(others, evm.buyer, { contracts })).window).toEqual(OPEN);
+});
+
 it("calls a crowdfund a final sale only once its goal is reached for good", async () => {
   const { sale, item } = await backSale(evm, "Crowdsale", { goal: PRICE });
   expect((await factsOf(item)).window).toEqual(NOT_OPEN);

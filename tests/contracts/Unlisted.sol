@@ -187,6 +187,17 @@ contract OneInManyNft is NftSale {
     }
 }
 
+/// Its deadline is 0 to all but the token's owner.
+contract PrivateDeadlineNft is NftSale {
+    uint256 private immutable end = block.timestamp + 14 days;
+
+    constructor(address c, uint256 p) NftSale(c, p) {}
+
+    function getRefundDeadline(uint256 id) external view returns (uint256) {
+        return msg.sender == _ownerOf(id) ? end : 0;
+    }
+}
+
 /// It has no views, and the buyer holds three of id 1.
 contract ReturnableEdition is ERC1155("") {
     constructor(address buyer) {

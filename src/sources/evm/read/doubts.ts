@@ -23,10 +23,7 @@ export function doubtOf(itemResults: ItemResults, facts: RefundFacts, isThorough
   return mayHaveClaim(itemResults) ? "claim" : undefined;
 }
 
-/**
- * A deadline or quote of the item's own that is 0 for all in the reading, as a crowdfund's may be before its
- * milestone.
- */
+/** The item's own deadline or quote, if it is 0 for all in the reading, as it may be before a milestone. */
 export function blankViewOf(itemResults: ItemResults): ViewCall | undefined {
   const { views, results, dialect, kind } = itemResults.contract;
   const isOwn = kind === "erc20" ? isPersonal : isPerId;
@@ -45,7 +42,7 @@ export function mayHaveClaim(itemResults: ItemResults): boolean {
 }
 
 /** No view shows its window, so the refund call is tried. Under `dry-run-only` that is left to the button. */
-export function isTried(itemResults: ItemResults): boolean {
+function isTried(itemResults: ItemResults): boolean {
   const { name, token } = itemResults.contract.dialect!;
   return name !== "dry-run-only" && token !== "escrow" && !showsWindow(itemResults);
 }

@@ -50,8 +50,9 @@ function tokenFacts(itemResults: ItemResults, holding: Holding, timeline: Timeli
   const facts: RefundFacts = { window: null, isHolder };
   const isNft = contract.kind === "erc721";
   if (isPersonalWindow(itemResults) && !(trial && isNft)) facts.personal = true;
+  const concernsItem = (viewCall: ViewCall): boolean => isHolder || !isPersonal(viewCall);
   const isAboutItem = id !== undefined || !!divisible || contract.kind === "sale";
-  if (purchase === "spent" || (isAboutItem && itemResults.says("used")))
+  if (purchase === "spent" || (isAboutItem && itemResults.says("used", isNft ? concernsItem : undefined)))
     return { ...facts, window: NO_WINDOW, used: true };
 
   if (contract.kind === "escrow" && trial === "shut") return stoppedEscrowFacts(itemResults, holding);
@@ -65,7 +66,6 @@ function tokenFacts(itemResults: ItemResults, holding: Holding, timeline: Timeli
   const window = trial === "shut" ? SHUT : purchaseWindow(itemResults, timeline);
   const { value, currency } = quoteOf(itemResults, holding, timeline);
   const isRunning = window.status === "open" && window.opens === undefined;
-  const concernsItem = (viewCall: ViewCall): boolean => isHolder || !isPersonal(viewCall);
   const isWorthless = isRunning && value === 0n && itemResults.value("quote", concernsItem) === 0n;
   // A lock may be all that the flag objects to, and a lock can lift.
   const isIneligible = isRunning && itemResults.value("eligible", concernsItem) === 0n && !itemResults.isLocked();

@@ -5,7 +5,7 @@ import { call, ifOffered } from "../rpc/call.js";
 import { findLogs } from "../rpc/logs.js";
 import { isRefundTransaction } from "./find-returned.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
-import { isOwnedByAccount } from "./holding.js";
+import { isOwnedByAccount, ownerOf } from "./holding.js";
 import { isPaidLater, type ItemResults } from "./item-results.js";
 import { coinsPaidBy, SOME_COINS, TRANSFER } from "./pays-in-coin.js";
 import { refundMessage } from "./refund-call.js";
@@ -28,6 +28,7 @@ interface Payment {
 const DAY = 86_400;
 // A claim may lapse as well as ripen, so more than one day is tried.
 const DAYS_AHEAD = [1, 8, 31, 366];
+const SHORT_LIST = 24;
 const MOST_LOG_REQUESTS = 12;
 // Finding a date takes about 20 calls. Later readings find the rest.
 const MOST_DATES_SEARCHED = 2;
@@ -39,7 +40,11 @@ export async function findClaims(
   items: readonly ItemResults[],
 ): Promise<Map<ItemResults, Claim>> {
   const { memory } = simulation.chain;
-  const calls = claimCallsOf(items.filter((item) => isPaidLater(item.contract) || !memory.get(keyOf(item))));
+  const unknown = items.filter((item) => isPaidLater(item.contract) || !memory.get(keyOf(item)));
+  // A request seldom leaves a token with a third party, so in a long list those are passed over.
+  const isLikely = (item: ItemResults): boolean =>
+    isOwnedByAccount(item) || (!ownerOf(item) && item.wasReturned !== false);
+  const calls = claimCallsOf(unknown.length > SHORT_LIST ? unknown.filter(isLikely) : unknown);
   const claims = new Map<ItemResults, Claim>();
   const budget = { searches: MOST_DATES_SEARCHED };
   const note = async (payments: Payment[], at: Simulation): Promise<void> => {

@@ -100,7 +100,7 @@ export class ItemResults {
   /** Views that said no of this token and yes of no other: they may say so to anyone but a token's owner. */
   denials(): ViewCall[] {
     const { views, results } = this.contract;
-    return [...(views.eligible ?? []), ...(views.quote ?? [])]
+    return [...(views.deadline ?? []), ...(views.eligible ?? []), ...(views.quote ?? [])]
       .map(({ viewCall }) => viewCall)
       .filter((viewCall) => this.answers.get(viewCall) === 0n && !results.rows.some((row) => row.get(viewCall)));
   }
