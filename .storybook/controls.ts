@@ -9,7 +9,9 @@ const DEFAULT = /\s*Default: (.+?)\.?$/s;
 /** Offers only controls that a designer can turn safely, and moves a doc comment's default to its column. */
 export const tidyControls: Enhancer = ({ argTypes, initialArgs }) => {
   const names = new Set([...Object.keys(argTypes), ...Object.keys(initialArgs)]);
-  const tidied = [...names].map((name) => {
+  // The sample's controls have a category, and lead: they are what a designer comes for.
+  const leading = [...names].filter((name) => argTypes[name]?.table?.category);
+  const tidied = [...new Set([...leading, ...names])].map((name) => {
     const argType = { name, ...argTypes[name] };
     const isPlain = ["boolean", "string", "number", "enum"].includes(argType.type?.name ?? typeof initialArgs[name]);
     const { type: control } = (argType.control ?? {}) as { type?: string };
@@ -17,7 +19,13 @@ export const tidyControls: Enhancer = ({ argTypes, initialArgs }) => {
     const isSafe = (isPlain || (control && control !== "object")) && !NO_CONTROL.includes(name);
     const summary = argType.description?.match(DEFAULT)?.[1]?.replaceAll("`", "");
     const description = argType.description?.replace(DEFAULT, "");
-    const table = { ...argType.table, ...(summary && { defaultValue: { summary } }) };
+    const type = { summary: argType.table?.type?.summary?.replace(/^ReactElement<.*/, "ReactElement") };
+    const table = {
+      ...(leading.length > 0 && { category: "Props" }),
+      ...argType.table,
+      type,
+      ...(summary && { defaultValue: { summary } }),
+    };
     return [name, { ...argType, description, table, ...(!isSafe && { control: { disable: true } }) }];
   });
   return Object.fromEntries(tidied);

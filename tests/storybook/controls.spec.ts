@@ -68,7 +68,7 @@ test("each docs page opens on an example that shows, and names each prop's type"
   for (const { id } of storybook.docs.filter(({ title }) => title.startsWith("Components/"))) {
     const { main } = await openDocs(page, storybook, id.slice("components-".length, -"--docs".length));
     await expect(main.locator("[data-refund]").first(), id).toBeVisible();
-    await expect(page.locator(".docblock-argstable").getByText(/^(union|unknown)$/), id).toHaveCount(0);
+    await expect(page.locator(".docblock-argstable span").getByText(/^union$|^unknown$|<unknown/), id).toHaveCount(0);
   }
 });
 
@@ -90,8 +90,11 @@ test("a docs page gives defaults, controls for the item, and code that a develop
 });
 
 test("the tooltip's docs page shows a tooltip", async ({ page, storybook }) => {
-  await openDocs(page, storybook, "deadlinetooltip");
-  await expect(page.locator("[data-refund=tooltip]").first()).toBeInViewport();
+  const { main } = await openDocs(page, storybook, "deadlinetooltip");
+  const { y, height } = await main.boundingBox();
+  const tops = () =>
+    page.locator("[data-refund=tooltip]").evaluateAll((all) => all.map((each) => each.getBoundingClientRect().top));
+  await expect.poll(async () => (await tops()).filter((top) => top > y && top < y + height)).toHaveLength(1);
 });
 
 for (const component of ["confirmmodal", "purchasemodal"]) {
