@@ -5,8 +5,6 @@ import { lower, type Movement, movementsIn, totalOf } from "../dry-run/movements
 import { type Payload, type Step, stepsOf } from "../dry-run/payload.js";
 import type { Ticket } from "./ticket.js";
 
-export { lower, type Movement, movementsIn, totalOf };
-
 /** The contract that is called, and those that keep the holdings. */
 export function contractsOf(payload: Payload): Address[] {
   const called = [...stepsOf(payload), ...payload.stakes].map(({ to }) => to);
