@@ -1,3 +1,4 @@
+import { evmSource } from "refundkit/evm";
 import { createClient, http } from "viem";
 import { describe, expect, it, vi } from "vitest";
 import { DAY } from "../../support/evm";
@@ -16,7 +17,20 @@ async function visitWithNft(options?) {
 }
 
 describe("an outage", () => {
-  it.for(Object.keys(outages))("of %s is no failure, and heals", async (name) => {
+  it("of any kind makes a check throw, and never answer", async () => {
+    const shop = await visitWithNft();
+    await shop.submit();
+    shop.store.destroy();
+    await evm.mine();
+    const { ticket } = JSON.parse(shop.storage.getItem(shop.storage.key(0))).record;
+    const nodes = await Promise.all(Object.values(outages).map((outage) => startNode(evm, outage)));
+    const checks = await Promise.allSettled(
+      nodes.map(({ client }) => evmSource({ clients: [client] }).check(ticket, {})),
+    );
+    expect(checks.map(({ status }) => status)).toEqual(Array(4).fill("rejected"));
+  });
+
+  it.for(["HTTP 429", "an HTML error page"])("of %s is no failure, and heals", async (name) => {
     const shop = await visitWithNft();
     await shop.submit();
     shop.quirk = outages[name];
