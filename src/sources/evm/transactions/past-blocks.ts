@@ -11,7 +11,7 @@ import {
 } from "viem";
 import { type Payload, type Step, wentBack } from "../dry-run/payload.js";
 import { readNumber } from "../rpc/calldata.js";
-import { type Block, parseRpcError, type EvmClient, isDeclined, request } from "../rpc/request.js";
+import { type Block, parseRpcError, type EvmClient, isDeclined, request, wrapClient } from "../rpc/request.js";
 
 const PRUNED = /missing trie|prun|archiv|historic|too old|discarded|state.*(not |un)available|no state/i;
 const AT_ONCE_AGAIN = { delay: 0, retryCount: 3 };
@@ -19,21 +19,17 @@ const AT_ONCE_AGAIN = { delay: 0, retryCount: 3 };
 /** Behind a balancer, the next node may have the block that this one lacks. */
 export function insisting(client: EvmClient): EvmClient {
   const shouldRetry = ({ error }: { error: Error }): boolean => !isPruned(error) && isDeclined(error, /block|header/i);
-  return {
-    chain: client.chain,
-    request: ({ method, params }: { method: string; params: unknown[] }) =>
-      withRetry(() => request(client, method, ...params), { ...AT_ONCE_AGAIN, shouldRetry }),
-  };
+  return wrapClient(client, (method, params) =>
+    withRetry(() => request(client, method, ...params), { ...AT_ONCE_AGAIN, shouldRetry }),
+  );
 }
 
 /** The chain as that block left it, so that no two answers come from nodes at different heights. */
 export function frozenAt(client: EvmClient, block: number): EvmClient {
   const pin = (param: unknown): unknown => (param === "latest" || param === "pending" ? toHex(block) : param);
-  return {
-    chain: client.chain,
-    request: async ({ method, params }: { method: string; params: unknown[] }) =>
-      method === "eth_blockNumber" ? toHex(block) : request(client, method, ...params.map(pin)),
-  };
+  return wrapClient(client, async (method, params) =>
+    method === "eth_blockNumber" ? toHex(block) : request(client, method, ...params.map(pin)),
+  );
 }
 
 /** For what another answer has shown to exist: `null` is then a node that lags. */
