@@ -3,7 +3,13 @@ import { cached, localeOf } from "./format.js";
 import type { RefundWording } from "./types.js";
 import { untrusted } from "./untrusted.js";
 
-/** "0.08 ETH". Cuts rather than rounds, so a refund never reads higher than it is, and keeps a tiny one from 0. */
+/**
+ * Writes an amount with its symbol. It cuts rather than rounds, so a refund never reads higher than it is, and a tiny one
+ * never reads as 0.
+ *
+ * @example
+ * formatAmount(amount, "de"); // "0,08 ETH"
+ */
 export function formatAmount(amount: RefundAmount, wording: RefundWording | string = {}): string {
   return write(amount, typeof wording === "string" ? { locale: wording } : wording, "trunc");
 }

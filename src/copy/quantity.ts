@@ -21,7 +21,12 @@ const LONGEST = 200;
 // Thousands, or the lakhs and crores of India, with one separator throughout.
 const GROUPED = /^[1-9]\d{0,2}(?:([., ])\d{3}(?:\1\d{3})*|(?:,\d{2})+,\d{3})$/;
 
-/** Reads a quantity as people type or paste it, into base units. It never guesses. */
+/**
+ * Reads a quantity as people type or paste it, into base units. It never guesses.
+ *
+ * @example
+ * parseQuantity("1,5", { decimals: 6, locale: "de" }).value; // 1500000n
+ */
 export function parseQuantity(text: string, options: QuantityOptions): ParsedQuantity {
   const { decimals, max, symbol = "" } = options;
   const words = wordsOf(options);

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -11,15 +11,14 @@ import { createPublicClient, http } from "viem";
 import { foundry } from "viem/chains";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { root } from "../../scripts/commands.mjs";
-import { codeBlocks } from "../support/code-blocks";
+import { codeBlocks, pagesIn } from "../support/code-blocks";
 
 // Inside the checkout, so that an example's imports resolve.
 mkdirSync(join(root, ".cache"), { recursive: true });
 const folder = mkdtempSync(join(root, ".cache", "docs-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
-const files = ["README.md", ...pages.map((name) => `docs/${name}`), "tests/unit/examples-0.1.1.md"];
+const files = [...pagesIn(root), "tests/unit/examples-0.1.1.md"];
 const examples = files.flatMap(codeBlocks).map((block, index) => {
   const path = join(folder, `${index}.${block.language}`);
   writeFileSync(path, block.code);

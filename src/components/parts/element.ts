@@ -38,7 +38,7 @@ export function element<State>(
     return createElement(tag, attributes);
   }
   const child = onlyChild(given);
-  const isEmpty = child.props.children === undefined && child.type !== "img";
+  const isEmpty = child.props.children === undefined;
   attributes.children = isEmpty ? cloneElement(child, undefined, defaultChildren) : child;
   // One of our own primitives slots its child itself.
   return typeof tag === "string" ? createElement(Slot, attributes) : createElement(tag, { ...attributes, asChild });

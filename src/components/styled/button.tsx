@@ -1,5 +1,5 @@
 import { cva } from "class-variance-authority";
-import { forwardRef, type ReactNode } from "react";
+import { Children, forwardRef, type ReactNode } from "react";
 import { useSubject } from "../../hooks/use-view.js";
 import { ReturnAction } from "../../parts.js";
 import { ConfirmModal, type ConfirmModalProps } from "./confirm-modal.js";
@@ -60,6 +60,8 @@ export const RefundButton = forwardRef<HTMLButtonElement, RefundButtonProps>(fun
 
 /** A caller's own text stands in for "Request return", and for nothing else. */
 function labelled(props: RefundButtonProps, isRequest: boolean, words: ReactNode): ReactNode {
-  if (!isText(contentOf(props))) return afterContent(props, words);
-  return isRequest ? props.children : withContent(props, words);
+  const own = contentOf(props);
+  if (!isText(own)) return afterContent(props, words);
+  // As one text, which React can still replace after a page translator has.
+  return withContent(props, isRequest ? Children.toArray(own).join("") : words);
 }
