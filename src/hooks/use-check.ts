@@ -11,6 +11,11 @@ export function keepChecked(watcher: RefundView["watcher"], { button = false, fr
   return () => queueMicrotask(release);
 }
 
+/** The check that a button needs: it asks even a source that has no dry runs in bulk. */
+export function keepCheckedInFull(watcher: RefundView["watcher"]): () => void {
+  return keepChecked(watcher, { button: true });
+}
+
 /** Keeps the view's dry run current while it is wanted. The options are those of `watcher.check`. */
 export function useCheck({ watcher }: RefundView, isWanted: boolean, { button = true, fresh = false } = {}): void {
   useEffect(() => (isWanted ? keepChecked(watcher, { button, fresh }) : undefined), [watcher, isWanted, button, fresh]);

@@ -1,6 +1,6 @@
 import { act, render, screen, waitFor } from "@testing-library/react";
 import user from "@testing-library/user-event";
-import { ListingCard, PurchaseModal, RefundProvider } from "refundkit";
+import { ListingCard, PurchaseModal, RefundProvider, RefundTerms } from "refundkit";
 import { demoSource, sampleStates } from "refundkit/testing";
 import { describe, expect, it, vi } from "vitest";
 import { page, part } from "../support/page";
@@ -65,6 +65,17 @@ it("waits for the check, and says when it could not be made", async () => {
   await act(async () => failures.forEach((reject) => reject(new Error("502"))));
   expect(await screen.findByRole("alert")).toHaveTextContent("couldn’t check whether a return would be paid");
   expect(await button("Confirm purchase")).toBeEnabled();
+});
+
+it("warns in the terms on a source that has only `inspect`", async () => {
+  const demo = demoSource();
+  const source = { ...demo, dryRun: undefined, inspect: async () => ({ resale: "unknown", pays: false }) };
+  render(
+    <RefundProvider source={source}>
+      <RefundTerms item={demo.items.listed} />
+    </RefundProvider>,
+  );
+  expect(await screen.findByRole("alert")).toHaveTextContent("would not have been paid");
 });
 
 it("asks for a wallet with the terms in view, and buys only on a second press", async () => {

@@ -46,7 +46,6 @@ describe("a dialog built from parts", () => {
             <input aria-label="Reason" value={reason} onChange={(event) => setReason(event.target.value)} />
             <ReturnDialog.Cancel />
             <ReturnDialog.Confirm asChild>
-              {/* eslint-disable-next-line jsx-a11y/control-has-associated-label -- it gets the part's words */}
               <div role="button" />
             </ReturnDialog.Confirm>
           </ReturnDialog.Content>

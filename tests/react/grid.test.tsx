@@ -30,7 +30,8 @@ it("subscribes once for a root, however many parts it has", async () => {
   observeByHand();
   let subscribe;
   function Spy({ item }) {
-    subscribe ??= vi.spyOn(useRefundStore().watch(item), "subscribe");
+    const watcher = useRefundStore().watch(item);
+    subscribe ??= vi.spyOn(watcher, "subscribe");
     return <Owned item={item} />;
   }
   const { source, wallet, listed } = spiedDemo();

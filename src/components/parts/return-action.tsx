@@ -3,7 +3,7 @@ import { describeNextSteps } from "../../copy/plan.js";
 import { describeTerms, formatQuote } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
 import type { PartSubject } from "../../hooks/context.js";
-import { keepChecked, useCheck } from "../../hooks/use-check.js";
+import { keepCheckedInFull, useCheck } from "../../hooks/use-check.js";
 import { type ReturnActionState, useActionState, type UseRefundActionOptions } from "../../hooks/use-refund-action.js";
 import type { RefundView } from "../../hooks/use-view.js";
 import { loadDialog } from "../popup/dialog.js";
@@ -71,7 +71,7 @@ export const Button = forwardRef<HTMLButtonElement, ButtonProps>(function Return
   const isButton = action.isButton || (!!props.asChild && isUnsettled);
   // The ref of a caller's own element never holds ours.
   const rescued = useFocusRescue(isButton || !props.asChild ? forwarded : null);
-  const ref = useInView(rescued, view.watcher, (watcher) => keepChecked(watcher, { button: true }));
+  const ref = useInView(rescued, view.watcher, keepCheckedInFull);
   if (!kind && !isUnsettled) return null;
 
   const attributes = { ...rootAttributes("button", view), ref, "data-kind": kind, "aria-describedby": describedBy };

@@ -1,11 +1,12 @@
 import { describeTerms } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
 import type { PartSubject } from "../../hooks/context.js";
+import { keepCheckedInFull } from "../../hooks/use-check.js";
 import type { RefundView } from "../../hooks/use-view.js";
 import type { RefundDisplayState } from "../../state/types.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
 import { warningList } from "./figures.js";
-import { useCheckInView } from "./in-view.js";
+import { useInView } from "./in-view.js";
 import { PolicyLink } from "./item.js";
 import { ResaleNote } from "./resale-note.js";
 import { withView } from "./root.js";
@@ -46,8 +47,9 @@ export const Terms = withView<HTMLDivElement, TermsProps>(function Terms(props, 
       <PolicyLink />
     </>
   );
-  const attributes = { ...rootAttributes("terms", view), ref: useCheckInView(view, forwarded) };
-  return element("div", attributes, props, content, terms);
+  // Terms are few on a page, so a source that cannot answer in bulk is asked too.
+  const ref = useInView(forwarded, view.watcher, keepCheckedInFull);
+  return element("div", { ...rootAttributes("terms", view), ref }, props, content, terms);
 });
 
 export function termsOf({ state, wording }: RefundView): TermsState {
