@@ -14,6 +14,13 @@ export function payoutWarnings({ payout, quoted, fee }: Omit<RefundCall, "lines"
   return warnings;
 }
 
+/**
+ * One sum for each currency, in the order first met. Currencies are told apart by `currency`, never by symbol.
+ *
+ * @example
+ * const plan = await refunds.preview(items.map((item) => ({ item })));
+ * const totals = totalByCurrency(plan.calls.map(({ payout }) => payout));
+ */
 export function totalByCurrency(amounts: readonly (RefundAmount | null | undefined)[]): RefundAmount[] {
   const totals = new Map<string, RefundAmount>();
   for (const amount of amounts) {

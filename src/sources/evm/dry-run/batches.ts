@@ -5,7 +5,7 @@ import { isDeclined, parseRpcError } from "../rpc/request.js";
 import { coversMany, namesItem, stepOf } from "./attempt.js";
 import type { Candidate } from "./candidate.js";
 import type { DryRunContext } from "./context.js";
-import { callsToTry, dryRunLine, dryRunRoute, paysInFull } from "./dry-run-line.js";
+import { callsToTry, dryRunLine, dryRunRoute } from "./dry-run-line.js";
 import type { Pass, Refusal } from "./dry-run.js";
 import type { Step } from "./payload.js";
 
@@ -118,4 +118,8 @@ function doesAsMuch(joined: Pass, singles: readonly Pass[]): boolean {
   const [total, ...others] = totalByCurrency(singles.map(({ call }) => call.payout));
   const paysAsMuch = payout?.currency === total!.currency && payout.value >= total!.value;
   return paysAsMuch && !others.length && singles.every(({ observation }) => observation?.paid);
+}
+
+function paysInFull({ observation, warnings }: Pass): boolean {
+  return !!observation?.paid && !warnings.includes("pays-less");
 }

@@ -104,10 +104,7 @@ async function dryRunMost(
   // One unit is enough to hear why nothing can be returned.
   const quantity = most || 1n;
   const found = await tryWith({ quantity, whole: isQuoteForAll ? quantity : whole });
-  if (isBlamedOnSeller && !paysInFull(found)) return outcome!;
+  const received = ("call" in found && found.observation?.paid?.received) || 0n;
+  if (isBlamedOnSeller && received < candidate.quote.value!) return outcome!;
   return "reason" in found && found.reason === "too-many" ? { ...found, reason: "not-eligible" } : found;
-}
-
-export function paysInFull(outcome: Pass | Refusal): boolean {
-  return "call" in outcome && !!outcome.observation?.paid && !outcome.warnings.includes("pays-less");
 }

@@ -34,8 +34,9 @@ export function readPinned(
       memory.countsNodeBlocks ? undefined : request<Hex>(chain.client, "eth_blockNumber"),
     ]);
     const { number } = latest.timeline.present.head;
-    const block = nodeHead && Math.abs(Number(nodeHead) - number) > SAME_COUNT_WITHIN ? nodeHead : undefined;
-    memory.countsNodeBlocks = !block;
+    const ahead = Number(nodeHead ?? number) - number;
+    memory.countsNodeBlocks = Math.abs(ahead) <= SAME_COUNT_WITHIN;
+    const block = ahead > 0 || !memory.countsNodeBlocks ? nodeHead : undefined;
     const reading = block ? await readWithClock(chain, items, { account, thorough: true, block }) : latest;
 
     memory.keep(reading);
