@@ -37,7 +37,9 @@ export function readPinned(
     const ahead = Number(nodeHead ?? number) - number;
     memory.countsNodeBlocks = Math.abs(ahead) <= SAME_COUNT_WITHIN;
     const block = ahead > 0 || !memory.countsNodeBlocks ? nodeHead : undefined;
-    const reading = block ? await readWithClock(chain, items, { account, thorough: true, block }) : latest;
+    // Where no answer comes from that block, the calls at least are made there.
+    const again = block && readWithClock(chain, items, { account, thorough: true, block }).catch(() => undefined);
+    const reading = (await again) ?? latest;
 
     memory.keep(reading);
     // The lower of the two, since the reading may have shown a reset, and a poll may have seen a newer block meanwhile.
