@@ -8,7 +8,7 @@ export const TOKENS = [
   "accent", "on-accent", "focus", "surface", "surface-muted", "text", "text-muted", "border", "positive",
   "positive-surface", "warning", "warning-surface", "info", "info-surface", "danger", "danger-surface", "overlay",
 ] as const;
-export type Token = (typeof TOKENS)[number];
+type Token = (typeof TOKENS)[number];
 
 /** In hex, by the token's name after `--refund-`. */
 export type Palette = Record<Token, string>;
