@@ -148,14 +148,15 @@ async function idle() {
     until: LIVE,
     matches: 1,
   });
-  // A block every two seconds keeps the returns within the 64 blocks that anvil does not call final.
-  await node.setIntervalMining({ interval: 2 });
+  // A block every three seconds keeps the returns within the 64 blocks that anvil does not call final.
+  await node.setIntervalMining({ interval: 3 });
   const completed = await tab.page.evaluate(async () => {
     const { store, items } = window;
-    const endings = await Promise.all(
-      items.map(async (item) => store.requestReturn(await store.preview([{ item }]), { acknowledged: true })),
-    );
-    return endings.flat().filter(({ step }) => step === "completed").length;
+    const giveBack = async (item) => store.requestReturn(await store.preview([{ item }]), { acknowledged: true });
+    // A few at a time, because a browser has only six connections to the node.
+    for (let first = 0; first < items.length; first += 10)
+      await Promise.all(items.slice(first, first + 10).map(giveBack));
+    return store.returns().filter(({ state }) => state.step === "completed").length;
   });
   await node.setIntervalMining({ interval: 12 });
   const { calls } = await tab.during(() => sleep(60_000));
