@@ -11,8 +11,6 @@ export interface Sample extends Holder {
   quantity?: bigint;
 }
 
-const SELECTORS = new Map([OWNER, BALANCE, BALANCE_OF_ID].map((view) => [view, selectorOf(view.signature)]));
-
 /** At most so many holders of these items of one contract: the account first, and others spread from first to last. */
 export function sampleHolders(items: readonly ItemResults[], most: number): Sample[] {
   const all = items.flatMap((itemResults) => holderOf(itemResults) ?? []);
@@ -35,12 +33,12 @@ function holderOf(itemResults: ItemResults): Sample | undefined {
   const id = itemResults.id ?? SAMPLE_ID;
   if (contract.kind === "erc721") {
     const owner = ownerOf(itemResults);
-    return owner ? { itemResults, account: toAddress(owner), id, holding: SELECTORS.get(OWNER)! } : undefined;
+    return owner ? { itemResults, account: toAddress(owner), id, holding: selectorOf(OWNER.signature) } : undefined;
   }
   const isEdition = contract.kind === "erc1155";
   const view = isEdition ? BALANCE_OF_ID : BALANCE;
   const quantity = itemResults.answer(view);
   if (!account || !quantity || contract.kind === "sale") return undefined;
-  const holding = SELECTORS.get(view)!;
+  const holding = selectorOf(view.signature);
   return { itemResults, account, id: isEdition ? id : quantity, holding, quantity: isEdition ? 1n : quantity };
 }

@@ -11,9 +11,6 @@ import { targetOf } from "./refund-call.js";
 import { type Scan, scanCode } from "./scan-code.js";
 import type { Simulation } from "./scanner.js";
 
-const SELECTORS = new Map<string, string>();
-const selectorFor = (call: string): string => SELECTORS.get(call) ?? SELECTORS.set(call, selectorOf(call)).get(call)!;
-
 /** Settles by their code the contracts that their views do not settle. An item gets a new contract, or an error. */
 export async function identifyByCode(
   simulation: Simulation,
@@ -40,7 +37,7 @@ function detectionOf(items: ItemResults[], scan: Scan | undefined): Detection | 
   const { dialect, settings, results } = contract;
   const seen = [...results.present].map(({ signature }) => signature);
   const has = (call: string): boolean =>
-    !!scan?.selectors.has(selectorFor(call)) || (!scan?.isResolved && seen.includes(call));
+    !!scan?.selectors.has(selectorOf(call)) || (!scan?.isResolved && seen.includes(call));
   // A crowdfund may keep its backers' shares in a `balanceOf`.
   const isSale = contract.kind === "erc20" && scan?.isResolved && !has("transfer(address,uint256)");
   const kind = isSale && !dialect && !settings.refundContract && REFUND_CALLS.sale.some(has) ? "sale" : contract.kind;

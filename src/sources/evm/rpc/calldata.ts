@@ -4,8 +4,12 @@ import { call } from "./call.js";
 import { parameterTypes } from "./signature.js";
 import { type Block, type EvmClient, request } from "./request.js";
 
+// A list encodes the same few signatures for every item.
+const selectors = new Map<string, Hex>();
+
 export function selectorOf(signature: string): Hex {
-  return slice(keccak256(stringToBytes(signature)), 0, 4);
+  if (!selectors.has(signature)) selectors.set(signature, slice(keccak256(stringToBytes(signature)), 0, 4));
+  return selectors.get(signature)!;
 }
 
 export function encodeCall(signature: string, args: readonly unknown[]): Hex {
