@@ -12,11 +12,6 @@ function isLayer(element: Element): boolean {
   return position === "fixed" || (position === "absolute" && (element.hasAttribute("tabindex") || +zIndex > 0));
 }
 
-/** The innermost layer that an element is in. */
-export function layerOf(element: Element): Element | undefined {
-  return ancestorsOf(element).slice(1).find(isLayer);
-}
-
 /**
  * Where a popup for `anchor` goes. In the plain page that is the body. A layer traps focus and closes on a press
  * outside, and a shadow root holds the styles, so in those the popup stays close to its anchor: it leaves only the
@@ -24,7 +19,7 @@ export function layerOf(element: Element): Element | undefined {
  */
 export function findContainer(anchor: Element, alsoLeave?: string): Element | DocumentFragment {
   const root = anchor.getRootNode();
-  const layer = layerOf(anchor);
+  const layer = ancestorsOf(anchor).slice(1).find(isLayer);
   if (!layer && !(root instanceof ShadowRoot)) return anchor.ownerDocument.body;
   let container: Element | undefined;
   for (let at = anchor.parentElement; at; at = at.parentElement) {

@@ -1,7 +1,5 @@
 import { type ForwardedRef, type HTMLAttributes, type RefAttributes, type SyntheticEvent, useCallback } from "react";
-import { isWithin } from "./dom.js";
 import { expectUnaskedFocus, takeUnaskedFocus } from "./focus.js";
-import { layerOf } from "./layers.js";
 import { type Tooltip, withTrigger } from "./use-tooltip.js";
 
 type TriggerEvent = SyntheticEvent<HTMLElement> & {
@@ -73,7 +71,7 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
       isTap = !isHover;
       return expectUnaskedFocus(trigger);
     case "focus":
-      if (!takeUnaskedFocus(trigger) && !isEnteringLayer(trigger, event.relatedTarget)) change(true);
+      if (!takeUnaskedFocus(trigger) && !isEnteringDialog(trigger, event.relatedTarget)) change(true);
       return;
     case "keyup":
       if (event.key === "Tab") change(true);
@@ -95,7 +93,7 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
 }
 
 /** A dialog that opens puts focus on the first thing in it. */
-function isEnteringLayer(trigger: Element, from: Element | null = null): boolean {
-  const layer = layerOf(trigger);
-  return !!layer && !isWithin(layer, from) && !isWithin(from, trigger);
+function isEnteringDialog(trigger: Element, from: Element | null = null): boolean {
+  const dialog = trigger.parentElement?.closest("dialog, [role$=dialog], [popover], div[tabindex='-1']");
+  return !!dialog && !dialog.contains(from) && !from?.contains(trigger);
 }
