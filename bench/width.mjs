@@ -56,6 +56,7 @@ try {
 }
 
 async function report(task, measure, runs = RUNS) {
+  console.error(task);
   const results = [];
   for (let run = 0; run < runs; run++) results.push(await measure());
   const { time, requests, heap } = medians(results);

@@ -16,7 +16,7 @@ export const stylesheet = buildSync({
 }).outputFiles[0].text;
 
 /** Serves a production build of a folder, with its chunks apart, as in a real shop. */
-export async function serveHost(folder) {
+async function serveHost(folder) {
   const outDir = mkdtempSync(join(tmpdir(), "refundkit-host-"));
   const options = { configFile: false, logLevel: "error", resolve: { alias: aliases } };
   await build({ ...options, root: join(root, folder), build: { outDir, assetsInlineLimit: 0 } });
