@@ -13,7 +13,7 @@ export interface PlanText {
   refused: { item: RefundItem; name: string; reason: string }[];
   /** One for each currency, and one more if part of the payout could not be measured. */
   totals: string[];
-  /** What the seller lists, where the return pays less. */
+  /** What the seller lists, where the return pays less or in another currency. */
   listed: string[];
   fees: string[];
   next: string[];
@@ -56,7 +56,7 @@ export function describePlan({ calls, refused, warnings }: RefundPlan, wording: 
       ...(calls.every(({ payout }) => payout) ? [] : [words.amountUnknown]),
     ],
     listed:
-      warnings.includes("pays-less") && calls.every(({ quoted }) => quoted)
+      (warnings.includes("pays-less") || warnings.includes("pays-other-currency")) && calls.every(({ quoted }) => quoted)
         ? totalOf(calls.map(({ quoted }) => quoted))
         : [],
     // A sum of some of the fees would read as all of them.
@@ -99,7 +99,9 @@ export function describeNextSteps(
   const returns = having("return");
   const claims = having("claim");
   const fates = { voided: words.nextVoided, kept: words.nextKept, none: words.nextNoItem, leaves: words.nextGoesBack };
-  const count = formatCount(returns.length, wording);
+  // A claim that comes later is not among the prompts that follow now.
+  const prompts = shapes.reduce((sum, { actions, claimableAt }) => sum + actions.length - Number(claimableAt !== undefined), 0);
+  const count = formatCount(prompts, wording);
   const steps = [
     // An approval that must be taken back is one for the whole collection.
     ...having("approve").map(({ actions }) =>

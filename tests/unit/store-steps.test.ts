@@ -1,4 +1,5 @@
 import { describePlan, describeRefund, toJsonSafe } from "refundkit/core";
+import { samplePlans } from "refundkit/testing";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { DAY, demoStore, HOUR, mount, prints } from "../support/demo";
 
@@ -62,6 +63,20 @@ describe("each shape", () => {
     const [ending] = await settle(store.requestReturn(fresh));
     expect([ending.step, ending.agreed]).toEqual(["completed", undefined]);
     expect(demo.refunded("alice")).toBeGreaterThan(fresh.calls[0].payout.value);
+  });
+
+  it("counts every prompt that follows now, where there are several returns", async () => {
+    const { store, approveAll, paidLater } = demoStore();
+    const { next } = describePlan(await store.preview([{ item: approveAll }, { item: paidLater }]));
+    expect(next.join(" ")).toMatch(/Approvals needed: 4\./);
+  });
+
+  it("gives the listed sum beside a payout in another currency", () => {
+    expect(describePlan(samplePlans.paysOtherCurrency)).toMatchObject({
+      totals: [expect.stringMatching(/80.CRED/)],
+      listed: [expect.stringMatching(/0\.08.ETH/)],
+      warnings: [expect.stringMatching(/doesn’t pay in the currency/)],
+    });
   });
 
   it("says that a fee may be covered, and gives none in the receipt", async () => {
@@ -256,6 +271,14 @@ describe("a reload", () => {
     expect([demo.refunded("alice"), source.send.mock.calls.length]).toEqual([5n * PRICE, 5]);
     expect(returned.map(({ note }) => note)).toEqual(Array(5).fill("Too dark"));
     expect(next.returns()).toHaveLength(5);
+  });
+
+  it("leaves returns that are held to the warnings first accepted", async () => {
+    const { demo, store, open, refundable, lastDay } = demoStore({ blockTime: 10_000 });
+    await request(store, [refundable, lastDay]);
+    store.destroy();
+    demo.set({ ...lastDay, paysPercent: 50, price: { ...lastDay.price, value: 2n * PRICE } });
+    expect(await settle(open().continueReturn(lastDay))).toMatchObject({ reason: "amount-changed" });
   });
 
   it("in one tab sends nothing twice while another tab is still working through the plan", async () => {

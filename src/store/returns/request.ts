@@ -37,6 +37,8 @@ export interface Order {
   action?: RefundAction;
   from?: ReturnRecord;
   revoke?: boolean;
+  /** A new warning is thrown, to a caller that can show it. Otherwise it ends the return as rejected. */
+  mayThrow?: boolean;
 }
 
 /** Takes returns through the wallet, one signature after another. */
@@ -65,7 +67,7 @@ export class ReturnRequest {
       for (const [index, id] of ids.entries()) {
         if (!id || !isInFlight(records.get(id))) continue;
         callHost(onProgress, { current: index + 1, total: ids.length });
-        await this.#seeThrough(id, orders[index]!, index === 0);
+        await this.#seeThrough(id, orders[index]!);
         this.#release(id);
         const record = records.get(id);
         if (!record || record.abandoned || this.#isDeclined || !session.running) break;
@@ -96,7 +98,7 @@ export class ReturnRequest {
   }
 
   /** Asks for each of a return's transactions, for as long as the last one worked and the next can follow at once. */
-  async #seeThrough(id: string, { lines, revoke }: Order, isFirst: boolean): Promise<void> {
+  async #seeThrough(id: string, { lines, revoke, mayThrow }: Order): Promise<void> {
     const { cache, tracker, until } = this.#host;
     const { records } = cache;
     for (;;) {
@@ -106,7 +108,7 @@ export class ReturnRequest {
         id,
         lines,
         revoke: revoke || !!paymentOf(before),
-        mayThrow: isFirst && !pauseOf(before),
+        mayThrow: !!mayThrow && !pauseOf(before),
         hasRival: () => this.#joinRivals(before.lines, before),
         onDecline: () => (this.#isDeclined = true),
       });

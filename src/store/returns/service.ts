@@ -104,7 +104,9 @@ export function createReturnService({ storage, refresh, notify, ...host }: Retur
     if (unacknowledged) throw unacknowledged;
     const note = checkedNote(options.note);
     const request = newRequest(plan.account);
-    const orders = plan.calls.map(({ lines, actions, payout, fee, sponsored }) => ({
+    const orders = plan.calls.map(({ lines, actions, payout, fee, sponsored }, index) => ({
+      // Later, a throw would lose the endings of the earlier returns.
+      mayThrow: index === 0,
       lines,
       action: actions?.[0],
       terms: { payout, fee, sponsored, accepted, note },
