@@ -6,11 +6,20 @@ import { dice } from "./dice";
 import { FATES, reorganise } from "./fates";
 import { agrees, faultsOf, recordsOf, summaryOf } from "./judge";
 
+let wokenAt = 0;
+
+/** Every store hears a wake, so however many shoppers are waiting, they share one. */
+function wakeSometimes() {
+  if (performance.now() - wokenAt < 400) return;
+  wokenAt = performance.now();
+  wake();
+}
+
 /** Keeps the stores looking until the condition holds. Gives up quietly: the judge will say what is wrong. */
 export async function eventually(condition, patience) {
   const end = performance.now() + patience;
   for (let turn = 0; !condition() && performance.now() < end; turn++) {
-    if (turn % 25 === 24) wake();
+    if (turn >= 25) wakeSometimes();
     await pause(10);
   }
 }
