@@ -56,7 +56,8 @@ export function describePlan({ calls, refused, warnings }: RefundPlan, wording: 
       ...(calls.every(({ payout }) => payout) ? [] : [words.amountUnknown]),
     ],
     listed:
-      (warnings.includes("pays-less") || warnings.includes("pays-other-currency")) && calls.every(({ quoted }) => quoted)
+      (warnings.includes("pays-less") || warnings.includes("pays-other-currency")) &&
+      calls.every(({ quoted }) => quoted)
         ? totalOf(calls.map(({ quoted }) => quoted))
         : [],
     // A sum of some of the fees would read as all of them.
@@ -100,7 +101,10 @@ export function describeNextSteps(
   const claims = having("claim");
   const fates = { voided: words.nextVoided, kept: words.nextKept, none: words.nextNoItem, leaves: words.nextGoesBack };
   // A claim that comes later is not among the prompts that follow now.
-  const prompts = shapes.reduce((sum, { actions, claimableAt }) => sum + actions.length - Number(claimableAt !== undefined), 0);
+  const prompts = shapes.reduce(
+    (sum, { actions, claimableAt }) => sum + actions.length - Number(claimableAt !== undefined),
+    0,
+  );
   const count = formatCount(prompts, wording);
   const steps = [
     // An approval that must be taken back is one for the whole collection.

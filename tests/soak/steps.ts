@@ -48,12 +48,13 @@ async function goOn(scene, patience) {
   const nextMethod = () => {
     const state = stateOf(scene);
     if (fate.givesUp && state?.approvalStands) return "revokeApproval";
+    if (!state && scene.isTakingBack) return undefined;
     if (!state || state.status === "rejected") return "requestReturn";
     return offers().find((kind) => kind !== "dismiss" && kind !== "startAgain");
   };
 
   while (!isDone() && performance.now() < end) {
-    await eventually(() => isDone() || (isHome(scene) && !shopper.preparing && nextMethod()), patience);
+    await eventually(() => isDone() || (isHome(scene) && nextMethod()), patience);
     const method = nextMethod();
     if (isDone() || !method) break;
     scene.isTakingBack ||= method === "revokeApproval";
@@ -99,6 +100,7 @@ export async function playSteps(soak, round) {
     for (const scene of isRough ? scenes : []) disturb(scene, count);
 
     soak.height = (await evm.client.getBlockNumber()) + 1n;
+    for (const { prompt } of turns) prompt.height = soak.height;
     await evm.mine();
     await look();
     for (const scene of isRough ? scenes : []) disturb(scene, count);
@@ -128,6 +130,8 @@ function faultsOf(scene, refunds, isApproved) {
   const { shopper, known } = scene;
   const { prompts } = shopper.wallet;
   const [refund] = refunds;
+  // Its first block: a reorg may have moved it to a later one.
+  const paidAt = refund && prompts.find(({ hash }) => hash === refund.hash)?.height;
   const steps = shopper.steps.filter(({ id }) => !known.has(id));
   const completed = recordsOf(scene, shopper.tabs[0]).filter(({ state }) => state.step === "completed");
   const announced = shopper.announced.filter((id) => !known.has(id));
@@ -136,7 +140,7 @@ function faultsOf(scene, refunds, isApproved) {
 
   return {
     falseSuccesses:
-      steps.some(({ step, height }) => step === "completed" && !(height >= refund?.block)) ||
+      steps.some(({ step, height }) => step === "completed" && !(height >= paidAt)) ||
       completed.some(({ paid, transaction }) => (paid && paid.value !== PRICE) || transaction !== refund?.hash),
     falseFailures: steps.some(({ reason }) => reason && ![...UNSENT, ...failures].includes(reason)),
     duplicates:

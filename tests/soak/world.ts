@@ -89,10 +89,9 @@ export async function buildWorld(evm: TestChain, rounds: number) {
       const logs = await evm.client.getLogs({ fromBlock: block });
       const eventsOf = ({ abi, address }, eventName, party) =>
         parseEventLogs({ abi, eventName, logs: logs.filter((log) => log.address === address.toLowerCase()) }).map(
-          ({ args, transactionHash, blockNumber }) => ({
+          ({ args, transactionHash }) => ({
             buyer: args[party].toLowerCase(),
             hash: transactionHash,
-            block: blockNumber,
           }),
         );
       return hasSteps(round)

@@ -131,6 +131,14 @@ describe("an approval", () => {
     expect([demo.isApproved(item), card.state().status]).toEqual([false, "expired"]);
   });
 
+  it("is not asked for again while a reorg has undone it", async () => {
+    const { demo, source, store, item } = await stopAfterApproval();
+    demo.set(item);
+    source.prepare.mockImplementation((lines, { account }) => demo.prepare(lines, { account }));
+    await settle(store.continueReturn(item));
+    expect(actionsSent(source)).toEqual(["approve", "return"]);
+  });
+
   it("is no longer said to stand once it is gone from the chain", async () => {
     const { demo, store, item } = await stopAfterApproval();
     demo.set(item);
@@ -202,6 +210,16 @@ describe("a refund that is paid later", () => {
     const elsewhere = open({ storage: null }).claim(item);
     expect(await settle(elsewhere.then(() => store.claim(item)))).toMatchObject({ step: "completed" });
     expect(actionsSent(source)).toEqual(["return", "claim"]);
+  });
+
+  it("does not take a request that a reorg undid for a claim that was collected", async () => {
+    const { demo, source, store, paidLater: item } = demoStore();
+    await request(store, item);
+    demo.set(item);
+    source.check.mockResolvedValue({ step: "submitted" });
+    expect(await settle(store.claim(item))).not.toMatchObject({ step: "completed" });
+    await pass(70_000);
+    expect(store.returns()[0].state.step).toBe("submitted");
   });
 
   it("stays claimable when its claim is declined or fails", async () => {

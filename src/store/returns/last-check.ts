@@ -17,13 +17,6 @@ export function isPastReturn(record: ReturnRecord): boolean {
   return pauseOf(record)?.returned ?? record.action === "claim";
 }
 
-/** A dry run of the rest of a return shows that its claim was collected, or its approval taken back, elsewhere. */
-export function isNothingLeft(record: ReturnRecord, { calls, refused: [refusal] }: RefundPlan): boolean {
-  const pause = pauseOf(record);
-  if (!pause || calls.length) return false;
-  return refusal ? refusal.reason === "already-used" && pause.next[0] === "claim" : pause.next[0] !== "claim";
-}
-
 /** Holds the dry run that is made just before the wallet is asked to what the buyer agreed. */
 export function lastCheck(record: ReturnRecord, fresh: RefundPlan, revoke?: boolean): RefundCall | Refusal {
   const [call] = fresh.calls;
@@ -32,6 +25,9 @@ export function lastCheck(record: ReturnRecord, fresh: RefundPlan, revoke?: bool
   if (!call || fresh.calls.length > 1) return { reason: "amount-changed" };
 
   const { actions = ["return"] } = call;
+  // The approval has gone. A reorg may only have put it off, so it is not asked for twice.
+  const next = pauseOf(record)?.next[0];
+  if (next && next !== "approve" && actions[0] === "approve") return { reason: "no-connection" };
   if (revoke) return actions.every((action) => action === "revoke") ? call : { reason: "unknown" };
   if (isPastReturn(record)) {
     if (actions.includes("return")) return { reason: "unknown" };

@@ -7,7 +7,6 @@ import { windowAt } from "../../state/window.js";
 import type { Cache } from "../cache.js";
 import { dryRunsOf } from "../dry-runs.js";
 import type { Entry } from "../entry.js";
-import { isNothingLeft } from "./last-check.js";
 import type { ReturnRecords } from "./records.js";
 
 /** The cache, once the return service has given it its records. */
@@ -65,6 +64,18 @@ export function previewRest(cache: Cache, record: ReturnRecord, revoke?: boolean
   return cache.session.source.prepare(lines, { account, height, after: pause?.ticket, revoke });
 }
 
+/** Whether the rest of a return is empty, because its claim was collected or its approval taken back elsewhere. */
+export async function isNothingLeft(cache: Cache, record: ReturnRecord, rest: RefundPlan): Promise<boolean> {
+  const pause = pauseOf(record);
+  const [refusal] = rest.refused;
+  if (!pause || rest.calls.length) return false;
+  if (pause.next[0] === "claim" ? refusal?.reason !== "already-used" : refusal) return false;
+  // It looks just the same while a reorg has undone the step before.
+  const progress = await cache.session.source.check(pause.ticket!, {});
+  if (progress.step === "paused" && Number(progress.height) === pause.height) return true;
+  throw new RefundError("unreachable", "The block of this return's last step was replaced. Try again shortly.");
+}
+
 /** Finds out whether a stopped return's claim has come due, or has been dealt with elsewhere, as may its approval. */
 export async function reviewStopped(cache: ReturnCache, id: string): Promise<void> {
   const { records, session } = cache;
@@ -85,11 +96,12 @@ async function readClaim(cache: Cache, record: ReturnRecord): Promise<ReturnEven
   if (cache.chain(entry.item.chainId).clock.latest() < (record.claim?.at?.at ?? 0)) return undefined;
   const plan = await previewRest(cache, record);
   if (plan.calls.length) return { type: "claim-read", ready: true };
-  return isNothingLeft(record, plan) ? { type: "nothing-left" } : undefined;
+  return (await isNothingLeft(cache, record, plan)) ? { type: "nothing-left" } : undefined;
 }
 
 async function readApproval(cache: Cache, record: ReturnRecord): Promise<ReturnEvent | undefined> {
-  return isNothingLeft(record, await previewRest(cache, record, true)) ? { type: "nothing-left" } : undefined;
+  const plan = await previewRest(cache, record, true);
+  return (await isNothingLeft(cache, record, plan)) ? { type: "nothing-left" } : undefined;
 }
 
 /** Reads a return's items again, and with `mayRetry` dry-runs them, so that what is shown beside its ending is true. */

@@ -2,8 +2,8 @@ import { RefundError } from "../../state/error.js";
 import { pauseOf, type ReturnRecord } from "../../state/return-record.js";
 import type { RefundSending } from "../../state/source.js";
 import type { RefundCall, RefundLine } from "../../state/types.js";
-import { isNothingLeft, isPastReturn, lastCheck, type Refusal } from "./last-check.js";
-import { preview, previewRest, readAgain, type ReturnCache } from "./preview.js";
+import { isPastReturn, lastCheck, type Refusal } from "./last-check.js";
+import { isNothingLeft, preview, previewRest, readAgain, type ReturnCache } from "./preview.js";
 import { exclusively } from "./tab-lock.js";
 import type { Tracker } from "./tracker.js";
 
@@ -50,7 +50,8 @@ export async function prompt(cache: ReturnCache, tracker: Tracker, turn: Prompt)
   try {
     const isLater = pauseOf(record) || isPastReturn(record);
     const fresh = await (isLater ? previewRest(cache, record, revoke) : preview(cache, lines));
-    if (isNothingLeft(record, fresh) && isCurrent()) return records.dispatch(id, { type: "nothing-left" });
+    if ((await isNothingLeft(cache, record, fresh)) && isCurrent())
+      return records.dispatch(id, { type: "nothing-left" });
     const call = lastCheck(record, fresh, revoke);
     checked = "reason" in call ? call : { ...call, ticket: await session.source.intend(call) };
   } catch (cause) {
