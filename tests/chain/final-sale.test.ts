@@ -108,6 +108,14 @@ describe("a listed name with no views", () => {
     expect((await openShop(evm).giveBack([{ item: edition.item(1), quantity: 2n }])).received).toBe(2n * PRICE);
   });
 
+  it("works on an ERC-1155 whose call takes no quantity", async () => {
+    const ticket = await evm.deploy("EditionTicket", [evm.buyer]);
+    await evm.test.setBalance({ address: ticket.address, value: 2n * PRICE });
+    expect(await openShop(evm).state(ticket.item(1))).toMatchObject(NOT_OPEN);
+    await ticket.write("cancelEvent");
+    expect((await openShop(evm).giveBack([{ item: ticket.item(1) }])).received).toBe(2n * PRICE);
+  });
+
   it("gets no button if it pays and takes nothing", async () => {
     for (const coin of [undefined, await deployCoin()]) {
       const result = await openShop(evm).look((await sellShape(evm, "RebateNft", { coin })).item);

@@ -272,3 +272,23 @@ contract UnmarkedEscrowCoin {
         return true;
     }
 }
+
+/// Once its event is cancelled, its call takes all that the caller holds of an id.
+contract EditionTicket is ERC1155("") {
+    bool private isOff;
+
+    constructor(address buyer) {
+        _mint(buyer, 1, 2, "");
+    }
+
+    function cancelEvent() external {
+        isOff = true;
+    }
+
+    function refund(uint256 id) external {
+        require(isOff, "Event not cancelled");
+        uint256 amount = balanceOf(msg.sender, id);
+        _burn(msg.sender, id, amount);
+        payable(msg.sender).transfer(amount * 0.5 ether);
+    }
+}

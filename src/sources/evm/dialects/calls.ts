@@ -20,7 +20,7 @@ export const REFUND_CALLS: Record<TokenKind, readonly string[]> = {
     ...forAccount,
   ],
   erc1155: [
-    ...taking("uint256,uint256"),
+    ...taking("uint256,uint256", "uint256", "uint256[]"),
     "refund(uint256[],uint256[])",
     "refund(uint16,uint256)",
     "refund(uint16,uint16)",
