@@ -51,11 +51,13 @@ const scenes = {
         </Select.Trigger>
         <Select.Portal>
           <Select.Content className="menu" style={{ zIndex: 2000 }}>
-            {["1", "2"].map((value) => (
-              <Select.Item key={value} value={value}>
-                <Select.ItemText>{value}</Select.ItemText>
-              </Select.Item>
-            ))}
+            <Select.Viewport>
+              {["1", "2"].map((value) => (
+                <Select.Item key={value} value={value}>
+                  <Select.ItemText>{value}</Select.ItemText>
+                </Select.Item>
+              ))}
+            </Select.Viewport>
           </Select.Content>
         </Select.Portal>
       </Select.Root>
