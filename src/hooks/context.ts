@@ -27,7 +27,10 @@ export interface PartSubject {
   now?: number;
   /** Shows the terms that a buyer would get, or with `null` the account's own. Default: the RefundRoot's, else `null`. */
   sale?: RefundSale | null;
-  /** Stands in for the dry run of a resale or a checkout. Default: the RefundRoot's; a live item finds out for itself. */
+}
+
+export interface OutlookProps {
+  /** Stands in for the dry run of a resale or a checkout. Default: a live item finds out for itself. */
   outlook?: RefundOutlook;
 }
 

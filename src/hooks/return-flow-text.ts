@@ -1,10 +1,9 @@
 import { fill, formatCount } from "../copy/format.js";
 import { describeItem, describeNextSteps, describePlan, type PlanText } from "../copy/plan.js";
 import { describeReason } from "../copy/reason.js";
-import { describeTerms } from "../copy/terms.js";
 import type { RefundWording } from "../copy/types.js";
 import { wordsOf } from "../copy/words.js";
-import type { RefundItem, RefundLine } from "../state/types.js";
+import type { RefundItem, RefundLine, RefundReason } from "../state/types.js";
 import type { RefundResult } from "../store/types.js";
 import type { ReturnFlowState } from "./return-flow-state.js";
 import type { QuantityField } from "./use-quantities.js";
@@ -108,16 +107,19 @@ function describeConfirm(flow: ReturnFlowState, wording: RefundWording): ReturnF
 export function describeObstacle({ status, state }: RefundResult, wording: RefundWording): Obstacle | undefined {
   const words = wordsOf(wording);
   if (!state) return { notice: status === "loading" ? words.checking : words.checkFailed };
-  if (state.status === "rejected") {
-    return state.canRetry ? undefined : { notice: describeReason(state.reason, wording), isFinal: true };
-  }
-  if (state.status !== "open") return { notice: describeTerms(state, wording)[0]!, isFinal: true };
+  const refusal = (reason: RefundReason | undefined): Obstacle => ({
+    notice: describeReason(reason, wording),
+    isFinal: true,
+  });
+  if (state.status === "rejected") return state.canRetry ? undefined : refusal(state.reason);
+  if (state.status === "pending") return refusal(state.step === "completed" ? "already-used" : "in-progress");
+  if (state.status !== "open") return refusal(state.status === "expired" ? "expired" : state.reason);
   return {
     eligible: undefined,
     checking: { notice: words.checking },
     unavailable: { notice: words.checkFailed },
-    blocked: { notice: describeReason(state.reason, wording), isFinal: true },
-    "not-holder": { notice: words.reasonNotOwner, isFinal: true },
+    blocked: refusal(state.reason),
+    "not-holder": refusal("not-owner"),
     "not-connected": { notice: words.connectWallet },
   }[state.eligibility];
 }

@@ -1,15 +1,19 @@
 import { createContext, useContext, useSyncExternalStore } from "react";
 import type { RefundWording } from "../copy/types.js";
 import { RefundError } from "../state/error.js";
-import { withOutlook } from "../state/outlook.js";
-import type { RefundDisplayState } from "../state/types.js";
+import type { RefundDisplayState, RefundState } from "../state/types.js";
 import type { RefundResult, RefundStore, RefundWatcher } from "../store/types.js";
 import { type PartSubject, type RefundSettings, requireStore, useSettings } from "./context.js";
 import { fixedWatcher } from "./fixed-watcher.js";
 
+export interface ViewSubject extends PartSubject {
+  /** Applies an outlook that the host gave. A function, so that a page of badges does not bundle that code. */
+  amend?: (state: RefundState, sale: PartSubject["sale"]) => RefundState;
+}
+
 /** All that a part needs to show its subject, live or controlled. */
 export interface RefundView {
-  subject: PartSubject;
+  subject: ViewSubject;
   /** Only for a live item. */
   store?: RefundStore;
   watcher: RefundWatcher;
@@ -23,26 +27,26 @@ export interface RefundView {
 export const ViewContext = createContext<RefundView | undefined>(undefined);
 
 /** The given subject, with what it leaves out taken from the RefundRoot around it. */
-export function useSubject(own: PartSubject): PartSubject {
+export function useSubject(own: ViewSubject): ViewSubject {
   const outer = useContext(ViewContext)?.subject;
   if (!outer) return own;
   const { item = outer.item, now = outer.now } = own;
-  const { state, sale, outlook } = own.item !== undefined || own.state !== undefined ? own : outer;
-  return { item, state, now, sale: own.sale === undefined ? sale : own.sale, outlook: own.outlook ?? outlook };
+  const { state, sale, amend } = own.item !== undefined || own.state !== undefined ? own : outer;
+  return { item, state, now, sale: own.sale === undefined ? sale : own.sale, amend: own.amend ?? amend };
 }
 
 /** Subscribes to a subject. One that is incomplete stays `loading`, since a part inside may yet complete it. */
-export function useSubscribedView(own: PartSubject): RefundView {
+export function useSubscribedView(own: ViewSubject): RefundView {
   const settings = useSettings();
   const subject = useSubject(own);
-  const { item, state, now, sale, outlook } = subject;
+  const { item, state, now, sale, amend } = subject;
   const store = state || item === undefined ? undefined : settings.store;
   const watcher = store ? store.watch(item!, sale ? { sale } : undefined) : fixedWatcher(state ?? "loading", now);
   const result = useSyncExternalStore(watcher.subscribe, watcher.getSnapshot, watcher.getServerSnapshot);
   const isServer = result.state && result === watcher.getServerSnapshot();
   const { copy, locale, timeZone } = isServer ? settings.serverWording : settings.wording;
   const wording = { copy, locale, timeZone, now: result.now };
-  const shown = result.state && outlook ? withOutlook(result.state, outlook, sale) : result.state;
+  const shown = result.state && amend ? amend(result.state, sale) : result.state;
   return {
     subject,
     store,

@@ -17,7 +17,7 @@ function resaleCard(changes, onConfirm?) {
 describe("a resale's badge, line, tooltip and checkout agree", () => {
   it.each([
     [{ paysPercent: 20 }, /Pays only 0.016 ETH/, "A return pays you 0.016 ETH", /would pay you 0.016 ETH/],
-    [{ resale: "ends" }, /^Final sale$/, "Return right doesn’t pass to you", /This resale is final/],
+    [{ resale: "ends" }, /^Final sale$/, "Refund doesn’t pass to you", /This resale is final/],
     [{ paysPercent: 0 }, /^Can’t be returned right now$/, "A return wouldn’t be paid", /would not have been paid/],
     [{ blocked: "locked" }, /Locked/, "Locked, so no returns for now", /locked or paused/],
   ])("for %j", async (changes, badge, line, sentence) => {

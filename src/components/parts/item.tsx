@@ -2,7 +2,7 @@ import { forwardRef, useContext, useState } from "react";
 import { type BadgeText, describeBadge } from "../../copy/badge.js";
 import { describeItem } from "../../copy/plan.js";
 import { webUrl } from "../../copy/untrusted.js";
-import type { PartSubject } from "../../hooks/context.js";
+import type { OutlookProps, PartSubject } from "../../hooks/context.js";
 import { useRefundCopy } from "../../hooks/use-refund-copy.js";
 import { ViewContext } from "../../hooks/use-view.js";
 import type { RefundDisplayState, RefundItem } from "../../state/types.js";
@@ -27,7 +27,7 @@ export interface RootState {
   tone: BadgeText["tone"];
 }
 
-export interface RootProps extends PartProps<"article", RootState>, PartSubject {}
+export interface RootProps extends PartProps<"article", RootState>, PartSubject, OutlookProps {}
 
 /**
  * An element about one item, such as a card. It gives the item to every part inside, and has it checked while in view.
@@ -39,7 +39,7 @@ export interface RootProps extends PartProps<"article", RootState>, PartSubject 
  *   <Badge />
  * </Item.Root>
  */
-export const Root = withView<HTMLElement, RootProps>(function ItemRoot(props, view, forwarded) {
+export const Root = /* @__PURE__ */ withView<HTMLElement, RootProps>(function ItemRoot(props, view, forwarded) {
   const { state, subject } = view;
   const { tone } = describeBadge(state, view.wording);
   const attributes = { ...rootAttributes("item", view), ref: useCheckInView(view, forwarded), "data-tone": tone };
@@ -49,7 +49,10 @@ export const Root = withView<HTMLElement, RootProps>(function ItemRoot(props, vi
 export interface ImageProps extends PartProps<"span", { src?: string }>, ItemProps {}
 
 /** The item's picture, or in its place the children. One that is missing or broken leaves an empty tile. */
-export const Image = forwardRef<HTMLSpanElement, ImageProps>(function ItemImage({ item, ...props }, ref) {
+export const Image = /* @__PURE__ */ forwardRef<HTMLSpanElement, ImageProps>(function ItemImage(
+  { item, ...props },
+  ref,
+) {
   const src = useItem(item)?.image;
   const [broken, setBroken] = useState<string>();
   // The name beside it says what it shows.
@@ -73,7 +76,10 @@ export interface NameProps extends PartProps<"span", { name: string }>, ItemProp
 }
 
 /** The item's name, cut to length, or else its number. */
-export const Name = forwardRef<HTMLElement, NameProps>(function ItemName({ item, href, ...props }, ref) {
+export const Name = /* @__PURE__ */ forwardRef<HTMLElement, NameProps>(function ItemName(
+  { item, href, ...props },
+  ref,
+) {
   const name = describeItem(useItem(item), useRefundCopy());
   const link = href && isSafeLink(href) ? { href } : undefined;
   return element(link ? "a" : "span", { ...link, ref, "data-refund-part": "name" }, props, <bdi>{name}</bdi>, { name });
@@ -93,14 +99,17 @@ export interface PriceProps extends PartProps<"span"> {
 }
 
 /** What the buyer pays. */
-export const Price = forwardRef<HTMLSpanElement, PriceProps>(function ItemPrice({ price, ...props }, ref) {
+export const Price = /* @__PURE__ */ forwardRef<HTMLSpanElement, PriceProps>(function ItemPrice(
+  { price, ...props },
+  ref,
+) {
   return element("span", { ref, "data-refund-part": "price" }, props, <PriceText price={price} />, {});
 });
 
 export interface PolicyLinkProps extends PartProps<"a", { label: string; href: string }>, ItemProps {}
 
 /** A link to the item's `policyUrl`, if that is an http(s) address. */
-export const PolicyLink = forwardRef<HTMLAnchorElement, PolicyLinkProps>(function ItemPolicyLink(
+export const PolicyLink = /* @__PURE__ */ forwardRef<HTMLAnchorElement, PolicyLinkProps>(function ItemPolicyLink(
   { item, ...props },
   ref,
 ) {

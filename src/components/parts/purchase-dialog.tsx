@@ -2,7 +2,7 @@ import { createContext, forwardRef, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { describeResale, describeTerms } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
-import type { PartSubject } from "../../hooks/context.js";
+import type { OutlookProps, PartSubject } from "../../hooks/context.js";
 import { useAccount } from "../../hooks/use-account.js";
 import { isChecking, useCheck } from "../../hooks/use-check.js";
 import type { RefundView } from "../../hooks/use-view.js";
@@ -56,7 +56,7 @@ function usePurchase(): [Purchase, State] {
   return [purchase, { status: purchase.status, state: purchase.state }];
 }
 
-export interface RootProps extends DialogRootProps, Omit<PartSubject, "sale"> {
+export interface RootProps extends DialogRootProps, Omit<PartSubject, "sale">, OutlookProps {
   /** How the item is on offer. Default: that of the card around, else `primary`. */
   sale?: RefundSale;
   /** Makes the purchase, and gets the terms that the buyer saw. Default: none. */
@@ -83,13 +83,13 @@ export interface RootProps extends DialogRootProps, Omit<PartSubject, "sale"> {
  *   </PurchaseDialog.Portal>
  * </PurchaseDialog.Root>
  */
-export const Root = withView<never, RootProps>(
+export const Root = /* @__PURE__ */ withView<never, RootProps>(
   function PurchaseDialogRoot(props, view) {
     const { onConfirm, onConnect = view.settings.onConnect, status: given, inline, children } = props;
     const { state, wording, subject } = view;
     const [isOpen, setOpen] = useOpen(props);
     const { needsWallet } = useAccount();
-    useCheck(view, isOpen && !subject.outlook, { button: false, fresh: true });
+    useCheck(view, isOpen && !subject.amend, { button: false, fresh: true });
     const isWaiting = isChecking(view);
     const status = given && given !== "idle" ? given : isWaiting ? "checking" : "idle";
 
@@ -123,28 +123,34 @@ export const Root = withView<never, RootProps>(
 export type TriggerProps = PartProps<"button", State & LabelState>;
 
 /** Opens the dialog. */
-export const Trigger = forwardRef<HTMLButtonElement, TriggerProps>(function PurchaseDialogTrigger(props, ref) {
-  const [{ view }, shown] = usePurchase();
-  const label = wordsOf(view.wording).buy;
-  return element(Dialog.Trigger, { ref }, props, label, { ...shown, label });
-});
+export const Trigger = /* @__PURE__ */ forwardRef<HTMLButtonElement, TriggerProps>(
+  function PurchaseDialogTrigger(props, ref) {
+    const [{ view }, shown] = usePurchase();
+    const label = wordsOf(view.wording).buy;
+    return element(Dialog.Trigger, { ref }, props, label, { ...shown, label });
+  },
+);
 
 export type ContentProps = DialogContentProps<State>;
 
 /** The dialog itself. */
-export const Content = forwardRef<HTMLDivElement, ContentProps>(function PurchaseDialogContent(props, ref) {
-  const [{ view }, shown] = usePurchase();
-  return dialogContent({ ...rootAttributes("purchase", view), ref, "data-purchase": shown.status }, props, shown);
-});
+export const Content = /* @__PURE__ */ forwardRef<HTMLDivElement, ContentProps>(
+  function PurchaseDialogContent(props, ref) {
+    const [{ view }, shown] = usePurchase();
+    return dialogContent({ ...rootAttributes("purchase", view), ref, "data-purchase": shown.status }, props, shown);
+  },
+);
 
 export type TitleProps = PartProps<"h2", State & LabelState>;
 
 /** "Before you buy". It names the dialog for a screen reader. */
-export const Title = forwardRef<HTMLHeadingElement, TitleProps>(function PurchaseDialogTitle(props, ref) {
-  const [{ view }, shown] = usePurchase();
-  const label = wordsOf(view.wording).purchaseTitle;
-  return element(Dialog.Title, { ref, "data-refund-part": "title" }, props, label, { ...shown, label });
-});
+export const Title = /* @__PURE__ */ forwardRef<HTMLHeadingElement, TitleProps>(
+  function PurchaseDialogTitle(props, ref) {
+    const [{ view }, shown] = usePurchase();
+    const label = wordsOf(view.wording).purchaseTitle;
+    return element(Dialog.Title, { ref, "data-refund-part": "title" }, props, label, { ...shown, label });
+  },
+);
 
 export interface PriceProps extends PartProps<"dl", State> {
   /** What the buyer pays in all. Default: none. */
@@ -154,7 +160,7 @@ export interface PriceProps extends PartProps<"dl", State> {
 }
 
 /** The price, beneath any fees. */
-export const Price = forwardRef<HTMLDListElement, PriceProps>(function PurchaseDialogPrice(
+export const Price = /* @__PURE__ */ forwardRef<HTMLDListElement, PriceProps>(function PurchaseDialogPrice(
   { price, fees = [], ...props },
   ref,
 ) {
@@ -175,28 +181,40 @@ export const Price = forwardRef<HTMLDListElement, PriceProps>(function PurchaseD
 export type StatusProps = PartProps<"p", State & LabelState>;
 
 /** A live region: that the terms are being checked, and then how your purchase stands. It is empty in between. */
-export const Status = forwardRef<HTMLParagraphElement, StatusProps>(function PurchaseDialogStatus(props, ref) {
-  const [{ view }, shown] = usePurchase();
-  const { loading, purchasePending, purchaseFailed, purchaseDone } = wordsOf(view.wording);
-  const labels = { idle: "", checking: loading, pending: purchasePending, failed: purchaseFailed, done: purchaseDone };
-  const label = labels[shown.status];
-  const attributes = { ref, role: "status", "data-refund-part": "status", "data-purchase": shown.status };
-  return element("p", attributes, props, label, { ...shown, label });
-});
+export const Status = /* @__PURE__ */ forwardRef<HTMLParagraphElement, StatusProps>(
+  function PurchaseDialogStatus(props, ref) {
+    const [{ view }, shown] = usePurchase();
+    const { loading, purchasePending, purchaseFailed, purchaseDone } = wordsOf(view.wording);
+    const labels = {
+      idle: "",
+      checking: loading,
+      pending: purchasePending,
+      failed: purchaseFailed,
+      done: purchaseDone,
+    };
+    const label = labels[shown.status];
+    const attributes = { ref, role: "status", "data-refund-part": "status", "data-purchase": shown.status };
+    return element("p", attributes, props, label, { ...shown, label });
+  },
+);
 
 export type CancelProps = PartProps<"button", State & LabelState>;
 
 /** "Cancel", or "Close" once closing would no longer stop the purchase. */
-export const Cancel = forwardRef<HTMLButtonElement, CancelProps>(function PurchaseDialogCancel(props, ref) {
-  const [{ view }, shown] = usePurchase();
-  const label = wordsOf(view.wording)[shown.status === "pending" || shown.status === "done" ? "close" : "cancel"];
-  return element(Dialog.Close, { ref, "data-refund-part": "cancel" }, props, label, { ...shown, label });
-});
+export const Cancel = /* @__PURE__ */ forwardRef<HTMLButtonElement, CancelProps>(
+  function PurchaseDialogCancel(props, ref) {
+    const [{ view }, shown] = usePurchase();
+    const label = wordsOf(view.wording)[shown.status === "pending" || shown.status === "done" ? "close" : "cancel"];
+    return element(Dialog.Close, { ref, "data-refund-part": "cancel" }, props, label, { ...shown, label });
+  },
+);
 
 export type ConfirmProps = PartProps<"button", State & LabelState>;
 
 /** "Confirm purchase". It is inert until the terms are checked, and while a purchase is pending. */
-export const Confirm = forwardRef<HTMLButtonElement, ConfirmProps>(function PurchaseDialogConfirm(props, ref) {
-  const [{ confirm }, shown] = usePurchase();
-  return confirm && confirmButton(confirm, props, ref, shown);
-});
+export const Confirm = /* @__PURE__ */ forwardRef<HTMLButtonElement, ConfirmProps>(
+  function PurchaseDialogConfirm(props, ref) {
+    const [{ confirm }, shown] = usePurchase();
+    return confirm && confirmButton(confirm, props, ref, shown);
+  },
+);

@@ -1,7 +1,7 @@
 import { forwardRef, type ReactNode } from "react";
 import { describeResale, describeResaleLine } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
-import type { PartSubject } from "../../hooks/context.js";
+import type { OutlookProps, PartSubject } from "../../hooks/context.js";
 import { isChecking } from "../../hooks/use-check.js";
 import { type RefundView, useSubscribedView } from "../../hooks/use-view.js";
 import type { RefundDisplayState, RefundResale } from "../../state/types.js";
@@ -15,7 +15,7 @@ export interface ResaleNoteState {
   state: RefundDisplayState;
 }
 
-export interface ResaleNoteProps extends PartProps<"p", ResaleNoteState>, Omit<PartSubject, "sale"> {
+export interface ResaleNoteProps extends PartProps<"p", ResaleNoteState>, Omit<PartSubject, "sale">, OutlookProps {
   /** A buyer is told what comes with the item, and a seller what selling gives up. Default: `buyer`. */
   audience?: "buyer" | "seller";
   /** Gives a buyer one short line, as for a card. Default: false. */

@@ -39,7 +39,7 @@ export interface RootProps extends Pick<PartSubject, "item" | "state" | "now">, 
  *   <ReturnAction.Reason />
  * </ReturnAction.Root>
  */
-export const Root = withView<never, RootProps>(
+export const Root = /* @__PURE__ */ withView<never, RootProps>(
   function ReturnActionRoot({ children, onRequest }, view) {
     const action = useActionState(view, { onRequest });
     // A rejected return may show nothing to observe, and still needs the dry run for its retry.
@@ -61,7 +61,7 @@ export type ButtonProps = PartProps<"button", State>;
  * "Request return", only once a dry run has passed. Otherwise it says why not, or draws nothing.
  * Where there is no button to show, plain text holds its place. With `asChild`, the child holds it while checking.
  */
-export const Button = forwardRef<HTMLButtonElement, ButtonProps>(function ReturnActionButton(
+export const Button = /* @__PURE__ */ forwardRef<HTMLButtonElement, ButtonProps>(function ReturnActionButton(
   { onClick, "aria-describedby": describedBy, ...props },
   forwarded,
 ) {
@@ -101,7 +101,7 @@ export const Button = forwardRef<HTMLButtonElement, ButtonProps>(function Return
 export type ReasonProps = PartProps<"span", State>;
 
 /** Why the button does nothing, or why it offers to check again. It describes the button to a screen reader. */
-export const Reason = forwardRef<HTMLSpanElement, ReasonProps>(function ReturnActionReason(props, ref) {
+export const Reason = /* @__PURE__ */ forwardRef<HTMLSpanElement, ReasonProps>(function ReturnActionReason(props, ref) {
   const { action, view, reasonId } = useAction();
   if (!action.isButton || !action.detail) return null;
   // It stands beside the button, and so needs the language and theme, but is no root of its own.
@@ -113,34 +113,40 @@ export const Reason = forwardRef<HTMLSpanElement, ReasonProps>(function ReturnAc
 export type PayoutProps = PartProps<"dl", { label: string; amount: string }>;
 
 /** What the holder's dry run was paid. It draws nothing until that is known. */
-export const Payout = forwardRef<HTMLDListElement, PayoutProps>(function ReturnActionPayout(props, ref) {
-  const { action, view } = useAction();
-  const payout = view.result.state?.payout;
-  if (!payout || (action.kind !== "request" && action.kind !== "retry")) return null;
-  const [label, amount] = [wordsOf(view.wording).youWouldReceive, formatQuote(payout, view.wording)];
-  const content = <Figure part="total" label={label} values={[amount]} />;
-  return element("dl", { ref, "data-refund-part": "payout" }, props, content, { label, amount });
-});
+export const Payout = /* @__PURE__ */ forwardRef<HTMLDListElement, PayoutProps>(
+  function ReturnActionPayout(props, ref) {
+    const { action, view } = useAction();
+    const payout = view.result.state?.payout;
+    if (!payout || (action.kind !== "request" && action.kind !== "retry")) return null;
+    const [label, amount] = [wordsOf(view.wording).youWouldReceive, formatQuote(payout, view.wording)];
+    const content = <Figure part="total" label={label} values={[amount]} />;
+    return element("dl", { ref, "data-refund-part": "payout" }, props, content, { label, amount });
+  },
+);
 
 export type NextStepsProps = PartProps<"div", { steps: string[] }>;
 
 /** What happens after the button is pressed, for a holder whose return is not known to fail. */
-export const NextSteps = forwardRef<HTMLDivElement, NextStepsProps>(function ReturnActionNextSteps(props, ref) {
-  const { action, view } = useAction();
-  const { result, wording } = view;
-  if (result.status !== "open" || !result.state.isHolder || action.kind === "blocked") return null;
-  const steps = describeNextSteps(wording);
-  const content = <StepList heading={wordsOf(wording).whatHappensNext} steps={steps} />;
-  return element("div", { ref, "data-refund-part": "section" }, props, content, { steps });
-});
+export const NextSteps = /* @__PURE__ */ forwardRef<HTMLDivElement, NextStepsProps>(
+  function ReturnActionNextSteps(props, ref) {
+    const { action, view } = useAction();
+    const { result, wording } = view;
+    if (result.status !== "open" || !result.state.isHolder || action.kind === "blocked") return null;
+    const steps = describeNextSteps(wording);
+    const content = <StepList heading={wordsOf(wording).whatHappensNext} steps={steps} />;
+    return element("div", { ref, "data-refund-part": "section" }, props, content, { steps });
+  },
+);
 
 export type NoticeProps = PartProps<"p", LabelState>;
 
 /** The terms in a sentence, where the account has nothing to return. */
-export const Notice = forwardRef<HTMLParagraphElement, NoticeProps>(function ReturnActionNotice(props, ref) {
-  const { result, wording } = useAction().view;
-  const { status, state } = result;
-  if (status !== "non-refundable" && (status !== "open" || state.isHolder)) return null;
-  const label = describeTerms(state, wording)[0]!;
-  return element("p", { ref, "data-refund-part": "notice", suppressHydrationWarning: true }, props, label, { label });
-});
+export const Notice = /* @__PURE__ */ forwardRef<HTMLParagraphElement, NoticeProps>(
+  function ReturnActionNotice(props, ref) {
+    const { result, wording } = useAction().view;
+    const { status, state } = result;
+    if (status !== "non-refundable" && (status !== "open" || state.isHolder)) return null;
+    const label = describeTerms(state, wording)[0]!;
+    return element("p", { ref, "data-refund-part": "notice", suppressHydrationWarning: true }, props, label, { label });
+  },
+);

@@ -46,7 +46,7 @@ export interface RootProps extends PartProps<"div", State>, Pick<PartSubject, "i
  *   <ReturnStatus.Dismiss />
  * </ReturnStatus.Root>
  */
-export const Root = withView<HTMLDivElement, RootProps>(
+export const Root = /* @__PURE__ */ withView<HTMLDivElement, RootProps>(
   function ReturnStatusRoot(
     { onDismiss, onStartAgain, onClaim, onContinue, onRevokeApproval, ...props },
     view,
@@ -101,7 +101,7 @@ export const Root = withView<HTMLDivElement, RootProps>(
 export type StepsProps = PartProps<"ol", State>;
 
 /** Submitted, confirmed and completed, each with its `data-progress`. */
-export const Steps = forwardRef<HTMLOListElement, StepsProps>(function ReturnStatusSteps(props, ref) {
+export const Steps = /* @__PURE__ */ forwardRef<HTMLOListElement, StepsProps>(function ReturnStatusSteps(props, ref) {
   const status = useStatus();
   const { steps } = status;
   const content = steps.map(({ label, progress }, index) => (
@@ -120,22 +120,24 @@ export const Steps = forwardRef<HTMLOListElement, StepsProps>(function ReturnSta
 export type MessageProps = PartProps<"div", State>;
 
 /** How the return stands, in a live region. */
-export const Message = forwardRef<HTMLDivElement, MessageProps>(function ReturnStatusMessage(props, ref) {
-  const status = useStatus();
-  const content = (
-    <>
-      {status.title && <p data-refund-part="lead">{status.title}</p>}
-      <p data-refund-part="text">{status.message}</p>
-      {status.detail && <p data-refund-part="detail">{status.detail}</p>}
-    </>
-  );
-  return element("div", { ref, role: "status", "data-refund-part": "message" }, props, content, status);
-});
+export const Message = /* @__PURE__ */ forwardRef<HTMLDivElement, MessageProps>(
+  function ReturnStatusMessage(props, ref) {
+    const status = useStatus();
+    const content = (
+      <>
+        {status.title && <p data-refund-part="lead">{status.title}</p>}
+        <p data-refund-part="text">{status.message}</p>
+        {status.detail && <p data-refund-part="detail">{status.detail}</p>}
+      </>
+    );
+    return element("div", { ref, role: "status", "data-refund-part": "message" }, props, content, status);
+  },
+);
 
 export type LinkProps = PartProps<"a", State & LabelState>;
 
 /** "View in explorer", once there is a transaction to see. */
-export const Link = forwardRef<HTMLAnchorElement, LinkProps>(function ReturnStatusLink(props, ref) {
+export const Link = /* @__PURE__ */ forwardRef<HTMLAnchorElement, LinkProps>(function ReturnStatusLink(props, ref) {
   const status = useStatus();
   if (!status.link) return null;
   const { href, label } = status.link;
@@ -160,12 +162,12 @@ function actionPart(
 }
 
 /** Clears a finished return. */
-export const Dismiss = actionPart("dismiss");
+export const Dismiss = /* @__PURE__ */ actionPart("dismiss");
 /** Stops waiting for a slow return, so that the wallet can be asked anew. */
-export const StartAgain = actionPart("startAgain");
+export const StartAgain = /* @__PURE__ */ actionPart("startAgain");
 /** Collects a refund that is ready. */
-export const Claim = actionPart("claim");
+export const Claim = /* @__PURE__ */ actionPart("claim");
 /** Goes on with a return that stopped between two steps. */
-export const Continue = actionPart("continueReturn");
+export const Continue = /* @__PURE__ */ actionPart("continueReturn");
 /** Takes back an approval that still stands. */
-export const RevokeApproval = actionPart("revokeApproval");
+export const RevokeApproval = /* @__PURE__ */ actionPart("revokeApproval");

@@ -1,7 +1,9 @@
 import { type ComponentType, type Context, type ForwardedRef, forwardRef, type ForwardRefExoticComponent } from "react";
 import { type PropsWithoutRef, type ReactElement, type ReactNode, type RefAttributes, useContext } from "react";
-import { type PartSubject, type RefundSubject, UnstyledContext } from "../../hooks/context.js";
+import { type OutlookProps, type PartSubject, type RefundSubject, UnstyledContext } from "../../hooks/context.js";
 import { type RefundView, requireSubject, useSubject, useSubscribedView, ViewContext } from "../../hooks/use-view.js";
+import type { ViewSubject } from "../../hooks/use-view.js";
+import { withOutlook } from "../../state/outlook.js";
 
 export interface RefundRootProps extends RefundSubject {
   children?: ReactNode;
@@ -27,25 +29,25 @@ function Unstyled({ unstyled, children }: Pick<RefundRootProps, "unstyled" | "ch
 }
 
 /** The view of the RefundRoot around, unless the part needs a root of its own: then it renders `inOwnRoot`. */
-export function useRootView(props: PartSubject): RefundView | undefined {
+export function useRootView(props: ViewSubject): RefundView | undefined {
   const view = useContext(ViewContext);
   if (!view || hasSubject(props)) return undefined;
   return props.sale === undefined || props.sale === (view.subject.sale ?? null) ? requireSubject(view) : undefined;
 }
 
-export function hasSubject({ item, state, now, outlook }: PartSubject): boolean {
-  return item !== undefined || state !== undefined || now !== undefined || outlook !== undefined;
+export function hasSubject({ item, state, now, amend }: ViewSubject): boolean {
+  return item !== undefined || state !== undefined || now !== undefined || amend !== undefined;
 }
 
 /** Renders a part again, under a root that holds the subject from its props. */
-export function inOwnRoot<Props extends PartSubject>(
+export function inOwnRoot<Props extends ViewSubject>(
   Part: ComponentType<never>,
-  { item, state, now, sale, outlook, ...props }: Props,
+  { item, state, now, sale, amend, ...props }: Props,
   ref?: ForwardedRef<HTMLElement>,
 ): ReactElement {
   const Inner = Part as ComponentType<object>;
   return (
-    <RefundRoot item={item} state={state} now={now} sale={sale} outlook={outlook}>
+    <RefundRoot {...{ item, state, now, sale, amend }}>
       <Inner {...props} {...(ref && { ref })} />
     </RefundRoot>
   );
@@ -63,8 +65,10 @@ export function withView<Element extends HTMLElement, Props extends object>(
     render(props as Props, requireSubject(useContext(ViewContext)!), ref),
   );
   const Part = forwardRef<Element, Props>((props, ref) => {
-    const { sale } = useSubject(props as PartSubject);
-    const subject: PartSubject = saleOf ? { ...props, sale: saleOf(sale) } : props;
+    const { outlook, ...subject } = props as ViewSubject & OutlookProps;
+    const { sale } = useSubject(subject);
+    if (saleOf) subject.sale = saleOf(sale);
+    if (outlook) subject.amend = (state, soldAs) => withOutlook(state, outlook, soldAs);
     if (!useRootView(subject)) return inOwnRoot(Inner, subject, ref as ForwardedRef<HTMLElement>);
     const { sale: _sale, ...rest } = subject;
     return <Inner {...rest} ref={ref} />;

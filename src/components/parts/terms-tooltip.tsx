@@ -77,7 +77,10 @@ export interface TriggerProps extends ComponentPropsWithoutRef<"span"> {
 }
 
 /** What opens the tooltip, and takes focus for that. With no children it is a Badge. */
-export const Trigger = forwardRef<HTMLElement, TriggerProps>(function TermsTooltipTrigger({ asChild, ...props }, ref) {
+export const Trigger = /* @__PURE__ */ forwardRef<HTMLElement, TriggerProps>(function TermsTooltipTrigger(
+  { asChild, ...props },
+  ref,
+) {
   const Tag = asChild ? Slot : props.children === undefined ? Badge : "span";
   const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
   return <Tag {...withPreload(useTooltipTrigger(tooltip, props, ref))} />;
@@ -91,10 +94,12 @@ export function Portal({ container, children }: PortalProps): ReactElement {
 export type ContentProps = Omit<Popup.TermsPopupProps, "tooltip" | "container">;
 
 /** The popup, while it is open. With no children it holds the Terms. */
-export const Content = forwardRef<HTMLDivElement, ContentProps>(function TermsTooltipContent(props, ref) {
-  const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
-  return tooltip.open && <OpenContent {...props} tooltip={tooltip} ref={ref} />;
-});
+export const Content = /* @__PURE__ */ forwardRef<HTMLDivElement, ContentProps>(
+  function TermsTooltipContent(props, ref) {
+    const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
+    return tooltip.open && <OpenContent {...props} tooltip={tooltip} ref={ref} />;
+  },
+);
 
 const OpenContent = forwardRef<HTMLDivElement, Popup.TermsPopupProps>(function OpenContent(props, ref) {
   const container = useContext(ContainerContext);

@@ -1,6 +1,6 @@
 import { describeTerms } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
-import type { PartSubject } from "../../hooks/context.js";
+import type { OutlookProps, PartSubject } from "../../hooks/context.js";
 import { keepCheckedInFull } from "../../hooks/use-check.js";
 import type { RefundView } from "../../hooks/use-view.js";
 import type { RefundDisplayState } from "../../state/types.js";
@@ -19,7 +19,7 @@ export interface TermsState {
   state: RefundDisplayState;
 }
 
-export interface TermsProps extends PartProps<"div", TermsState>, PartSubject {}
+export interface TermsProps extends PartProps<"div", TermsState>, PartSubject, OutlookProps {}
 
 /**
  * The terms in full sentences, with any warning first. On a resale they say whether the right passes on.

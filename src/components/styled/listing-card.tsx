@@ -66,8 +66,14 @@ export const ListingCard = forwardRef<HTMLElement, ListingCardProps>(function Li
     </>
   );
   return (
-    <RefundRoot {...{ item, state, now, unstyled, sale }} outlook={resale && { resale }}>
-      <Item.Root {...rest} data-refund="card" className={useClassName("refund-part refund-card", props)} ref={ref}>
+    <RefundRoot {...{ item, state, now, unstyled, sale }}>
+      <Item.Root
+        {...rest}
+        outlook={resale && { resale }}
+        data-refund="card"
+        className={useClassName("refund-part refund-card", props)}
+        ref={ref}
+      >
         {withContent(props, content)}
       </Item.Root>
     </RefundRoot>

@@ -6,7 +6,7 @@ import { type RefundSubject, UnstyledContext } from "../../hooks/context.js";
 export type StyledProps<Tag extends ElementType> = RefundSubject & ComponentPropsWithoutRef<Tag>;
 
 /** The same, for a component that is always about what the account holds. */
-export type OwnedProps<Tag extends ElementType> = Omit<StyledProps<Tag>, "sale" | "outlook">;
+export type OwnedProps<Tag extends ElementType> = Omit<StyledProps<Tag>, "sale">;
 
 export interface AsChildProps {
   /** Renders the child element in place of ours. Our words follow the child's own content. Default: false. */

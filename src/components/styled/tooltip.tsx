@@ -19,7 +19,7 @@ export interface DeadlineTooltipProps
  * </DeadlineTooltip>
  */
 export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(function DeadlineTooltip(props, ref) {
-  const { children = <RefundBadge />, open, defaultOpen, onOpenChange, item, state, now, sale, outlook } = props;
+  const { children = <RefundBadge />, open, defaultOpen, onOpenChange, item, state, now, sale } = props;
   const trigger = isValidElement(children) ? children : (elementIn(children) ?? <span>{children}</span>);
   // With no subject of its own, it is about its child's.
   const about = item === undefined && state === undefined ? (trigger.props as PartSubject) : props;
@@ -30,7 +30,6 @@ export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(
       state={about.state}
       now={now ?? about.now}
       sale={sale ?? about.sale}
-      outlook={outlook}
       open={open}
       defaultOpen={defaultOpen}
       onOpenChange={onOpenChange}
@@ -43,7 +42,7 @@ export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(
 
 /** Apart, so that a closed tooltip does none of this. */
 function Popup({ given, forwarded }: { given: DeadlineTooltipProps; forwarded: Ref<HTMLDivElement> }): ReactElement {
-  const { item, state, now, sale, outlook, unstyled, open, defaultOpen, onOpenChange, children, ...popup } = given;
+  const { item, state, now, sale, unstyled, open, defaultOpen, onOpenChange, children, ...popup } = given;
   const className = useClassName("refund-part refund-tooltip", given);
   return <TermsTooltip.Content {...popup} className={className} ref={forwarded} />;
 }

@@ -25,7 +25,7 @@ export interface LinesProps extends PartProps<"div", ReturnLineText> {
  * @example
  * <ReturnDialog.Lines>{(line) => <MyRow name={line.name}><ReturnDialog.Quantity /></MyRow>}</ReturnDialog.Lines>
  */
-export const Lines = forwardRef<HTMLDivElement, LinesProps>(function ReturnDialogLines(
+export const Lines = /* @__PURE__ */ forwardRef<HTMLDivElement, LinesProps>(function ReturnDialogLines(
   { only, children, ...props },
   ref,
 ) {
@@ -83,39 +83,41 @@ export interface QuantityState extends QuantityField {
 export type QuantityProps = PartProps<"div", QuantityState>;
 
 /** The quantity of a divisible line, with "Max" and a hint. Outside Lines it is that of the only line. */
-export const Quantity = forwardRef<HTMLDivElement, QuantityProps>(function ReturnDialogQuantity(props, ref) {
-  const { lines } = useReturnDialog().shown;
-  const field = (useContext(LineContext) ?? (lines.length === 1 ? lines[0] : undefined))?.quantity;
-  const copy = useRefundCopy();
-  const id = useId();
-  if (!field) return null;
+export const Quantity = /* @__PURE__ */ forwardRef<HTMLDivElement, QuantityProps>(
+  function ReturnDialogQuantity(props, ref) {
+    const { lines } = useReturnDialog().shown;
+    const field = (useContext(LineContext) ?? (lines.length === 1 ? lines[0] : undefined))?.quantity;
+    const copy = useRefundCopy();
+    const id = useId();
+    if (!field) return null;
 
-  const { quantity: label, quantityMax: maxLabel, quantityAvailable } = copy.words;
-  const hint = field.message ?? fill(quantityAvailable, { amount: formatAmount(field.max, copy) });
-  const hintId = `${id}-hint`;
-  const inputProps: QuantityState["inputProps"] = {
-    id,
-    inputMode: field.max.decimals ? "decimal" : "numeric",
-    autoComplete: "off",
-    value: field.text,
-    onChange: (event) => field.setText(event.target.value),
-    "aria-invalid": !!field.message,
-    "aria-describedby": hintId,
-  };
-  const content = (
-    <>
-      <label data-refund-part="label" htmlFor={id}>
-        {label}
-      </label>
-      <input data-refund-part="input" {...inputProps} />
-      <button type="button" data-refund-part="max" onClick={field.setMax}>
-        {maxLabel}
-      </button>
-      <p id={hintId} data-refund-part="hint" data-invalid={field.message && ""} aria-live="polite">
-        {hint}
-      </p>
-    </>
-  );
-  const state = { ...field, label, maxLabel, hint, hintId, inputProps };
-  return element("div", { ref, "data-refund-part": "quantity" }, props, content, state);
-});
+    const { quantity: label, quantityMax: maxLabel, quantityAvailable } = copy.words;
+    const hint = field.message ?? fill(quantityAvailable, { amount: formatAmount(field.max, copy) });
+    const hintId = `${id}-hint`;
+    const inputProps: QuantityState["inputProps"] = {
+      id,
+      inputMode: field.max.decimals ? "decimal" : "numeric",
+      autoComplete: "off",
+      value: field.text,
+      onChange: (event) => field.setText(event.target.value),
+      "aria-invalid": !!field.message,
+      "aria-describedby": hintId,
+    };
+    const content = (
+      <>
+        <label data-refund-part="label" htmlFor={id}>
+          {label}
+        </label>
+        <input data-refund-part="input" {...inputProps} />
+        <button type="button" data-refund-part="max" onClick={field.setMax}>
+          {maxLabel}
+        </button>
+        <p id={hintId} data-refund-part="hint" data-invalid={field.message && ""} aria-live="polite">
+          {hint}
+        </p>
+      </>
+    );
+    const state = { ...field, label, maxLabel, hint, hintId, inputProps };
+    return element("div", { ref, "data-refund-part": "quantity" }, props, content, state);
+  },
+);
