@@ -2,6 +2,7 @@ import { useSyncExternalStore } from "react";
 import type { RefundWording, RefundWords } from "../copy/types.js";
 import { wordsOf } from "../copy/words.js";
 import { useSettings } from "./context.js";
+import { subscribeToNothing } from "./use-chunk.js";
 
 /** The provider's language. It can be given as the last argument of `formatAmount`, `describePlan` and the like. */
 export interface UseRefundCopyResult extends RefundWording {
@@ -10,8 +11,6 @@ export interface UseRefundCopyResult extends RefundWording {
   language: string;
   dir: "ltr" | "rtl";
 }
-
-const subscribeToNothing = () => (): void => {};
 
 /**
  * The provider's words, locale and time zone. It needs no source.

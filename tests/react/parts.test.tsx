@@ -77,7 +77,7 @@ const CASES = {
   "PurchaseDialog.Price": { wrap: buying, props: { price: "1 ETH" } },
   "PurchaseDialog.Status": { wrap: buying },
 };
-const NO_ELEMENT = /^RefundRoot$|\.Portal$|^(TermsTooltip|ReturnAction|\w+Dialog)\.Root$/;
+const NO_ELEMENT = /^RefundRoot$|\.(Portal|preload)$|^(TermsTooltip|ReturnAction|\w+Dialog)\.Root$/;
 
 it("covers every part", () => {
   const names = Object.entries(parts).flatMap(([name, part]) =>

@@ -46,9 +46,8 @@ export function element<State>(
 
 /** Through `Children`, which also resolves an element that is still on its way from a server component. */
 export function onlyChild(children: ReactNode): ReactElement<{ children?: ReactNode }> {
-  const [child, other] = Children.toArray(children);
-  if (typeof child === "object" && other === undefined) return child as ReactElement<{ children?: ReactNode }>;
-  throw new Error("refundkit: `asChild` needs exactly one element as its child.");
+  const all = Children.toArray(children);
+  return Children.only(all.length > 1 ? all : all[0]) as ReactElement<{ children?: ReactNode }>;
 }
 
 /** What the outermost element of each part carries. */

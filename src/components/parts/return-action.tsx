@@ -1,4 +1,4 @@
-import { createContext, forwardRef, type ReactNode, useEffect, useId } from "react";
+import { createContext, forwardRef, type ReactNode, useId } from "react";
 import { describeNextSteps } from "../../copy/plan.js";
 import { describeTerms, formatQuote } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
@@ -6,7 +6,6 @@ import type { PartSubject } from "../../hooks/context.js";
 import { keepCheckedInFull, useCheck } from "../../hooks/use-check.js";
 import { type ReturnActionState, useActionState, type UseRefundActionOptions } from "../../hooks/use-refund-action.js";
 import type { RefundView } from "../../hooks/use-view.js";
-import { loadDialog } from "../popup/dialog.js";
 import { Detail } from "./badge.js";
 import type { LabelState } from "./dialog.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
@@ -44,8 +43,6 @@ export const Root = /* @__PURE__ */ withView<never, RootProps>(
     const action = useActionState(view, { onRequest });
     // A rejected return may show nothing to observe, and still needs the dry run for its retry.
     useCheck(view, view.result.status === "rejected");
-    const mayOpen = action.kind === "request" && !onRequest;
-    useEffect(() => void (mayOpen && loadDialog()), [mayOpen]);
     return (
       <ActionContext.Provider value={{ action, view, reasonId: useId() }}>
         {typeof children === "function" ? children(action) : children}

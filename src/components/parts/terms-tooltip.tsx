@@ -1,7 +1,8 @@
 import { Slot } from "@radix-ui/react-slot";
 import { type ComponentPropsWithoutRef, createContext, forwardRef, type ReactElement, type ReactNode } from "react";
-import { cloneElement, type ForwardedRef, useContext, useEffect, useState, version } from "react";
+import { cloneElement, type ForwardedRef, useContext, version } from "react";
 import type { PartSubject } from "../../hooks/context.js";
+import { chunk, useChunk } from "../../hooks/use-chunk.js";
 import type { PortalProps } from "../popup/portal.js";
 import { type Tooltip, useTooltip } from "../popup/use-tooltip.js";
 import { useTooltipTrigger } from "../popup/use-tooltip-trigger.js";
@@ -14,12 +15,8 @@ export type { PortalProps };
 const TooltipContext = createContext<Tooltip | undefined>(undefined);
 const ContainerContext = createContext<PortalProps["container"]>(undefined);
 
-let popup: typeof Popup | undefined;
-
-/** If it cannot be loaded nothing shows: the badge has the date, and the next hover tries again. */
-async function loadPopup(): Promise<typeof Popup | undefined> {
-  return (popup ??= await import("./terms-tooltip-popup.js").catch(() => undefined));
-}
+// While it cannot be loaded nothing shows: the badge has the date.
+const popup = chunk(() => import("./terms-tooltip-popup.js"));
 
 export interface RootProps extends PartSubject {
   /** Whether it is open, where you control that. Default: it opens and closes by itself. */
@@ -67,7 +64,7 @@ function refOf(element: ReactElement): ForwardedRef<HTMLElement> {
 }
 
 function withPreload<Props extends TriggerProps>(props: Props): Props {
-  props.onPointerOver ??= loadPopup;
+  props.onPointerOver ??= popup.load;
   return props;
 }
 
@@ -103,8 +100,7 @@ export const Content = /* @__PURE__ */ forwardRef<HTMLDivElement, ContentProps>(
 
 const OpenContent = forwardRef<HTMLDivElement, Popup.TermsPopupProps>(function OpenContent(props, ref) {
   const container = useContext(ContainerContext);
-  const [loaded, setLoaded] = useState(popup);
-  useEffect(() => void (loaded || loadPopup().then(setLoaded)), [loaded]);
+  const [loaded] = useChunk(popup, true);
   // A trigger that renders nothing has no tooltip.
   return loaded && props.tooltip.trigger && <loaded.TermsPopup {...props} container={container} ref={ref} />;
 });

@@ -1,8 +1,9 @@
 import { cva } from "class-variance-authority";
 import { Children, forwardRef, type ReactNode } from "react";
+import { useChunk } from "../../hooks/use-chunk.js";
 import { useSubject } from "../../hooks/use-view.js";
 import { ReturnAction } from "../../parts.js";
-import { ConfirmModal, type ConfirmModalProps } from "./confirm-modal.js";
+import { confirmDialog, ConfirmModal, type ConfirmModalProps } from "./confirm-modal.js";
 import { afterContent, type AsChildProps, contentOf, isText, type OwnedProps, SIZES } from "./styled.js";
 import { useClassName, withContent } from "./styled.js";
 
@@ -49,6 +50,7 @@ export const RefundButton = forwardRef<HTMLButtonElement, RefundButtonProps>(fun
             }
           </ReturnAction.Button>
           <ReturnAction.Reason className={reasonClass} />
+          {kind === "request" && !onRequest && <Preload />}
           {open !== undefined && (
             <ConfirmModal {...{ unstyled, note, onConfirm, open }} plan={given && plan} onOpenChange={setOpen} />
           )}
@@ -57,6 +59,12 @@ export const RefundButton = forwardRef<HTMLButtonElement, RefundButtonProps>(fun
     </ReturnAction.Root>
   );
 });
+
+/** So that the first press does not wait for the dialog's code. */
+function Preload(): null {
+  useChunk(confirmDialog, true);
+  return null;
+}
 
 /** A caller's own text stands in for "Request return", and for nothing else. */
 function labelled(props: RefundButtonProps, isRequest: boolean, words: ReactNode): ReactNode {

@@ -1,9 +1,16 @@
-import { forwardRef, type ReactElement, type ReactNode } from "react";
+import { Slot } from "@radix-ui/react-slot";
+import { forwardRef, type MouseEvent, type ReactNode, useState } from "react";
+import { requireStore, useSettings } from "../../hooks/context.js";
+import { useAccount } from "../../hooks/use-account.js";
+import { chunk, useChunk } from "../../hooks/use-chunk.js";
 import { useRefundCopy } from "../../hooks/use-refund-copy.js";
-import { ReturnDialog } from "../../parts.js";
-import { isText, type OwnedProps, useClassName } from "./styled.js";
+import { useSubject } from "../../hooks/use-view.js";
+import type { ConfirmDialogProps } from "./confirm-dialog.js";
+import { isText, useClassName } from "./styled.js";
 
-export interface ConfirmModalProps extends OwnedProps<"div">, ReturnDialog.RootProps, ReturnDialog.PortalProps {
+export const confirmDialog = chunk(() => import("./confirm-dialog.js"));
+
+export interface ConfirmModalProps extends ConfirmDialogProps {
   /** The element that opens it. Default: none. */
   children?: ReactNode;
 }
@@ -16,56 +23,44 @@ export interface ConfirmModalProps extends OwnedProps<"div">, ReturnDialog.RootP
  *   <button>Return selected</button>
  * </ConfirmModal>
  */
-export const ConfirmModal = forwardRef<HTMLDivElement, ConfirmModalProps>(function ConfirmModal(props, ref) {
-  const { item, items, lines, state, now, plan, note, onConfirm, open, defaultOpen, onOpenChange, ...more } = props;
-  const { inline, container, unstyled, children, ...popup } = more;
-  return (
-    <ReturnDialog.Root
-      {...{ item, items, lines, state, now, plan, note, onConfirm, open, defaultOpen, onOpenChange, inline }}
-    >
-      {children && <ReturnDialog.Trigger asChild={!isText(children)}>{children}</ReturnDialog.Trigger>}
-      <ReturnDialog.Progress className={useClassName("refund-part refund-progress", { unstyled })} />
-      <ReturnDialog.Portal container={container}>
-        <ReturnDialog.Overlay className={useClassName("refund-part refund-overlay", { unstyled })} />
-        <ReturnDialog.Content {...popup} className={useClassName("refund-part refund-modal", props)} ref={ref}>
-          {({ lines }) => <Summary lines={lines} />}
-        </ReturnDialog.Content>
-      </ReturnDialog.Portal>
-    </ReturnDialog.Root>
-  );
-});
+export const ConfirmModal = forwardRef<HTMLDivElement, ConfirmModalProps>(function ConfirmModal(
+  { defaultOpen = false, onOpenChange, children, ...props },
+  ref,
+) {
+  const settings = useSettings();
+  if (!useSubject(props).state && !props.plan) requireStore(settings);
+  const [isOpenByItself, setOpenByItself] = useState(defaultOpen);
+  const open = props.open ?? isOpenByItself;
+  const { account } = useAccount();
+  const [loaded, hasFailed] = useChunk(confirmDialog, open || !!account);
+  const failureClass = useClassName("refund-part refund-reason", { unstyled: props.unstyled });
+  const { words, language } = useRefundCopy();
 
-function Summary({ lines }: Pick<ReturnDialog.State, "lines">): ReactElement {
-  const { words } = useRefundCopy();
-  const apart = lines.filter(({ isSetApart }) => isSetApart).length;
+  function setOpen(next: boolean): void {
+    setOpenByItself(next);
+    onOpenChange?.(next);
+  }
+  function press(event: MouseEvent<HTMLElement>): void {
+    // Safari gives a pressed button no focus, and the dialog hands it back to what had it.
+    event.currentTarget.focus();
+    if (!event.defaultPrevented) setOpen(true);
+    // It may be inside a card that is one big link.
+    event.preventDefault();
+    event.stopPropagation();
+  }
   return (
     <>
-      <ReturnDialog.Title />
-      {apart < lines.length && (
-        <div data-refund-part="section">
-          {apart > 0 && <p data-refund-part="heading">{words.canBeReturned}</p>}
-          <ReturnDialog.Lines only="returnable" />
-        </div>
+      {children && (
+        <Slot aria-haspopup="dialog" aria-expanded={open} onPointerEnter={confirmDialog.load} onClick={press}>
+          {isText(children) ? <button type="button">{children}</button> : children}
+        </Slot>
       )}
-      {apart > 0 && (
-        <div data-refund-part="section">
-          <p data-refund-part="heading">{words.cannotBeReturned}</p>
-          <ReturnDialog.Lines only="refused" />
-        </div>
+      {open && hasFailed && (
+        <span role="alert" lang={language} className={failureClass} data-refund-theme={settings.theme}>
+          {words.checkFailed}
+        </span>
       )}
-      {lines.length < 2 && <ReturnDialog.Totals />}
-      <ReturnDialog.NextSteps />
-      <ReturnDialog.Irreversible />
-      <div data-refund-part="footer">
-        {/* A long list would leave the total a screen away from Confirm. */}
-        {lines.length > 1 && <ReturnDialog.Totals />}
-        <ReturnDialog.Warnings />
-        <ReturnDialog.Acknowledge />
-        <div data-refund-part="actions">
-          <ReturnDialog.Cancel />
-          <ReturnDialog.Confirm />
-        </div>
-      </div>
+      {loaded && <loaded.ConfirmDialog {...props} open={open} onOpenChange={setOpen} ref={ref} />}
     </>
   );
-}
+});

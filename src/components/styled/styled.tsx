@@ -32,17 +32,10 @@ export function usePartProps<Props extends { unstyled?: boolean; className?: str
   classes: string,
   props: Props & AsChildProps,
 ): Omit<Props, "unstyled" | "children" | "size" | "variant"> {
-  const own: Record<string, unknown> = {};
-  for (const name in props) if (!STYLING.has(name)) own[name] = props[name as keyof Props];
+  const { unstyled, size, variant, children, ...own } = props as Record<string, unknown>;
   own.className = useClassName(classes, props);
-  if (props.children) own.children = wordsAfter(props);
+  if (children) own.children = (part: { defaultChildren: ReactNode }) => afterContent(props, part.defaultChildren);
   return own as never;
-}
-
-const STYLING = new Set(["unstyled", "size", "variant", "children"]);
-
-function wordsAfter(props: AsChildProps & { children?: ReactNode }) {
-  return ({ defaultChildren }: { defaultChildren: ReactNode }): ReactNode => afterContent(props, defaultChildren);
 }
 
 /** Through `Children`, which also resolves an element that is still on its way from a server component. */

@@ -1,3 +1,4 @@
+export { loadDialog as preload } from "../../popup/dialog.js";
 export { Overlay, type OverlayProps, Portal, type PortalProps } from "../dialog.js";
 export type { ReturnDialogState as State } from "./context.js";
 export * from "./frame.js";
