@@ -16,7 +16,7 @@ afterEach(() => {
 
 describe("someone who has bought a divisible item before", () => {
   const onSale = ({ divisible }) => ({ ...divisible, terms: { days: 14 } });
-  const NEW_TERMS = /for 14 days after you buy it.You pay the network fee for a return.Price/;
+  const NEW_TERMS = /for 14 days after you buy it.(When we checked.*)?You pay the network fee for a return.Price/;
 
   it("is shown the terms of the next lot, while the last one's window is open and after", async () => {
     const { demo } = page((chain) => <PurchaseModal item={onSale(chain)} price="0.05 ETH" open />);
