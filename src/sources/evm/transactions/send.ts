@@ -88,7 +88,10 @@ export async function send(
   }
   // Now, since the page may close before the first check, and a replaced transaction is soon forgotten.
   await briefly(lookUp(chain.client, ticket), LOOK_UP_FOR);
-  return { ticket: writeTicket(ticket), explorerUrl: explorerUrlOf(chain, ticket.isShown ? ticket.hash : undefined) };
+  const { hash, callsId, isShown } = ticket;
+  // Named at once, so that the search for an earlier try passes over it.
+  const sent = { ticket: writeTicket(ticket), transaction: hash ?? callsId };
+  return { ...sent, explorerUrl: explorerUrlOf(chain, isShown ? hash : undefined) };
 }
 
 interface Batch {
