@@ -154,8 +154,8 @@ async function idle() {
     const { store, items } = window;
     const giveBack = async (item) => store.requestReturn(await store.preview([{ item }]), { acknowledged: true });
     // A few at a time, because a browser has only six connections to the node.
-    for (let first = 0; first < items.length; first += 10)
-      await Promise.all(items.slice(first, first + 10).map(giveBack));
+    for (let first = 0; first < items.length; first += 25)
+      await Promise.all(items.slice(first, first + 25).map(giveBack));
     return store.returns().filter(({ state }) => state.step === "completed").length;
   });
   await node.setIntervalMining({ interval: 12 });
