@@ -84,6 +84,8 @@ export interface ReturnRecord extends TransactionNotes {
   pauses?: Pause[];
   /** Nobody is taking it on from its pause. */
   stopped?: boolean;
+  /** It is going on from its pause only to take the approval back. */
+  revoking?: boolean;
   /** The money has come and its `revoke` was put off, so it reads complete from then on. */
   revokeDeferred?: boolean;
   /** Set where the claim cannot follow at once. */
@@ -152,6 +154,7 @@ export function isFinished(record: ReturnRecord): boolean {
 /** The transaction in hand, or the next. */
 export function actionOf(record: ReturnRecord): RefundAction | undefined {
   if (record.step === "completed") return undefined;
+  if (record.revoking && !record.stopped) return "revoke";
   return record.step === "paused" || isStopped(record) ? pauseOf(record)!.next[0] : record.action;
 }
 

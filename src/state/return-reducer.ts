@@ -34,7 +34,7 @@ export type ReturnEvent =
   /** Nobody is taking it on from its pause. */
   | { type: "stopped" }
   /** The buyer goes on from a pause, perhaps on new terms. */
-  | { type: "resumed"; terms?: ReturnTerms }
+  | { type: "resumed"; terms?: ReturnTerms; revoke?: boolean }
   /** Another try has landed, or goes on in this one's place. */
   | { type: "superseded" }
   | { type: "claim-read"; ready: boolean; at?: RefundDeadline }
@@ -99,7 +99,7 @@ function recordAfter(record: ReturnRecord, event: ReturnEvent, now: number): Ret
       return step === "paused" ? { ...record, stopped: true } : record;
     case "resumed":
       if (!pause || (step !== "paused" && !isStopped(record))) return record;
-      return { ...backAt(pause, record), ...event.terms, stopped: undefined, submittedAt: now };
+      return { ...backAt(pause, record), ...event.terms, revoking: event.revoke, stopped: undefined, submittedAt: now };
     case "superseded":
       if (step === "paused" && !paymentOf(record)) return undefined;
       return step === "completed" || paymentOf(record)
@@ -143,6 +143,7 @@ const NO_NOTES = {
   reason: undefined,
   final: undefined,
   stopped: undefined,
+  revoking: undefined,
 } satisfies Partial<ReturnRecord>;
 
 function asked(record: ReturnRecord, { ticket, call }: EventOf<"asked">, now: number): ReturnRecord {

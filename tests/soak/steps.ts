@@ -25,7 +25,10 @@ function drawReturn(world, shopper, round, { pick, chance }) {
   return { goods, sale, line: world.stepLineOf(sale, shopper, round), fate };
 }
 
-const stateOf = (scene, tab = scene.shopper.tabs[0]) => recordsOf(scene, tab)[0]?.state;
+/** Of the newest return. Once the buyer is taking the approval back, tries that failed before it no longer count. */
+const stateOf = (scene, tab = scene.shopper.tabs[0]) =>
+  recordsOf(scene, tab).find(({ state }) => !scene.isTakingBack || state.status !== "rejected" || state.approvalStands)
+    ?.state;
 const openPrompt = ({ shopper }) => shopper.wallet.prompts.find(({ fate }) => !fate);
 const isHome = ({ shopper }) => shopper.tabs.every((tab) => tab.account() === shopper.address.toLowerCase());
 

@@ -67,6 +67,7 @@ describe("the reducer of a return", () => {
     ["is declined after its approval", [...APPROVED, ask(["return"]), declined], { step: "approving", approvalStands: true }, ["report-decline", "report-step"]],
     ["reverts after its approval", [...APPROVED, ask(["return"]), reverted], { step: "rejected", approvalStands: true }, ["report-step"]],
     ["is given up after its approval", [...APPROVED, ask(["return"]), overdue, abandoned], { paused: true, approvalStands: true }, ["report-step"]],
+    ["is about to take its approval back", [...APPROVED, { type: "resumed", revoke: true }], { step: "approving", action: "revoke" }, ["report-step"]],
     ["has its approval taken back", [...APPROVED, ask(["revoke"]), pause(["approve", "revoke"], [])], undefined, ["report-decline"]],
     ["is paid later", REQUESTED, { step: "waiting", due: ether(5n) }, ["report-step"]],
     ["comes due", [...REQUESTED, { type: "claim-read", ready: true }], { step: "claimable" }, ["report-step"]],

@@ -150,7 +150,11 @@ export class ReturnRequest {
     const { id } = isSameRecord ? from : identity;
     records.driven.add(id);
     for (const { key } of lines) this.#idByKey.set(key, id);
-    const resumed = { type: "resumed", terms: from && awaitsClaim(from) ? undefined : order.terms } as const;
+    const resumed = {
+      type: "resumed",
+      revoke: order.revoke,
+      terms: from && awaitsClaim(from) ? undefined : order.terms,
+    } as const;
     if (isSameRecord) {
       records.dispatch(id, resumed);
       return id;
