@@ -82,7 +82,7 @@ export interface RefundReading {
 }
 
 export type RefundSending =
-  | { ticket: string; explorerUrl?: string }
+  | { ticket: string; transaction?: string; explorerUrl?: string }
   | "declined"
   /** Certain that nothing left the wallet. */
   | { unsent: RefundReason; cause?: unknown };
