@@ -81,7 +81,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "سيعيد إليك الإرجاع {amount}، لا السعر الذي تدفعه.",
   resaleLinePays: "يعيد إليك الإرجاع {amount}",
   resaleLineTransfers: "ينتقل إليك حق الإرجاع",
-  resaleLineEnds: "لا ينتقل إليك حق الإرجاع",
+  resaleLineEnds: "لا ينتقل إليك الاسترداد",
   resaleLineUnknown: "قد لا ينتقل إليك حق الإرجاع",
   resaleLineLocked: "مقفل، فلا إرجاع حاليًا",
   resaleLineUnpaid: "لن يُدفع مقابل الإرجاع",

@@ -87,7 +87,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "Bei einer Rückgabe erhielten Sie {amount}, nicht den Preis, den Sie zahlen.",
   resaleLinePays: "Bei Rückgabe erhalten Sie {amount}",
   resaleLineTransfers: "Rückgaberecht geht auf Sie über",
-  resaleLineEnds: "Rückgaberecht geht nicht auf Sie über",
+  resaleLineEnds: "Erstattung geht nicht auf Sie über",
   resaleLineUnknown: "Rückgaberecht geht evtl. nicht über",
   resaleLineLocked: "Gesperrt, daher vorerst keine Rückgabe",
   resaleLineUnpaid: "Eine Rückgabe würde nicht erstattet",

@@ -83,7 +83,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "Una devolución te reembolsaría {amount}, no el precio que pagas.",
   resaleLinePays: "Una devolución te reembolsa {amount}",
   resaleLineTransfers: "Recibes el derecho de devolución",
-  resaleLineEnds: "No recibes el derecho de devolución",
+  resaleLineEnds: "El reembolso no pasa a ti",
   resaleLineUnknown: "Derecho de devolución incierto",
   resaleLineLocked: "Bloqueado: sin devoluciones por ahora",
   resaleLineUnpaid: "Una devolución no se pagaría",

@@ -85,7 +85,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "Un retour vous rembourserait {amount}, et non le prix que vous payez.",
   resaleLinePays: "Un retour vous rembourse {amount}",
   resaleLineTransfers: "Droit de retour transmis",
-  resaleLineEnds: "Droit de retour non transmis",
+  resaleLineEnds: "Remboursement non transmis",
   resaleLineUnknown: "Droit de retour incertain",
   resaleLineLocked: "Verrouillé\u00a0: pas de retour pour l’instant",
   resaleLineUnpaid: "Un retour ne serait pas remboursé",

@@ -83,7 +83,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "Un reso ti rimborserebbe {amount}, non il prezzo che paghi.",
   resaleLinePays: "Un reso ti rimborsa {amount}",
   resaleLineTransfers: "Il diritto di reso passa a te",
-  resaleLineEnds: "Il diritto di reso non passa a te",
+  resaleLineEnds: "Il rimborso non passa a te",
   resaleLineUnknown: "Diritto di reso incerto",
   resaleLineLocked: "Bloccato: per ora niente resi",
   resaleLineUnpaid: "Un reso non verrebbe rimborsato",

@@ -82,7 +82,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "返品時の返金額は{amount}で、お支払いになる価格ではありません。",
   resaleLinePays: "返品時の返金額は{amount}",
   resaleLineTransfers: "返品の権利を引き継げます",
-  resaleLineEnds: "返品の権利は引き継げません",
+  resaleLineEnds: "返金は引き継げません",
   resaleLineUnknown: "返品の権利の引き継ぎは不明です",
   resaleLineLocked: "ロック中のため現在返品不可",
   resaleLineUnpaid: "返品しても返金されません",

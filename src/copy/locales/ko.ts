@@ -82,7 +82,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "반품 시 환불 금액은 지불하는 가격이 아닌 {amount}입니다.",
   resaleLinePays: "반품 시 {amount} 환불",
   resaleLineTransfers: "반품 권리가 이전됩니다",
-  resaleLineEnds: "반품 권리가 이전되지 않습니다",
+  resaleLineEnds: "환불은 이전되지 않습니다",
   resaleLineUnknown: "반품 권리 이전 여부 불확실",
   resaleLineLocked: "잠겨 있어 현재 반품 불가",
   resaleLineUnpaid: "반품해도 환불되지 않습니다",

@@ -86,7 +86,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "Bij een retour zou je {amount} krijgen, niet de prijs die je betaalt.",
   resaleLinePays: "Bij een retour krijg je {amount}",
   resaleLineTransfers: "Retourrecht gaat op jou over",
-  resaleLineEnds: "Retourrecht gaat niet op jou over",
+  resaleLineEnds: "Terugbetaling gaat niet op jou over",
   resaleLineUnknown: "Retourrecht gaat misschien niet over",
   resaleLineLocked: "Vergrendeld, dus nu geen retour",
   resaleLineUnpaid: "Een retour wordt niet terugbetaald",

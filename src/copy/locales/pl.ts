@@ -82,7 +82,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "Przy zwrocie otrzymasz {amount}, a nie cenę, którą płacisz.",
   resaleLinePays: "Przy zwrocie otrzymasz {amount}",
   resaleLineTransfers: "Prawo zwrotu przechodzi na Ciebie",
-  resaleLineEnds: "Prawo zwrotu nie przechodzi na Ciebie",
+  resaleLineEnds: "Zwrot nie przechodzi na Ciebie",
   resaleLineUnknown: "Prawo zwrotu może nie przejść",
   resaleLineLocked: "Zablokowany, na razie bez zwrotów",
   resaleLineUnpaid: "Zwrot nie zostałby wypłacony",

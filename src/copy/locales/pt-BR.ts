@@ -82,7 +82,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "Uma devolução reembolsaria {amount}, e não o preço que você paga.",
   resaleLinePays: "Uma devolução reembolsa {amount}",
   resaleLineTransfers: "Direito de devolução passa a você",
-  resaleLineEnds: "Direito de devolução não passa a você",
+  resaleLineEnds: "O reembolso não passa a você",
   resaleLineUnknown: "Direito de devolução incerto",
   resaleLineLocked: "Bloqueado: sem devoluções por ora",
   resaleLineUnpaid: "Uma devolução não seria paga",

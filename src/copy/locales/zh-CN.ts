@@ -81,7 +81,7 @@ const words: Partial<RefundWords> = {
   resalePayout: "退货将向您退款{amount}，而非您支付的价格。",
   resaleLinePays: "退货可获退款{amount}",
   resaleLineTransfers: "退货权将转给您",
-  resaleLineEnds: "退货权不会转给您",
+  resaleLineEnds: "退款不会转给您",
   resaleLineUnknown: "退货权可能不会转给您",
   resaleLineLocked: "已锁定，暂时无法退货",
   resaleLineUnpaid: "退货将无法获得退款",
