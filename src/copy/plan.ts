@@ -1,5 +1,5 @@
 import { payoutWarnings, totalByCurrency } from "../state/payout.js";
-import type { RefundAction, RefundAmount, RefundCall, RefundItem, RefundPlan } from "../state/types.js";
+import type { RefundAction, RefundAmount, RefundCall, RefundItem, RefundPlan, RefundRules } from "../state/types.js";
 import { formatAmount } from "./amount.js";
 import { fill, formatCount, formatDate } from "./format.js";
 import { untrusted } from "./untrusted.js";
@@ -84,6 +84,11 @@ function describeSum(sum: RefundAmount, atLeast: boolean, wording: RefundWording
 }
 
 type CallShape = Pick<RefundCall, "actions" | "item" | "claimableAt">;
+
+/** What will happen, as far as an item's rules tell before there is a plan. */
+export function describeExpectedSteps(wording: RefundWording, { item, paidLater }: RefundRules = {}): string[] {
+  return describeNextSteps(wording, [{ item, ...(paidLater && { actions: ["return", "claim"] }) }]);
+}
 
 /** All that will happen to any of the calls, in order. `isAssured`: the dry run saw the account paid. */
 export function describeNextSteps(

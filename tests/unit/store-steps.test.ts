@@ -1,6 +1,7 @@
 import { describePlan, describeRefund, toJsonSafe } from "refundkit/core";
 import { samplePlans } from "refundkit/testing";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { describeExpectedSteps } from "../../src/copy/plan";
 import { DAY, demoStore, HOUR, mount, prints } from "../support/demo";
 
 beforeEach(() => void vi.useFakeTimers({ now: Date.UTC(2030, 0, 1) }));
@@ -63,6 +64,16 @@ describe("each shape", () => {
     const [ending] = await settle(store.requestReturn(fresh));
     expect([ending.step, ending.agreed]).toEqual(["completed", undefined]);
     expect(demo.refunded("alice")).toBeGreaterThan(fresh.calls[0].payout.value);
+  });
+
+  it("is told by its rules before there is a plan", async () => {
+    const { store, membership, paidLater } = demoStore();
+    const results = await store.load([membership, paidLater]);
+    const lastSteps = results.map(({ state }) => describeExpectedSteps({}, state.rules).slice(1).join(" "));
+    expect(lastSteps).toEqual([
+      expect.stringMatching(/^The item stays/),
+      expect.stringMatching(/isn’t paid until you do\.$/),
+    ]);
   });
 
   it("counts every prompt that follows now, where there are several returns", async () => {
