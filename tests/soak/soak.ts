@@ -11,7 +11,7 @@ import { BUYERS, buildWorld, hasSteps } from "./world";
 const countTimers = () => process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length;
 
 /** Makes at least `returns` returns, up to ten at a time, and holds each against the chain. `tamper` can break the source. */
-export async function runSoak({ seed, returns, tamper = (source) => source, patience = 60_000 }) {
+export async function runSoak({ seed, returns, tamper = (source) => source, patience = 60_000, roughBlocks = 3 }) {
   const rounds = Math.ceil(returns / (BUYERS - 1));
   const evm = await startChain({ args: ["--accounts", "30", "--prune-history", "400"] });
   onTestFinished(evm.stop);
@@ -23,7 +23,7 @@ export async function runSoak({ seed, returns, tamper = (source) => source, pati
   const skip = movableDate();
   const counts = {};
   const count = (name, more = 1) => void (counts[name] = (counts[name] ?? 0) + more);
-  const soak = { evm, world, seed, count, patience, phase: "unmined", height: 0n, shoppers: [] };
+  const soak = { evm, world, seed, count, patience, roughBlocks, phase: "unmined", height: 0n, shoppers: [] };
   const options = { tamper, contracts: world.contracts, moment: () => ({ phase: soak.phase, height: soak.height }) };
   for (const buyer of world.buyers) soak.shoppers.push(await shopperOf(evm, buyer, options));
   const timersBefore = countTimers();

@@ -6,8 +6,6 @@ import { hasMovedOlder, recordsOf } from "./judge";
 import { confirm, disturb, eventually, letLook, newScene } from "./round";
 import { CLAIM_DELAY } from "./world";
 
-// In the first blocks anything may go wrong. After those every prompt is approved, so that each return can end.
-const ROUGH_BLOCKS = 3;
 const MOST_BLOCKS = 9;
 const PROMPT_FATES = FATES.filter(({ anyStep }) => anyStep);
 // A step that never reached the wallet is rightly refused.
@@ -71,12 +69,12 @@ async function goOn(scene, patience) {
   }
 }
 
-function drawFate(scene, block) {
+function drawFate(scene, isRough) {
   const { fate, shopper, pick } = scene;
   const [lands, isDeclined] = PROMPT_FATES;
   const hasApproved = shopper.wallet.prompts.some((prompt) => prompt.fate && !prompt.fate.unpaid);
   if (fate.givesUp && hasApproved && !scene.isTakingBack) return isDeclined;
-  return block < ROUGH_BLOCKS ? pick(PROMPT_FATES.filter(({ needsLink }) => !needsLink || fate.needsLink)) : lands;
+  return isRough ? pick(PROMPT_FATES.filter(({ needsLink }) => !needsLink || fate.needsLink)) : lands;
 }
 
 /** Each plain account makes one return of several transactions, one to a block, with faults at and between them. */
@@ -89,11 +87,12 @@ export async function playSteps(soak, round) {
   const scenes = shoppers.map((shopper) => newScene(soak, shopper, round, drawReturn));
 
   for (let block = 0; block < MOST_BLOCKS && !scenes.every(isOver); block++) {
-    const isRough = block < ROUGH_BLOCKS;
+    // At first anything may go wrong. After that every prompt is approved, so that each return can end.
+    const isRough = block < soak.roughBlocks;
     await Promise.all(scenes.map((scene) => goOn(scene, patience)));
     const turns = scenes.flatMap((scene) => (openPrompt(scene) ? { ...scene, prompt: openPrompt(scene), scene } : []));
     for (const { prompt, scene } of turns) {
-      prompt.fate = drawFate(scene, block);
+      prompt.fate = drawFate(scene, isRough);
       count(`a step that ${prompt.fate.name}`);
     }
     await Promise.all(turns.map((turn) => turn.prompt.fate.answer(turn)));

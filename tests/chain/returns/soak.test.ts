@@ -4,7 +4,7 @@ import { runSoak } from "../../soak/soak";
 
 describe("the soak", { timeout: 240_000 }, () => {
   it("finds the store agreeing with the chain on 37 returns, 7 of them of several steps", async () => {
-    const { counts, faults, left } = await runSoak({ seed: "short", returns: 37 });
+    const { counts, faults, left } = await runSoak({ seed: "short", returns: 37, roughBlocks: 1 });
     expect({ faults, left }).toEqual({ faults: NO_FAULTS, left: { timers: 0, listeners: 0 } });
     expect([counts.returns, counts["returns of several steps"]]).toEqual([37, 7]);
     expect(counts["refunds on the chain"]).toBeGreaterThan(10);
