@@ -21,7 +21,8 @@ export function describeButton(state: RefundDisplayState, wording: RefundWording
   if (state === "unavailable") return { kind: "recheck", label: words.checkAgain, detail: words.unavailable };
   if (state.status === "pending") {
     if (state.step === "claimable") return { kind: "claim", label: words.claimRefund };
-    return state.step === "completed" ? undefined : { kind: "busy", label: describeBadge(state, wording).label };
+    const isIdle = state.step === "completed" || (state.paused && state.step === "approving");
+    return isIdle ? undefined : { kind: "busy", label: describeBadge(state, wording).label };
   }
   if (state.restUnknown) return undefined;
   if (windowStatusOf(state) === "closed") {
