@@ -51,6 +51,21 @@ describe("a function with an unknown name", () => {
     },
   );
 
+  it("that gives a credit is named, and a burn beside the seller's withdraw is not", async () => {
+    for (const coin of [undefined, await deployCoin()]) {
+      const sellTo = async (holder: Address) => {
+        const sale = await evm.deploy("OddCreditNft", [coin?.address ?? zeroAddress, holder]);
+        await coin?.write("mint", [sale.address, 100n]);
+        return sale;
+      };
+      expect((await visit((await sellTo(evm.seller)).item(1))).state).toMatchObject(FINAL);
+      const sale = await sellTo(evm.buyer);
+      expect((await visit(sale.item(1))).state).toMatchObject(FINAL);
+      await sale.write("allow");
+      expectSelectorNamed(await visit(sale.item(1)), "giveUp(uint256)");
+    }
+  });
+
   it("is found though the escrow is empty", async () => {
     for (const coin of [undefined, await deployCoin()]) {
       const { sale, item } = await sellWith("sellBack(uint256)", { coin });

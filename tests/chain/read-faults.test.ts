@@ -33,6 +33,16 @@ describe("a token that nobody holds", () => {
     for (const each of [stock, sale.item(3)]) expect(await shop.state(each)).toMatchObject({ status: "open" });
   });
 
+  it("is returned if a refund burned it, and not if its holder did", async () => {
+    const { sale, item } = await sellShape(evm, "BurnableRefundNft");
+    const burned = await evm.buy(sale);
+    await sale.write("refund", [1n], { from: evm.buyer });
+    await sale.write("burn", [2n], { from: evm.buyer });
+    const shop = openShop(evm, { account: null });
+    expect(await shop.state(item)).toMatchObject(RETURNED);
+    expect(await shop.state(burned)).toMatchObject({ status: "non-refundable", reason: "not-eligible" });
+  });
+
   it("has its terms until it is minted, and not once it is burned", async () => {
     const sale = await evm.deploy("TimedNft", [zeroAddress, PRICE, 1000]);
     const item = { ...sale.item(1), terms: { days: 14 } };

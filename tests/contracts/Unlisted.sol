@@ -54,6 +54,54 @@ contract OddNamesNft is NftSale {
     }
 }
 
+/// Once `allow` is called, `giveUp` gives a credit. `withdraw` pays the seller everything, and anyone else their credit.
+contract OddCreditNft is ERC721("Odd", "ODD") {
+    ERC20 private immutable coin;
+    address private immutable seller = msg.sender;
+    uint256 private credited;
+    mapping(address => uint256) private credit;
+
+    constructor(ERC20 coin_, address holder) {
+        coin = coin_;
+        _mint(holder, 1);
+    }
+
+    function allow() external {
+        credited = 5;
+    }
+
+    function giveUp(uint256 id) external {
+        require(ownerOf(id) == msg.sender);
+        _burn(id);
+        credit[msg.sender] += credited;
+    }
+
+    function withdraw() external {
+        bool isEther = address(coin) == address(0);
+        uint256 amount = credit[msg.sender];
+        if (msg.sender == seller) amount = isEther ? address(this).balance : coin.balanceOf(address(this));
+        credit[msg.sender] = 0;
+        if (isEther) payable(msg.sender).transfer(amount);
+        else coin.transfer(msg.sender, amount);
+    }
+}
+
+/// It has a refund, and also a burn that pays nothing.
+contract BurnableRefundNft is NftSale {
+    uint256 public immutable refundEndTime = block.timestamp + 14 days;
+
+    constructor(address c, uint256 p) NftSale(c, p) {}
+
+    function burn(uint256 id) external {
+        takeBack(id);
+    }
+
+    function refund(uint256 id) external {
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
 /// As after a Dutch auction: part of the price comes back, and the token is kept.
 contract RebateNft is NftSale {
     constructor(address c, uint256 p) NftSale(c, p) {}

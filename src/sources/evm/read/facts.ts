@@ -51,6 +51,7 @@ function tokenFacts(itemResults: ItemResults, holding: Holding, timeline: Timeli
   const isNft = contract.kind === "erc721";
   if (isPersonalWindow(itemResults) && !(trial && isNft)) facts.personal = true;
   const concernsItem = (viewCall: ViewCall): boolean => isHolder || !isPersonal(viewCall);
+  if (itemResults.wasReturned === "burned") return { ...facts, window: NO_WINDOW, absent: true };
   const isAboutItem = id !== undefined || !!divisible || contract.kind === "sale";
   if (purchase === "spent" || (isAboutItem && itemResults.says("used", isNft ? concernsItem : undefined)))
     return { ...facts, window: NO_WINDOW, used: true };

@@ -26,27 +26,41 @@ const ID_TOPICS = new Map<Hex, number>([
   [toEventSelector("Refund(address,uint256,uint256)"), 2],
 ]);
 const MOST_REQUESTS = 24;
+// Each costs a request.
+const MOST_BURNS_LOOKED_UP = 24;
 const AT_ONCE = 3;
 
 /**
  * Tells returned tokens from those never sold, among one contract's tokens that nobody holds.
- * `undefined`: the node will not search far enough back to tell.
+ * `burned`: it is gone, and nothing shows that a return took it. `null`: the node will not search far enough to tell.
  */
-export async function findReturned(tokens: readonly ItemResults[], height: number): Promise<(boolean | undefined)[]> {
+export async function findReturned(
+  tokens: readonly ItemResults[],
+  height: number,
+): Promise<ItemResults["wasReturned"][]> {
   const { contract } = tokens[0]!;
   const { memory } = contract.chain;
   const keyOf = (token: ItemResults): string => `returned ${contract.address} ${token.id} ${isWithContract(token)}`;
-  if (tokens.every((token) => memory.get(keyOf(token)))) return tokens.map(() => true);
+  const known = tokens.map((token) => memory.get<true | "burned">(keyOf(token)));
+  if (known.every(Boolean)) return known;
 
   const { lastLogs, isComplete } = await search(contract, height);
-  return mapAtMost(AT_ONCE, tokens, async (token) => {
+  const burns = tokens.flatMap((token, place) =>
+    known[place] || isWithContract(token) ? [] : (lastLogs.get(token.id!) ?? []),
+  );
+  const transactions = new Set(
+    burns.flatMap(({ topics, transactionHash }) => (topics[0] === TRANSFER ? transactionHash : [])),
+  );
+  return mapAtMost(AT_ONCE, tokens, async (token, place) => {
     const log = lastLogs.get(token.id!);
-    if (!log) return isComplete ? false : undefined;
-    // Stock gets to a contract by a mint or a plain transfer.
-    const isReturned =
-      log.topics[0] !== TRANSFER || !isWithContract(token) || (await isRefundTransaction(contract, log));
-    if (isReturned) memory.set(keyOf(token), true);
-    return isReturned;
+    if (known[place] || !log) return known[place] ?? (isComplete ? false : null);
+    const isBurned = !isWithContract(token);
+    // Stock gets to a contract by a mint or a plain transfer, and a token can be burned for nothing.
+    const isLookedUp = !isBurned || transactions.size <= MOST_BURNS_LOOKED_UP;
+    const isReturned = log.topics[0] !== TRANSFER || (isLookedUp && (await isRefundTransaction(contract, log)));
+    const verdict = isReturned || (isBurned && "burned");
+    if (verdict) memory.set(keyOf(token), verdict);
+    return verdict;
   });
 }
 

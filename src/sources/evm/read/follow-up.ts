@@ -39,9 +39,7 @@ export async function followUp(simulation: Simulation, doubts: Map<ItemResults, 
     }),
     mapAtMost(AT_ONCE, groupByContract(having("no-owner")), (group) =>
       settle(group, async (tokens) =>
-        (await findReturned(tokens, height)).forEach(
-          (verdict, place) => (tokens[place]!.wasReturned = verdict ?? null),
-        ),
+        (await findReturned(tokens, height)).forEach((verdict, place) => (tokens[place]!.wasReturned = verdict)),
       ),
     ),
   ]);

@@ -53,8 +53,8 @@ export class ItemResults {
   // The rest is set by the follow-up, where the views leave a doubt.
   trial?: Trial;
   sale?: SaleTrial;
-  /** `null`: the logs could not tell. */
-  wasReturned?: boolean | null;
+  /** `burned`: gone, with no sign of a return. `null`: the logs could not tell. */
+  wasReturned?: boolean | "burned" | null;
   /** Its deadline or quote is 0 because of something that holds for the whole sale. */
   awaitsCondition?: boolean;
   claim?: RefundFacts["claim"];

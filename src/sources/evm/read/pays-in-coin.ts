@@ -1,9 +1,13 @@
-import { type Address, type Hex, pad, toEventSelector, toHex } from "viem";
+import { type Address, type Hex, maxUint96, pad, toEventSelector, toHex } from "viem";
 import { mapAtMost } from "../../pool.js";
 import { type Message, request } from "../rpc/request.js";
 import type { Simulation } from "./scanner.js";
 
-type Call = Required<Message>;
+interface Call extends Required<Message> {
+  /** Calls that collect a credit. What they pay after the call, and did not before it, counts too, in any currency. */
+  claims?: readonly Hex[];
+}
+
 type AccessList = { address: Address; storageKeys: Hex[] }[];
 type SimulatedBlocks = { calls: { status: Hex; logs?: { topics: Hex[]; data: Hex }[] }[] }[];
 
@@ -42,25 +46,31 @@ export async function accessListOf({ chain, block }: Simulation, message: Messag
 
 async function simulate({ chain, block, time }: Simulation, calls: Call[]): Promise<bigint[] | undefined> {
   if (chain.lacks.has("eth_simulateV1")) return undefined;
-  const blockStateCalls = [
-    { blockOverrides: { time: toHex(time) }, calls: calls.map(({ from, to, data }) => ({ from, to, data })) },
-  ];
-  const base = block === "pending" ? "latest" : block;
-  const blocks = await request<SimulatedBlocks>(chain.client, "eth_simulateV1", { blockStateCalls }, base).catch(
-    () => null,
+  const messages = calls.flatMap(({ from, to, data, claims = [] }) =>
+    [...claims, data, ...claims].map((each) => ({ from, to, data: each })),
   );
-  const results = blocks?.at(-1)?.calls;
-  if (results?.length !== calls.length) return undefined;
-  return results.map(({ logs = [] }, place) =>
-    logs
-      .filter(({ topics }) => topics.length === 3 && topics[0] === TRANSFER && topics[2] === pad(calls[place]!.from))
+  const funded = calls.flatMap(({ to, claims }) => (claims?.length ? [[to, { balance: toHex(maxUint96) }]] : []));
+  const blockStateCalls = [
+    { blockOverrides: { time: toHex(time) }, stateOverrides: Object.fromEntries(funded) as object, calls: messages },
+  ];
+  const params = [{ blockStateCalls, traceTransfers: funded.length > 0 }, block === "pending" ? "latest" : block];
+  const results = (await request<SimulatedBlocks>(chain.client, "eth_simulateV1", ...params).catch(() => null))?.at(
+    -1,
+  )?.calls;
+  if (results?.length !== messages.length) return undefined;
+  return calls.map(({ from, claims = [] }) =>
+    results
+      .splice(0, 2 * claims.length + 1)
+      .slice(claims.length)
+      .flatMap(({ logs = [] }) => logs)
+      .filter(({ topics }) => topics.length === 3 && topics[0] === TRANSFER && topics[2] === pad(from))
       .reduce((sum, { data }) => sum + BigInt(`0x0${data.slice(2, 66)}`), 0n),
   );
 }
 
 /** A payment in a coin changes two balances in another contract's storage. */
-async function guess(simulation: Simulation, { from, to, data }: Call): Promise<bigint | undefined> {
-  const list = simulation.isAhead ? undefined : await accessListOf(simulation, { from, to, data });
+async function guess(simulation: Simulation, { from, to, data, claims }: Call): Promise<bigint | undefined> {
+  const list = simulation.isAhead || claims?.length ? undefined : await accessListOf(simulation, { from, to, data });
   const moves = list?.some(({ address, storageKeys }) => address !== to && storageKeys.length > 1);
   return moves ? SOME_COINS : list && 0n;
 }

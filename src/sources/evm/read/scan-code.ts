@@ -1,5 +1,6 @@
 import type { Address, Hex } from "viem";
 import { mapAtMost } from "../../pool.js";
+import { WITHDRAW_CALLS } from "../dialects/calls.js";
 import { BALANCE_OF_ID, TOKEN_VIEWS } from "../dialects/token-views.js";
 import { NOBODY } from "../rpc/address.js";
 import { balanceOfCall, encodeCall, selectorOf } from "../rpc/calldata.js";
@@ -123,7 +124,7 @@ function basicSelectorOf({ kind, settings }: Contract): Hex | undefined {
   return view && selectorOf(view.signature);
 }
 
-/** A call that takes the token and brings no ether is a burn, unless it pays in an ERC-20. */
+/** A call that takes the token and brings no ether is a burn, unless it pays in an ERC-20 or gives a credit. */
 async function findBuybacks(simulation: Simulation, subjects: Subject[]): Promise<Map<Subject, Set<string>>> {
   const buybacks = new Map(subjects.map((subject) => [subject, new Set<string>()]));
   const doubtful = subjects.flatMap((subject) => {
@@ -131,7 +132,10 @@ async function findBuybacks(simulation: Simulation, subjects: Subject[]): Promis
       found.takers.map((taker) => ({ ...taker, holder: subject.holders[place]! })),
     );
     for (const { pays, data } of takers) if (pays) buybacks.get(subject)!.add(data.slice(0, 10));
-    const calls = takers.map(({ holder, data }) => ({ subject, from: holder.account, to: subject.target, data }));
+    const calls = takers.map(({ holder, data }) => {
+      const claims = BURNS.some((burn) => data.startsWith(burn)) ? [] : claimsOf(subject, holder);
+      return { subject, from: holder.account, to: subject.target, data, claims };
+    });
     return buybacks.get(subject)!.size ? [] : calls;
   });
   const paid = await coinsPaidBy(simulation, doubtful);
@@ -140,4 +144,9 @@ async function findBuybacks(simulation: Simulation, subjects: Subject[]): Promis
     if (paid[place] ?? !BURNS.includes(selector)) buybacks.get(subject)!.add(selector);
   });
   return buybacks;
+}
+
+function claimsOf({ surveys: [found] }: Subject, { account }: Holder): Hex[] {
+  const present = WITHDRAW_CALLS.filter((signature) => found!.selectors.has(selectorOf(signature)));
+  return present.map((signature) => encodeCall(signature, signature.endsWith("()") ? [] : [account]));
 }
