@@ -1,5 +1,5 @@
 import { fill, formatCount } from "../copy/format.js";
-import { describeItem, describeNextSteps, describePlan, type PlanText } from "../copy/plan.js";
+import { describeExpectedSteps, describeItem, describePlan, type PlanText } from "../copy/plan.js";
 import { describeReason } from "../copy/reason.js";
 import type { RefundWording } from "../copy/types.js";
 import { wordsOf } from "../copy/words.js";
@@ -66,6 +66,7 @@ export function describeFlow(flow: ReturnFlowState, subject: FlowSubject, wordin
   const reasons = new Map(text.refused.map(({ item, reason }) => [keyOf(item), reason]));
   const isRefused = plan?.calls.length === 0;
   const confirm = describeConfirm(flow, wording);
+  const next = plan ? text.next : describeExpectedSteps(wording, flow.results[0]?.state?.rules);
   const notices: Partial<Record<typeof status, string>> = {
     checking: words.checking,
     unavailable: words.checkFailed,
@@ -85,7 +86,7 @@ export function describeFlow(flow: ReturnFlowState, subject: FlowSubject, wordin
     }),
     notice: obstacle?.notice ?? notices[status],
     refusal: isRefused && lines.length < 2 ? text.refused[0]?.reason : undefined,
-    next: isRefused || obstacle?.isFinal || status === "sending" ? [] : plan ? text.next : describeNextSteps(wording),
+    next: isRefused || obstacle?.isFinal || status === "sending" ? [] : next,
     acknowledge: !isRefused && text.warnings.length ? words.acknowledge : undefined,
     confirm,
     cancel: confirm ? words.cancel : words.close,

@@ -363,6 +363,8 @@ describe("the styled components", () => {
   it("see a refund that is paid later through to its claim, with one button for it", async () => {
     const { demo } = page(({ demo }) => <RefundPanel item={demo.shapes.paidLater} />);
     const { claimAfter, price } = demo.shapes.paidLater;
+    await shows("panel", /What happens next.*claim/);
+    expect(part("panel")).not.toHaveTextContent("paid as soon as");
     await press("Request return");
     await press("Confirm return");
     await waitFor(() => expect(part("strip")).toHaveAttribute("data-step", "waiting"));

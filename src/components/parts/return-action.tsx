@@ -1,5 +1,5 @@
 import { createContext, forwardRef, type ReactNode, useId } from "react";
-import { describeNextSteps } from "../../copy/plan.js";
+import { describeExpectedSteps } from "../../copy/plan.js";
 import { describeTerms, formatQuote } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
 import type { PartSubject } from "../../hooks/context.js";
@@ -129,7 +129,7 @@ export const NextSteps = /* @__PURE__ */ forwardRef<HTMLDivElement, NextStepsPro
     const { action, view } = useAction();
     const { result, wording } = view;
     if (result.status !== "open" || !result.state.isHolder || action.kind === "blocked") return null;
-    const steps = describeNextSteps(wording);
+    const steps = describeExpectedSteps(wording, result.state.rules);
     const content = <StepList heading={wordsOf(wording).whatHappensNext} steps={steps} />;
     return element("div", { ref, "data-refund-part": "section" }, props, content, { steps });
   },
