@@ -27,13 +27,11 @@ const until = (at: number, estimated = false): RefundWindow => ({
 });
 const held = { window: until(now + 12.25 * DAY), isHolder: true, quote };
 const listed = { ...held, isHolder: false, status: "open", eligibility: "not-holder" } as const;
-const eligible = { ...held, status: "open", eligibility: "eligible" } as const;
+const unchecked = { ...held, status: "open" } as const;
+const eligible = { ...unchecked, eligibility: "eligible", payout: quote, check: "checked" } as const;
 const none = { window: { status: "none", deadline: null }, isHolder: true, status: "non-refundable" } as const;
-const divisible = {
-  ...eligible,
-  returnable: demoCredits(100),
-  quote: { ...demoEther(500), quantity: demoCredits(100) },
-};
+const lot = { ...demoEther(500), quantity: demoCredits(100) };
+const divisible = { ...eligible, returnable: lot.quantity, quote: lot, payout: lot };
 const returning = { ...held, status: "pending" } as const;
 const claiming = { ...returning, isHolder: false, action: "claim", due: quote, explorerUrl } as const;
 const completed = { ...returning, isHolder: false, step: "completed", paid: quote, explorerUrl } as const;
@@ -52,15 +50,15 @@ const states = {
   beforePurchase: { ...listed, quote: undefined, window: { status: "open", deadline: null, days: 14 } },
   noDate: { ...eligible, window: { status: "open", deadline: null } },
   opensLater: {
-    ...eligible,
+    ...unchecked,
     eligibility: "blocked",
     reason: "not-open-yet",
     window: { ...held.window, opens: { at: now + 3 * DAY, estimated: false } },
   },
-  checking: { ...eligible, eligibility: "checking" },
-  checkFailed: { ...eligible, eligibility: "unavailable" },
-  blocked: { ...eligible, eligibility: "blocked", reason: "locked" },
-  rightEnded: { ...eligible, eligibility: "blocked", reason: "not-eligible" },
+  checking: { ...unchecked, eligibility: "checking" },
+  checkFailed: { ...unchecked, eligibility: "unavailable" },
+  blocked: { ...unchecked, eligibility: "blocked", reason: "locked" },
+  rightEnded: { ...unchecked, eligibility: "blocked", reason: "not-eligible" },
   divisible,
   partlyReturned: { ...divisible, lastReturn: { paid: demoEther(250), explorerUrl } },
   signing: { ...held, status: "pending", step: "signing" },
