@@ -14,7 +14,7 @@ const COMPONENTS = {
   "refund-terms": "refundterms--open",
   "resale-note": "resalenote--open",
   "listing-card": "listingcard--resale",
-  "purchase-modal": "purchasemodal--with-fees",
+  "purchase-modal": "purchasemodal--open",
   "refund-button": "refundbutton--open",
   "confirm-modal": "confirmmodal--open",
   "refund-status-strip": "refundstatusstrip--confirmed",

@@ -26,7 +26,10 @@ export default {
 export { Open, Pending, Expired, NonRefundable, Rejected, Loading, Unavailable } from "../support/states.js";
 
 export const WouldNotPay: Story = inState("listed", { outlook: { resale: "unknown", pays: false } });
-export const WithFees: Story = inState("listed", { fees: [{ label: "2.5%", amount: "0.002 ETH" }] });
+export const WithFees: Story = inState("listed", {
+  price: 0.082,
+  fees: [{ label: "Market fee", amount: "0.002 ETH" }],
+});
 export const PurchasePending: Story = inState("listed", { status: "pending" });
 export const PurchaseFailed: Story = inState("listed", { status: "failed" });
 export const PurchaseDone: Story = inState("listed", { status: "done" });
