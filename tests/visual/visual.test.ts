@@ -78,7 +78,7 @@ it("passes three times running on an unchanged tree", async () => {
 
 it("fails on one step of one channel of one colour, and reports before, after and diff", async () => {
   const oneStep = (hex) => (parseInt(hex, 16) ^ 1).toString(16).padStart(6, "0");
-  edit("src/components/styles", /(?<=--refund-positive-surface,\s*light-dark\(#)\w{6}/, oneStep);
+  edit("src/components/styles", /(?<=--refund-positive-surface,\s*var\(--_light, #)\w{6}/, oneStep);
   const { status, failures } = await visual(...BADGES);
   expect(failures).toEqual(changed("open", "light", "phone", "arabic", "pseudo"));
   expect(status).toBe(1);

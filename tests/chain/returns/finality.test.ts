@@ -86,6 +86,6 @@ describe("a token that is bought anew after a development chain's reset", () => 
     await shop.shows({ status: "open", isHolder: true });
     shop.reload();
     await shop.shows({ status: "open", isHolder: true });
-    expect(shop.store.returns()).toEqual([]);
+    await shop.lists([]);
   });
 });
