@@ -76,6 +76,9 @@ export function parseArguments(args: string[]): CheckArguments | "help" {
   for (const name of ["account", "payment-token", "escrow", "refund-contract"]) {
     ensure(!text(name) || ADDRESS.test(text(name)!), `--${name} must be an address: 0x and 40 hex digits.`);
   }
+  for (const name of ["dialect", "deadline-unit"]) {
+    ensure(/^[\w-]{0,24}$/.test(text(name) ?? ""), `--${name} must be a name, as in evmSource({ contracts }).`);
+  }
 
   const settings = Object.entries(SETTINGS).flatMap(([option, setting]) =>
     text(option) ? [[setting, text(option)]] : [],

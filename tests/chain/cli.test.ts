@@ -93,6 +93,8 @@ describe("refundkit check", () => {
       [evm.other, "--rpc", "SECRET"],
       [evm.other, "--rpc", url, "--key=SECRET"],
       [evm.other, "--rpc", url, "--account", "SECRET"],
+      [evm.other, "--rpc", evm.url, "--dialect", url],
+      [evm.other, "--rpc", evm.url, "--deadline-unit", url],
     ]) {
       const { code, out, error } = await refundkit("check", ...args);
       expect([code, out + error]).toEqual([2, expect.stringMatching(/^(?!.*SECRET).+/s)]);
