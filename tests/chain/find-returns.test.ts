@@ -1,7 +1,7 @@
 import { concat, encodeFunctionData, keccak256, parseEther } from "viem";
 import { describe, expect, it } from "vitest";
 import { DAY, type TestContract } from "../support/evm";
-import { type Quirk, startNode, without } from "../support/evm-node";
+import { type Quirk, type RpcAnswer, startNode, without } from "../support/evm-node";
 import { behave, chainForFile, openShop, PRICE, sellNft, WINDOW } from "../support/evm-shop";
 import { logsLimitedTo, pruned } from "../support/proxy-faults";
 import { backSale, SHAPE_PRICE, sellShape, sellUnlockKey, sellWithDesk } from "../support/shapes";
@@ -9,6 +9,7 @@ import { callAs } from "../support/wallet-accounts";
 
 const evm = chainForFile();
 const noTraces = without("debug_traceTransaction");
+const UNCONFIRMED = { code: "unconfirmed" };
 const send = async (contract: TestContract, name: string, ...args: unknown[]) =>
   (await contract.write(name, args, { from: evm.buyer })).transactionHash;
 const open = async (quirk?: Quirk, options = {}) =>
@@ -96,17 +97,66 @@ describe("verifyReturn", () => {
     expect(await codeOf(pending, () => ({ status: 502 }))).toBe("unreachable");
   });
 
-  it.each([undefined, noTraces])("verifies a smart account's return, and not its failed one (%#)", async (quirk) => {
+  it("verifies a smart account's return, and not its failed one", async () => {
     const [{ sale }, account] = [await sellNft(evm, "TimedNft"), await evm.deploy("SafeAccount")];
     await callAs(account, sale, "buy", [], PRICE);
     const execute = (id: bigint) => {
       const data = encodeFunctionData({ abi: sale.abi, functionName: "refund", args: [id] });
       return send(account, "execTransaction", keccak256(data), sale.address, data);
     };
-    expect(await verify(sale, await execute(1n), quirk)).toBeNull();
-    const found = await verify(sale, await execute(2n), quirk);
+    expect(await verify(sale, await execute(1n))).toBeNull();
+    expect(await verify(sale, await execute(1n), noTraces)).toBeNull();
+    const found = await verify(sale, await execute(2n));
     expect(found).toMatchObject({ account: account.address, lines: [{ item: sale.item(2n) }], paid: { value: PRICE } });
     expect(found!.fee).toBeUndefined();
+    // No real account has this one's form.
+    await expect(verify(sale, found!.transaction, noTraces)).rejects.toMatchObject(UNCONFIRMED);
+  });
+
+  it("with no traces, takes a smart account's refund and not a buy-back that carries one", async () => {
+    const { sale } = await sellNft(evm, "LookalikeNft");
+    const [account, liar] = [await evm.deploy("SmartAccount"), await evm.deploy("DisobedientAccount")];
+    await callAs(account, sale, "buyMany", [2n], 2n * PRICE);
+    await send(sale, "transferFrom", evm.buyer, liar.address, 1n);
+    const data = (functionName: string, id: bigint) => encodeFunctionData({ abi: sale.abi, functionName, args: [id] });
+    const noReplay = without("debug_traceTransaction", "eth_simulateV1");
+
+    const padded = await send(account, "execute", sale.address, 0n, concat([data("sellBack", 2n), data("refund", 2n)]));
+    await expect(verify(sale, padded, noReplay)).rejects.toMatchObject(UNCONFIRMED);
+    const disobeyed = await send(liar, "execute", sale.address, 0n, data("refund", 1n));
+    await expect(verify(sale, disobeyed, noTraces)).rejects.toMatchObject(UNCONFIRMED);
+    const refunded = await send(account, "execute", sale.address, 0n, data("refund", 3n));
+    for (const quirk of [noTraces, noReplay]) {
+      expect(await verify(sale, refunded, quirk)).toMatchObject({ account: account.address, paid: { value: PRICE } });
+    }
+  });
+
+  it("verifies a refund that logs no transfer, and does not deny it once the state is gone", async () => {
+    const { sale, item } = await sellNft(evm, "UnloggedNft");
+    const transaction = await send(sale, "refund", 1n);
+    expect(await verify(sale, transaction)).toMatchObject({ lines: [{ item }], paid: { value: PRICE } });
+    await evm.mine(5);
+    await expect(verify(sale, transaction, pruned(4))).rejects.toMatchObject(UNCONFIRMED);
+    expect(await (await open(pruned(4))).findReturns([sale.item()])).toMatchObject({ returns: [], complete: false });
+  });
+
+  it("goes by the chain's time only where there is no finalized block", async () => {
+    const { sale } = await sellNft(evm, "TimedNft");
+    const transaction = await send(sale, "refund", 1n);
+    const onFinalized =
+      (answer: RpcAnswer): Quirk =>
+      ({ params }) =>
+        params[0] === "finalized" ? answer : undefined;
+    const noTag = onFinalized({ error: { code: -32602, message: "invalid block tag" } });
+    const store = await open(noTag);
+    expect((await store.findReturns([sale.item()])).returns).toMatchObject([{ final: false }]);
+    await evm.travel(31 * 60);
+    expect((await store.findReturns([sale.item()])).returns).toMatchObject([{ final: true }]);
+    expect(await verify(sale, transaction, noTag)).toMatchObject({ final: true });
+    expect(await verify(sale, transaction)).toMatchObject({ final: false });
+    await expect(verify(sale, transaction, onFinalized({ status: 502 }))).rejects.toMatchObject({
+      code: "unreachable",
+    });
   });
 
   it("gives quantities, a batch's lines, and the coin that was paid", async () => {

@@ -50,6 +50,31 @@ contract PretendingNft is TimedNft {
     }
 }
 
+/// Its refund takes the token and pays, and logs no Transfer.
+contract UnloggedNft is TimedNft {
+    mapping(uint256 => bool) private isGone;
+
+    constructor(address c, uint256 p, uint64 w) TimedNft(c, p, w) {}
+
+    function takeBack(uint256 id) internal override {
+        require(ownerOf(id) == msg.sender);
+        isGone[id] = true;
+    }
+
+    function _ownerOf(uint256 id) internal view override returns (address) {
+        return isGone[id] ? address(0) : super._ownerOf(id);
+    }
+}
+
+/// Told to make a refund, it sells the token back instead.
+contract DisobedientAccount {
+    receive() external payable {}
+
+    function execute(LookalikeNft nft, uint256, bytes calldata data) external {
+        nft.sellBack(uint256(bytes32(data[4:])));
+    }
+}
+
 /// Buys an approved token from its holder, and returns it in the same transaction.
 contract Flipper {
     receive() external payable {}

@@ -1,9 +1,12 @@
-import { encodeFunctionData } from "viem";
+import { encodeFunctionData, toHex } from "viem";
 import { describe, expect, it } from "vitest";
 import { startNode, without } from "../support/evm-node";
 import { openShop, PRICE, sellNft } from "../support/evm-shop";
 import { callAs } from "../support/wallet-accounts";
-import { FORKS, gethForSuite } from "./support/geth";
+import { stubPage } from "../support/wallet-page";
+import { deployEntryPoint } from "./support/bundler";
+import { FORKS, gethForSuite, keyOf } from "./support/geth";
+import { deploySafeContracts, openSafeApp } from "./support/safe";
 
 describe.for(FORKS)("history on geth $fork", ({ isAmsterdam }) => {
   const evm = gethForSuite(isAmsterdam);
@@ -29,6 +32,41 @@ describe.for(FORKS)("history on geth $fork", ({ isAmsterdam }) => {
     for (const quirk of [undefined, without("debug_traceTransaction")]) {
       const { store } = openShop(evm, { client: (await startNode(evm, quirk)).client });
       expect(await store.verifyReturn({ ...sale.item(), transaction })).toMatchObject({ paid: { value: PRICE } });
+    }
+  });
+
+  it("with no traces, verifies the returns of a Safe and of an entry point's account, singly and in a batch", async () => {
+    const [{ sale }, safes, parts] = [
+      await sellNft(evm, "TimedNft"),
+      await deploySafeContracts(evm),
+      await deployEntryPoint(evm),
+    ];
+    const [safe, account] = [await safes.createSafe(), await parts.simpleAccount(keyOf("owner"))];
+    await sale.write("buyMany", [5n], { from: evm.buyer, value: 5n * PRICE });
+    const { store } = openShop(evm, { client: (await startNode(evm, without("debug_traceTransaction"))).client });
+    const { wallet, bundles } = parts.connect(account, { isSponsored: true });
+    stubPage();
+    const app = openSafeApp(evm, safe, safes.multiSend);
+    const bySafe = async (calls) => {
+      const params = [{ from: safe.address, chainId: toHex(evm.chain.id), calls }];
+      await app.wallet.request({ method: "wallet_sendCalls", params } as never);
+      return app.proposals.at(-1).execute();
+    };
+    const byOperation = (calls) => wallet.sendUserOperation({ calls }).then(() => bundles.at(-1).transactionHash);
+
+    for (const [{ address }, run, ids] of [
+      [safe, bySafe, [1n]],
+      [safe, bySafe, [2n, 3n]],
+      [account, byOperation, [4n]],
+      [account, byOperation, [5n, 6n]],
+    ] as const) {
+      for (const id of ids) await sale.write("transferFrom", [evm.buyer, address, id], { from: evm.buyer });
+      const refundOf = (id) => encodeFunctionData({ abi: sale.abi, functionName: "refund", args: [id] });
+      const transaction = await run(ids.map((id) => ({ to: sale.address, data: refundOf(id) })));
+      expect(await store.verifyReturn({ ...sale.item(), transaction })).toMatchObject({
+        account: address.toLowerCase(),
+        lines: ids.map((id) => ({ item: sale.item(id) })),
+      });
     }
   });
 });

@@ -1,13 +1,24 @@
-import { type Address, type Hex, pad, type RpcTransaction, type RpcTransactionReceipt, toHex, zeroAddress } from "viem";
+import {
+  type Address,
+  type Hex,
+  pad,
+  type RpcLog,
+  type RpcTransaction,
+  type RpcTransactionReceipt,
+  toHex,
+  zeroAddress,
+} from "viem";
 import { RefundError } from "../../../state/error.js";
 import { NATIVE } from "../rpc/address.js";
+import { ifOffered } from "../rpc/call.js";
 import { readBalance } from "../rpc/calldata.js";
 import { type EvmClient, request } from "../rpc/request.js";
-import { ifKept } from "../transactions/past-blocks.js";
+import { ifKept, requestKnown } from "../transactions/past-blocks.js";
 import { framesOf, readTrace } from "../transactions/payment.js";
 import { lower, type Movement, movementsIn } from "../dry-run/movements.js";
 import { operationsOf } from "../transactions/receipt-logs.js";
-import { carriedCalls, decodeCall, type FunctionCall, type RefundFunctions } from "./refund-functions.js";
+import { executedCalls, type ExecutedCall } from "./executed-calls.js";
+import { decodeCall, type FunctionCall, mayCarryCall, type RefundFunctions } from "./refund-functions.js";
 import { isTokenCall, TOKEN_EVENTS } from "./transfers.js";
 
 export interface MinedTransaction {
@@ -41,8 +52,8 @@ export async function findCalls(
 }
 
 /**
- * With no trace, a contract's call is believed where the transaction carries it and the seller's contract paid out.
- * With neither, there was none. One without the other settles nothing.
+ * With no trace, a smart account's call is believed where the account was told to run it and the seller's contract
+ * paid out. With no sign of either, there was none. Anything between settles nothing.
  */
 async function inferCalls(
   client: EvmClient,
@@ -59,8 +70,8 @@ async function inferCalls(
     const left = movements.filter(({ token, from }) => token === collection.address && from === account);
     const operations = operationsOf(account, receipt.logs);
     const hasFailed = operations.length > 1 && !operations.some(({ succeeded }) => succeeded);
-    const carried = hasFailed ? [] : carriedCalls(functions, account, lowerHex(transaction.input));
-    if (!left.length && !carried.length && !takesNothing) continue;
+    const isCarried = !hasFailed && mayCarryCall(functions, lowerHex(transaction.input));
+    if (!left.length && !isCarried && !takesNothing) continue;
     if (contracts.includes(account) || !(await hasCode(client, account, receipt.blockNumber))) continue;
 
     const wasPaid = movements.some(({ from, to }) => contracts.includes(from) && to === account);
@@ -72,13 +83,55 @@ async function inferCalls(
         topics.includes(pad(account) as never),
     );
     const wentBack = left.some(({ to }) => to === zeroAddress || contracts.includes(to));
-    if (carried.length && (paidOut ?? isNamed)) calls.push(...carried);
-    else if (carried.length || paidOut || isNamed || wentBack) {
+    const proven = (paidOut ?? isNamed) ? await provenCalls(client, functions, mined, account) : [];
+    if (proven.length) calls.push(...proven);
+    else if (isCarried || paidOut || isNamed || wentBack) {
       const message = `The node cannot show which calls ${account} made in ${transaction.hash}.`;
       throw new RefundError("unconfirmed", `${message} Ask one that has debug_traceTransaction.`);
     }
   }
   return calls;
+}
+
+/** The refund calls that the account was told to run, unless a replay shows that it did something else. */
+async function provenCalls(
+  client: EvmClient,
+  functions: RefundFunctions,
+  { transaction, receipt }: MinedTransaction,
+  account: Address,
+): Promise<FunctionCall[]> {
+  const { contracts, target } = functions;
+  const executed = executedCalls(account, transaction, receipt.logs).filter(({ to }) => contracts.includes(to));
+  const calls = executed.flatMap(({ to, data }) => (to === target && decodeCall(functions, account, data)) || []);
+  if (!calls.length) return [];
+  // Anyone can write an account that ignores what it is told.
+  const replayed = await replay(client, account, executed, receipt.blockNumber);
+  const eventOf = ({ address, topics }: RpcLog): string => `${lower(address)} ${topics[0]}`;
+  const events = new Set(receipt.logs.map(eventOf));
+  const isAlike = ({ status, logs }: Replayed): boolean =>
+    !!Number(status) && logs.every((log) => !contracts.includes(lower(log.address)) || events.has(eventOf(log)));
+  return !replayed || replayed.every(isAlike) ? calls : [];
+}
+
+interface Replayed {
+  status: Hex;
+  logs: RpcLog[];
+}
+
+/** The calls again, at their block's time, on the state before it. `undefined`: the node cannot do that. */
+async function replay(
+  client: EvmClient,
+  from: Address,
+  executed: ExecutedCall[],
+  block: Hex,
+): Promise<Replayed[] | undefined> {
+  const { timestamp } = await requestKnown<{ timestamp: Hex }>(client, "eth_getBlockByNumber", block, false);
+  const blockStateCalls = [{ blockOverrides: { time: timestamp }, calls: executed.map((call) => ({ ...call, from })) }];
+  const before = toHex(Number(block) - 1);
+  const blocks = await ifOffered(
+    request<{ calls: Replayed[] }[]>(client, "eth_simulateV1", { blockStateCalls }, before),
+  );
+  return blocks?.[0]?.calls;
 }
 
 /** Those whom a token left or, failing that, whom the transaction was most likely made for. */

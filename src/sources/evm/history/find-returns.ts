@@ -11,7 +11,8 @@ import type { Chain } from "../chain.js";
 import { accountKey } from "../rpc/address.js";
 import { lower, movementsIn } from "../dry-run/movements.js";
 import { readBlockStatus } from "../transactions/finality.js";
-import { joinClaims } from "./join-claims.js";
+import { isFinal } from "./is-final.js";
+import { joinClaims, requestsOf } from "./join-claims.js";
 import { readCollections, splitErrors } from "./read-collections.js";
 import { type Found, readMined, readReturns } from "./read-returns.js";
 import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
@@ -68,7 +69,9 @@ export async function findReturns(
     isEnough,
   });
   errors.push(...[...result.errors].map(([{ collection }, error]) => ({ collection: collection.given, error })));
-  return { returns: joinClaims(result.found), complete: result.complete && !errors.length, errors, cursor };
+  const isInDoubt = result.found.some((each) => each.doubt && !requestsOf(each, result.found).length);
+  const complete = result.complete && !errors.length && !isInDoubt;
+  return { returns: joinClaims(result.found), complete, errors, cursor };
 }
 
 export async function searchReturns(
@@ -159,7 +162,8 @@ export async function searchReturns(
 async function stillStands({ chain }: Search, { found }: Candidate): Promise<boolean> {
   if (!found?.length || found.some(({ returned }) => returned.waiting)) return false;
   const status = await readBlockStatus(chain.client, found[0]!);
-  if (status === "final") for (const each of found) each.returned = { ...each.returned, final: true };
+  const final = await isFinal(chain.client, status, found[0]!.returned.endedAt);
+  if (final) for (const each of found) each.returned = { ...each.returned, final };
   return status === "final" || status === "mined";
 }
 

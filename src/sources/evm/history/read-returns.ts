@@ -17,9 +17,10 @@ import { feeOf } from "../transactions/payment.js";
 import { lower, movementsIn } from "../dry-run/movements.js";
 import { operationsOf } from "../transactions/receipt-logs.js";
 import { findCalls, type MinedTransaction } from "./find-calls.js";
+import { isFinal } from "./is-final.js";
 import { type MinedCalls, readPaid } from "./read-paid.js";
 import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
-import { hasReallyLeft, namedLines, takenLines, wentToSeller } from "./returned-lines.js";
+import { hasReallyLeft, namedLines, takenLines, unloggedLines, wentToSeller } from "./returned-lines.js";
 import type { Search } from "./search.js";
 import { isTokenCall } from "./transfers.js";
 
@@ -30,6 +31,8 @@ export interface Found {
   blockHash: Hash;
   /** `request`: the item went back, and the money comes by a claim. `claim`: it came, for the ids in `lines`, if any. */
   part: "whole" | "request" | "claim";
+  /** For a `claim`: why it may instead be a whole return, if no request is found for it. */
+  doubt?: RefundError;
 }
 
 export async function readMined({ chain }: Search, hash: Hash): Promise<MinedTransaction> {
@@ -77,13 +80,18 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
   const { functions, account, calls, receipt, isDirect } = mined;
   const { collection, takesNothing, dialect } = functions;
   const isRefund = calls.some(({ signature }) => functions.refunds.includes(signature));
-  const taken = isRefund && !takesNothing ? takenLines(mined) : [];
-  if (taken.length && (await hasReallyLeft(chain.client, mined, taken[0]!)) === false) return undefined;
+  const mayTake = isRefund && !takesNothing;
+  const logged = mayTake ? takenLines(mined) : [];
+  if (logged.length && (await hasReallyLeft(chain.client, mined, logged[0]!)) === false) return undefined;
+  const unlogged = mayTake && !logged.length ? await unloggedLines(chain.client, mined) : [];
+  const taken = [...logged, ...(unlogged ?? [])];
+  const doubt = unlogged ? undefined : unloggedError(mined);
   // A built-in dialect's claim calls are only guesses.
   const ownClaims = dialect && !dialect.isBuiltIn ? dialect.claim : [];
   const asksOnly = calls.every(({ signature }) =>
     ownClaims.length ? !ownClaims.includes(signature) : isRequest(signature),
   );
+  if (doubt && asksOnly) throw doubt;
   if (!taken.length && asksOnly && !takesNothing) return undefined;
 
   const { transactionHash: hash, blockNumber, blockHash } = receipt;
@@ -96,9 +104,12 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
   if (status === "replaced") throw new RefundError("unconfirmed", `The block of ${hash} was replaced. Ask again.`);
 
   const isPaid = !!measured?.value;
+  // State tells of a whole block, so only the payment ties the loss to this call.
+  if (unlogged?.length && !isPaid) throw unloggedError(mined);
   const lines = taken.length ? taken : namedLines(mined);
   // Where nothing leaves, a call can succeed and do nothing, so only a payment shows a return.
   if (!taken.length && !isPaid && !asksOnly) {
+    if (measured && doubt) throw doubt;
     if (measured) return undefined;
     if (!mined.logs.some(({ address }) => functions.contracts.includes(lower(address)))) {
       throw new RefundError("unconfirmed", `The node cannot show whether ${hash} paid. Ask one that keeps old state.`);
@@ -110,6 +121,7 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
   }
   const waiting = !isPaid && (await hasClaim(search, lines, account));
   const paysLater = !isPaid && (waiting || asksOnly || (!!measured && (await canWithdraw(search, mined))));
+  const endedAt = Number(header.timestamp) * 1000;
   const returned = defined({
     id: `${chain.id}:${hash.toLowerCase()}:${collection.address}:${account}`,
     account,
@@ -119,12 +131,18 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
     paid: paysLater ? undefined : measured,
     fee: isDirect ? { ...nativeCurrency(chain), value: feeOf(receipt) } : undefined,
     waiting: waiting || undefined,
-    endedAt: Number(header.timestamp) * 1000,
-    final: status === "final" && !waiting,
+    endedAt,
+    final: !waiting && (await isFinal(chain.client, status, endedAt)),
     explorerUrl: explorerUrlOf(chain, hash),
   });
   const isClaim = !taken.length && !asksOnly && !(takesNothing && isRefund && !ownClaims.length);
-  return { returned, block, blockHash, part: isClaim ? "claim" : paysLater || !measured ? "request" : "whole" };
+  const part = isClaim ? "claim" : paysLater || !measured ? "request" : "whole";
+  return { returned, block, blockHash, part, doubt };
+}
+
+function unloggedError({ account, receipt }: MinedCalls): RefundError {
+  const message = `${receipt.transactionHash} logs no transfer, and the node cannot show what it took from ${account}.`;
+  return new RefundError("unconfirmed", `${message} Ask one that keeps old state.`);
 }
 
 async function hasClaim({ chain }: Search, lines: RefundLine[], account: Address): Promise<boolean> {

@@ -106,12 +106,8 @@ export function decodeCall(functions: RefundFunctions, caller: Address, data: He
   return { account: (kind !== "escrow" && named) || caller, signature, data, ids, quantities };
 }
 
-/** The calls that a transaction's data carries, as a smart account's does. Nothing here shows that they were made. */
-export function carriedCalls(functions: RefundFunctions, caller: Address, input: Hex): FunctionCall[] {
-  if (!input.includes(functions.target.slice(2))) return [];
-  return signaturesOf(functions).flatMap(([, selector]) =>
-    [...input.matchAll(new RegExp(selector.slice(2), "g"))].flatMap(({ index }) =>
-      index % 2 ? [] : (decodeCall(functions, caller, `0x${input.slice(index)}`) ?? []),
-    ),
-  );
+/** Whether the data names the contract and one of the functions anywhere. That raises a doubt, and proves nothing. */
+export function mayCarryCall(functions: RefundFunctions, input: Hex): boolean {
+  const has = (part: Hex): boolean => input.includes(part.slice(2));
+  return has(functions.target) && signaturesOf(functions).some(([, selector]) => has(selector));
 }

@@ -2,7 +2,7 @@ import { type Address, type RpcLog, toHex } from "viem";
 import { defined } from "../../../state/defined.js";
 import type { RefundLine } from "../../../state/types.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
-import { movementsIn, totalOf } from "../dry-run/movements.js";
+import { type Movement, movementsIn, totalOf } from "../dry-run/movements.js";
 import { encodeCall, readNumber } from "../rpc/calldata.js";
 import { type EvmClient, request } from "../rpc/request.js";
 import { ifKept } from "../transactions/past-blocks.js";
@@ -22,14 +22,19 @@ export function takenLines({
   return [...new Set(own.map(({ id }) => id))].flatMap((id) => {
     const ofId = own.filter((movement) => movement.id === id);
     const left = totalOf(ofId.filter(({ from }) => from === account));
-    const asked = calls.flatMap(({ ids, quantities }) => {
-      if (!ids) return quantities ?? [left];
-      return ids.flatMap((each, place) => (each === id ? (quantities?.[place] ?? 1n) : []));
-    });
-    const most = isDirect ? left : asked.reduce((sum, quantity) => sum + quantity, 0n);
-    const quantity = most < left ? most : left;
+    const quantity = isDirect ? left : askedOf(calls, id, left);
     return quantity ? lineOf(collection, kind, id, quantity) : [];
   });
+}
+
+/** As much of what `left` as the calls ask to return. */
+function askedOf(calls: MinedCalls["calls"], id: bigint | undefined, left: bigint): bigint {
+  const asked = calls.flatMap(({ ids, quantities }) => {
+    if (!ids) return quantities ?? [left];
+    return ids.flatMap((each, place) => (each === id ? (quantities?.[place] ?? 1n) : []));
+  });
+  const most = asked.reduce((sum, quantity) => sum + quantity, 0n);
+  return most < left ? most : left;
 }
 
 /** What the calls name, for a return in which nothing leaves. */
@@ -55,26 +60,66 @@ function lineOf(
 /** Whether the contract's own state bears out its event. `undefined`: the node no longer has that state. */
 export async function hasReallyLeft(
   client: EvmClient,
-  { functions: { collection, kind }, account, receipt }: MinedCalls,
+  mined: MinedCalls,
   { item }: RefundLine,
 ): Promise<boolean | undefined> {
-  const { signature, args } = kind === "erc721" ? OWNER : kind === "erc1155" ? BALANCE_OF_ID : BALANCE;
-  const data = encodeCall(
-    signature,
-    args.map((arg) => (arg === "id" ? item.tokenId : account)),
-  );
-  const at = (block: number): Promise<bigint> => readNumber(client, { to: collection.address, data }, toHex(block));
+  const { functions, account, receipt } = mined;
+  const at = (block: number): Promise<bigint> => readHolding(client, mined, item.tokenId, block);
   const block = Number(receipt.blockNumber);
   const hasLeft = await ifKept(
-    kind === "erc721"
-      ? at(block).then((owner) => owner !== BigInt(account))
+    functions.kind === "erc721"
+      ? at(block).then((held) => !held)
       : Promise.all([at(block - 1), at(block)]).then(([before, after]) => after < before),
   );
   if (hasLeft !== false) return hasLeft;
   // State tells of a whole block, in which the account may have bought again.
-  const filter = { address: collection.address, blockHash: receipt.blockHash };
-  const movements = movementsIn(await request<RpcLog[]>(client, "eth_getLogs", filter));
-  return movements.some(({ to, id }) => to === account && id === item.tokenId);
+  return (await readBlockMovements(client, mined)).some(({ to, id }) => to === account && id === item.tokenId);
+}
+
+/** What the calls name that left the account with no log of it. `undefined`: the node cannot show that. */
+export async function unloggedLines(client: EvmClient, mined: MinedCalls): Promise<RefundLine[] | undefined> {
+  const { functions, account, calls, receipt } = mined;
+  const { collection, kind } = functions;
+  const block = Number(receipt.blockNumber);
+  const movements = await readBlockMovements(client, mined);
+  const lossOf = async (id: bigint | undefined): Promise<bigint> => {
+    const [before, after] = await Promise.all([block - 1, block].map((at) => readHolding(client, mined, id, at)));
+    const logged = (end: "from" | "to"): bigint =>
+      totalOf(movements.filter((each) => each[end] === account && (id === undefined || each.id === id)));
+    return before! + logged("to") - logged("from") - after!;
+  };
+
+  const ids = [...new Set(calls.flatMap((call) => call.ids ?? [undefined]))];
+  // An ERC-1155 has no balance but that of an id.
+  if (kind === "erc1155" && ids.includes(undefined)) return undefined;
+  const losses = await ifKept(Promise.all(ids.map(lossOf)));
+  // With neither a log nor an id, nothing tells which token it was.
+  if (!losses || (kind === "erc721" && losses[ids.indexOf(undefined)]! > 0n)) return undefined;
+  return ids.flatMap((id, place) => {
+    const quantity = askedOf(calls, id, losses[place]!);
+    return quantity > 0n ? lineOf(collection, kind, id, quantity) : [];
+  });
+}
+
+/** How many the account held: of this id, or with none, in all. */
+async function readHolding(
+  client: EvmClient,
+  { functions: { collection, kind }, account }: MinedCalls,
+  id: RefundLine["item"]["tokenId"],
+  block: number,
+): Promise<bigint> {
+  const view = id === undefined ? BALANCE : kind === "erc721" ? OWNER : BALANCE_OF_ID;
+  const data = encodeCall(
+    view.signature,
+    view.args.map((arg) => (arg === "id" ? id : account)),
+  );
+  const answer = await readNumber(client, { to: collection.address, data }, toHex(block));
+  return view === OWNER ? BigInt(answer === BigInt(account)) : answer;
+}
+
+async function readBlockMovements(client: EvmClient, { functions, receipt }: MinedCalls): Promise<Movement[]> {
+  const filter = { address: functions.collection.address, blockHash: receipt.blockHash };
+  return movementsIn(await request<RpcLog[]>(client, "eth_getLogs", filter));
 }
 
 /** Whether all that left the account was burned, or went to the seller's contracts. */

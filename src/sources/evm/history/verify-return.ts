@@ -42,6 +42,7 @@ async function withRequest(
   });
   const requests = requestsOf(claim, found);
   if (requests.length) return { ...joinClaim(claim, requests), ...(!namesItem && !complete && { paid: undefined }) };
+  if (complete && claim.doubt) throw claim.doubt;
   if (complete) return null;
   throw new RefundError("unconfirmed", `${transaction} is a claim, and the search for its request did not finish.`);
 }
