@@ -21,8 +21,8 @@ export class SeenBlocks {
     });
   }
 
-  add(block: Block): void {
+  add(block: Block, seenAt = Date.now()): void {
     if (block.height <= (this.#blocks.at(-1)?.height ?? -1)) return;
-    this.#blocks = [...this.#blocks.slice(0, 1), { ...block, seenAt: Date.now() }];
+    this.#blocks = [...this.#blocks.slice(0, 1), { ...block, seenAt }];
   }
 }

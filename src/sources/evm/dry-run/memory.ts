@@ -3,9 +3,8 @@ import { SeenBlocks } from "../../../state/seen-blocks.js";
 import type { Chain } from "../chain.js";
 import type { Currency } from "../read/currency.js";
 import type { ItemResults } from "../read/item-results.js";
-import type { TimedReading } from "../read/read.js";
 import type { Timeline } from "../time/timeline.js";
-import { MOST_ITEMS, takeReadings } from "./recent-readings.js";
+import { MOST_ITEMS, type NotedReading, takeReadings } from "./recent-readings.js";
 
 export interface ReadItem {
   itemResults: ItemResults;
@@ -85,12 +84,12 @@ class Memory {
   #seen = new SeenBlocks();
   #heightBeforeReset = 0;
 
-  keep({ timeline, findings }: TimedReading): void {
+  keep({ timeline, findings, seenAt }: NotedReading): void {
     const { number: height, timestamp } = timeline.present.head;
     const head = { height, minedAt: timestamp * 1000 };
     if (this.#seen.isReset(head)) this.#forget();
     if (height < this.lowestHeight()) return;
-    this.#seen.add(head);
+    this.#seen.add(head, seenAt);
     this.#newest.set("height", height);
 
     for (const itemResults of findings) {
