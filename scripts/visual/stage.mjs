@@ -40,6 +40,14 @@ export async function openStage(browser, url, { globals, ...contextOptions }) {
     ...contextOptions,
   });
   const page = await context.newPage();
+  // The page cannot see a chunk that is still on its way.
+  const loading = new Set();
+  page.on("request", (request) => loading.add(request));
+  for (const end of ["requestfinished", "requestfailed"]) page.on(end, (request) => loading.delete(request));
+  const rest = async () => {
+    do await page.evaluate(comeToRest);
+    while (loading.size);
+  };
   await page.addInitScript((time) => void (Date.now = () => time), FROZEN_TIME);
   await page.goto(`${url}/iframe.html`);
   await page.waitForFunction(() => window.__STORYBOOK_PREVIEW__?.storyStoreValue);
@@ -55,14 +63,14 @@ export async function openStage(browser, url, { globals, ...contextOptions }) {
     async show(id) {
       const failure = await page.evaluate(playStory, { id, timeout: STORY_TIMEOUT });
       if (failure) throw new Error(`${id}: ${failure}`);
-      await page.evaluate(comeToRest);
+      await rest();
     },
     /** Of the whole page. The window grows first, since parts do some of their work only once they are on screen. */
     async screenshot() {
       const viewport = page.viewportSize();
       const height = await page.evaluate(() => document.documentElement.scrollHeight);
       const isTaller = height > viewport.height;
-      if (isTaller) await page.setViewportSize({ ...viewport, height }).then(() => page.evaluate(comeToRest));
+      if (isTaller) await page.setViewportSize({ ...viewport, height }).then(rest);
       await page.evaluate(paintAfresh);
       const picture = await page.screenshot({ fullPage: true, animations: "disabled" });
       if (isTaller) await page.setViewportSize(viewport);
