@@ -52,17 +52,28 @@ test("the types resolve for every entry", async () => {
 });
 
 test("every name that the sources import by is exported", () => {
-  const names = Object.keys(readJson(root, "tsconfig.json").compilerOptions.paths);
+  const names = Object.keys(readJson(root, "tsconfig.json").compilerOptions.paths).filter((name) =>
+    name.startsWith("refundkit"),
+  );
   const exported = Object.keys(readJson(installed, "package.json").exports).map((path) => `refundkit${path.slice(1)}`);
   expect(exported).toEqual(expect.arrayContaining(names));
 });
 
 test("every entry that needs no wagmi loads in Node", async () => {
-  const entries = ["", "/core", "/evm", "/neo", "/testing", ...locales.map((name) => `/locales/${name}`)];
+  const entries = [
+    "",
+    "/parts",
+    "/conformance",
+    "/core",
+    "/evm",
+    "/neo",
+    "/testing",
+    ...locales.map((name) => `/locales/${name}`),
+  ];
   await evaluate(entries.map((entry) => `import "refundkit${entry}";`).join(""));
 });
 
-test.each([".", "./wagmi"])('the entry %s begins with "use client"', (entry) => {
+test.each([".", "./parts", "./wagmi"])('the entry %s begins with "use client"', (entry) => {
   const file = readJson(installed, "package.json").exports[entry].default;
   expect(readFileSync(join(installed, file), "utf8")).toMatch(/^"use client";/);
 });
@@ -78,10 +89,10 @@ test("core works under the react-server condition", async () => {
   expect(await evaluate(code, "--conditions=react-server")).toMatch(/^\{"version":1.*\} function/);
 });
 
-test("core and neo bring no other package", async () => {
+test("core and neo bring no other package but the hashes", async () => {
   const { all } = await bundled('export * from "refundkit/core"; export { neoSource } from "refundkit/neo";');
   expect(matching(all, /refundkit\/dist\/store\//)).not.toEqual([]);
-  expect(matching(all, /node_modules\/(?!refundkit\/)/)).toEqual([]);
+  expect(matching(all, /node_modules\/(?!refundkit\/|@noble\/hashes\/)/)).toEqual([]);
 });
 
 test("a badge-only import holds no dialog, no viem and no other locale", async () => {
