@@ -91,6 +91,19 @@ describe("ReturnsCenter", () => {
     expect(screen.queryByText(/may be missing/)).toBeNull();
   });
 
+  it("reports no error if the wallet disconnects as a search begins", async () => {
+    const [demo, onEvent] = [demoSource(), vi.fn()];
+    const wallet = demo.wallet();
+    render(
+      <RefundProvider source={demo} wallet={wallet} storage={null} onEvent={onEvent}>
+        <ReturnsCenter collections={collections} />
+      </RefundProvider>,
+    );
+    act(() => wallet.switchAccount(null));
+    await act(() => vi.dynamicImportSettled());
+    expect(onEvent).not.toHaveBeenCalled();
+  });
+
   it("shows items while the search is still going", async () => {
     const demo = demoSource();
     const findItems = (_, { onProgress }) => new Promise(() => onProgress([demo.items.refundable]));

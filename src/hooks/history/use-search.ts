@@ -51,7 +51,7 @@ export function useSearch<Found>(
 
   useEffect(() => {
     if (!account) return;
-    const runner = startSearching(store, latest.current.collections, searcher, (shown) =>
+    const runner = startSearching(store, account, latest.current.collections, searcher, (shown) =>
       setResult({ store, searchKey, shown }),
     );
     latest.current.findMore = runner.findMore;
@@ -63,8 +63,10 @@ export function useSearch<Found>(
   return { ...shown, searchKey, complete: shown.status === "complete", findMore: () => latest.current.findMore() };
 }
 
+/** The account is named, as the store's own may have changed by the time that a search begins. */
 function startSearching<Found>(
   store: RefundStore,
+  account: string,
   collections: readonly RefundCollection[],
   { search, keyOf, pollEvery }: Searcher<Found>,
   onChange: (shown: Shown<Found>) => void,
@@ -96,7 +98,7 @@ function startSearching<Found>(
       if (shown.status === "loading") show({ status: "loading", found: joined(found) });
     };
     try {
-      const { found, complete, errors } = await search(store, collections, { signal, budget, onProgress });
+      const { found, complete, errors } = await search(store, collections, { account, signal, budget, onProgress });
       if (errors?.length) show({ status: "error", error: errors[0]!.error, found: afterErrors(found, errors) });
       else show({ status: complete ? "complete" : "partial", found });
     } catch (cause) {
