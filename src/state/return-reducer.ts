@@ -111,6 +111,8 @@ function recordAfter(record: ReturnRecord, event: ReturnEvent, now: number): Ret
         : record;
     case "nothing-left": {
       if (!pause || (step !== "paused" && !isStopped(record))) return record;
+      // A transaction that was given up on may be what did it, so that is still followed.
+      if (!hasSettled(record)) return pause.returned ? record : { ...record, pauses: undefined };
       if (!pause.returned) return step === "rejected" ? { ...record, pauses: undefined } : undefined;
       // Whoever collected the claim has told the host.
       const announced = record.announced || !paymentOf(record);

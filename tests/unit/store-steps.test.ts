@@ -169,6 +169,30 @@ describe("an approval", () => {
     expect(store.returns()).toMatchObject([{ transaction, paid: { value: PRICE }, transactions: { length: 3 } }]);
   });
 
+  it.each([
+    ["return", "approveAll"],
+    ["claim", "credit"],
+  ])("keeps following a %s that was given up on, and lands while the node is not answering", async (action, name) => {
+    const shop = demoStore();
+    const { demo, source, store, wallet, returned } = shop;
+    const item = { ...shop[name], ...(action === "return" && { approval: "item" }) };
+    demo.set(item);
+    answerAfter(shop, 1, never);
+    await request(store, item);
+    await pass(90_000);
+    store.startAgain(item);
+    const [call] = source.send.mock.calls[1];
+    source.check.mockImplementation((ticket) =>
+      ticket === call.ticket ? Promise.reject(new Error("Down.")) : demo.check(ticket),
+    );
+    await demo.send(call, wallet);
+    await pass(150_000);
+    source.check.mockImplementation(demo.check);
+    await pass(150_000);
+    expect(store.returns()).toMatchObject([{ state: { step: "completed" }, paid: { value: PRICE } }]);
+    expect(returned).toHaveLength(1);
+  });
+
   it("lets a second prompt that was given up on still land, and counts it once", async () => {
     const { demo, source, store, wallet, returned, item } = await stopAfterApproval(never);
     await pass(90_000);
