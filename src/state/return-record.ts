@@ -134,7 +134,7 @@ export function isInFlight(record: ReturnRecord | undefined): boolean {
 
 export function hasApproval(record: ReturnRecord): boolean {
   const pause = pauseOf(record);
-  return !!pause && (!pause.returned || pause.next[0] === "revoke");
+  return !!pause && (!pause.returned || pause.next.includes("revoke"));
 }
 
 /** Its turn had not come when its page went away. */

@@ -161,6 +161,36 @@ describe("approving a second contract first", () => {
     expect(await isOperator(token, desk)).toBe(false);
   });
 
+  describe("an edition's approval, once the buyer has put the withdrawal off", () => {
+    async function stopBeforeClaim() {
+      const { token, item } = await sellWithDesk(evm, "erc1155");
+      const desk = await evm.deploy("CreditEditionDesk", [token.address, zeroAddress, PRICE]);
+      await evm.test.setBalance({ address: desk.address, value: 5n * PRICE });
+      const shop = shopThatDeclines(3, { contracts: [{ contract: token.address, refundContract: desk.address }] });
+      const { endings } = await shop.giveBack([{ item }]);
+      return { token, desk, item, endings, store: shop.store };
+    }
+
+    it("is said to stand, and can be taken back while the seller cannot pay", async () => {
+      const { token, desk, item, endings, store } = await stopBeforeClaim();
+      expect(endings).toMatchObject([{ step: "claimable", approvalStands: true }]);
+      await evm.test.setBalance({ address: desk.address, value: 0n });
+      const ending = await store.revokeApproval(item);
+      expect(ending).toMatchObject({ step: "claimable" });
+      expect(ending).not.toHaveProperty("approvalStands");
+      expect(await isOperator(token, desk)).toBe(false);
+      await evm.test.setBalance({ address: desk.address, value: 5n * PRICE });
+      expect(await store.claim(item)).toMatchObject({ ...COMPLETED, paid: { value: 5n * PRICE } });
+    });
+
+    it("is still taken back after someone else has made the withdrawal", async () => {
+      const { token, desk, item, store } = await stopBeforeClaim();
+      await desk.write("withdrawPayments", [evm.buyer], { from: evm.other });
+      expect(await store.claim(item)).toMatchObject(COMPLETED);
+      expect(await isOperator(token, desk)).toBe(false);
+    });
+  });
+
   it("approves nothing if the return would then fail", async () => {
     const { desk, item, contracts } = await sellWithDesk(evm, "erc721");
     await evm.test.setBalance({ address: desk.address, value: 1n });

@@ -3,7 +3,9 @@ pragma solidity ^0.8.24;
 
 import {ERC721} from "@openzeppelin/contracts/token/ERC721/ERC721.sol";
 import {ERC721Enumerable} from "@openzeppelin/contracts/token/ERC721/extensions/ERC721Enumerable.sol";
+import {IERC1155} from "@openzeppelin/contracts/token/ERC1155/IERC1155.sol";
 import {NftSale} from "./NftSale.sol";
+import {Desk} from "./Shapes.sol";
 import {TimedNft} from "./TimedNft.sol";
 
 /// Any id can be minted, so no range of ids need hold them.
@@ -63,6 +65,24 @@ contract UnloggedNft is TimedNft {
 
     function _ownerOf(uint256 id) internal view override returns (address) {
         return isGone[id] ? address(0) : super._ownerOf(id);
+    }
+}
+
+/// Takes an edition by an approval of them all, and credits the buyer, for whom anyone may withdraw.
+contract CreditEditionDesk is Desk {
+    mapping(address => uint256) private credit;
+
+    constructor(address token_, address currency_, uint256 price_) Desk(token_, currency_, price_) {}
+
+    function refund(uint256 id, uint256 amount) external {
+        IERC1155(token).safeTransferFrom(msg.sender, seller, id, amount, "");
+        credit[msg.sender] += price * amount;
+    }
+
+    function withdrawPayments(address payee) external {
+        uint256 amount = credit[payee];
+        credit[payee] = 0;
+        pay(payee, amount);
     }
 }
 

@@ -28,7 +28,6 @@ export function lastCheck(record: ReturnRecord, fresh: RefundPlan, revoke?: bool
   // The approval has gone. A reorg may only have put it off, so it is not asked for twice.
   const next = pauseOf(record)?.next[0];
   if (next && next !== "approve" && actions[0] === "approve") return { reason: "no-connection" };
-  if (revoke) return actions.every((action) => action === "revoke") ? call : { reason: "unknown" };
   if (isPastReturn(record)) {
     if (actions.includes("return")) return { reason: "unknown" };
     // The buyer can only gain by a claim, so a lower sum is refused once, to be shown, and then sent.
@@ -36,6 +35,7 @@ export function lastCheck(record: ReturnRecord, fresh: RefundPlan, revoke?: bool
     const hasFallen = actions[0] === "claim" && due && call.payout && isBelow(call.payout, due);
     return hasFallen ? { reason: "amount-changed", due: call.payout! } : call;
   }
+  if (revoke) return actions.every((action) => action === "revoke") ? call : { reason: "unknown" };
 
   const reason = changeSince(record, { ...call, payout: call.current ?? call.payout });
   if (reason) return { reason };

@@ -177,8 +177,8 @@ export function createReturnService({ storage, refresh, notify, ...host }: Retur
     revokeApproval: (item) =>
       act(item, (key) => {
         const record = records.approved(key);
-        // Once the item has gone back, the revoke is simply the next step.
-        return record ? [{ ...restOf(record), revoke: !pauseOf(record)!.returned }] : [];
+        // It may simply be the next step. Otherwise it goes before the return or the claim.
+        return record ? [{ ...restOf(record), revoke: pauseOf(record)!.next[0] !== "revoke" }] : [];
       }),
     startAgain(item) {
       const record = records.latest(cache.keyOf(item));

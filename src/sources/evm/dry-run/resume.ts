@@ -25,7 +25,7 @@ export async function dryRunRest(
   const claim = paused.done?.includes("return") && left.find(({ action }) => action === "claim");
   const wantsRevoke = onlyRevoke || left.some(({ action }) => action === "revoke");
   const revoke = wantsRevoke ? await dryRunRevoke(run, candidates, paused) : undefined;
-  if (!claim || (onlyRevoke && !revoke)) return revoke;
+  if (!claim) return revoke;
   if (revoke && (onlyRevoke || claim.later)) {
     return "call" in revoke ? append(revoke, { ...claim, later: true }, paused) : revoke;
   }
@@ -33,7 +33,8 @@ export async function dryRunRest(
   const claims = candidates[0]!.itemResults.contract.dialect?.claim ?? [];
   const planned = claims.filter((signature) => stepOf("claim", signature, candidates)?.data === claim.data);
   const outcome = await dryRunClaim(run, candidates, planned.length ? planned : claims);
-  if ("reason" in outcome) return outcome;
+  // A claim that was collected elsewhere leaves the approval to take back.
+  if ("reason" in outcome) return (outcome.reason === "already-used" && revoke) || outcome;
 
   // A withdrawal may bring an older credit too, which is no part of this return.
   const { call } = outcome;
