@@ -8,7 +8,7 @@ import source from "./return-slip.tsx?raw";
 function Shop({ paysPercent }: { paysPercent: number }) {
   const item = stocked("Dune", 42, { paysPercent });
   return (
-    <Visitor source={useDemoSource({ items: [item], blockTime: 300 })}>
+    <Visitor source={useDemoSource({ items: [item] })}>
       <ReturnSlip item={item} />
     </Visitor>
   );

@@ -86,7 +86,12 @@ const Receipt = forwardRef<HTMLElement, ReturnReceiptProps>(function Receipt(pro
       </div>
       {prints > 0 &&
         createPortal(
-          <article {...attributes} data-refund-theme="light" data-refund-printing="">
+          <article
+            {...attributes}
+            data-refund-theme="light"
+            data-refund-printing=""
+            className={`${attributes.className ?? ""} refund-printing`}
+          >
             <Content text={text} />
             {children}
             {text.link && <p data-refund-part="detail">{text.link.href}</p>}

@@ -1,4 +1,5 @@
 import { forwardRef, type ReactElement, type ReactNode } from "react";
+import type { RefundWords } from "../../copy/types.js";
 import { useRefundCopy } from "../../hooks/use-refund-copy.js";
 import { Item, type RefundPrice, RefundRoot } from "../../parts.js";
 import type { RefundResale, RefundSale } from "../../state/types.js";
@@ -51,7 +52,7 @@ export const ListingCard = forwardRef<HTMLElement, ListingCardProps>(function Li
           </DeadlineTooltip>
         </div>
         {sale === "resale" && (
-          <Reserved part="resale" roomFor={words.resaleLineUnknown}>
+          <Reserved part="resale" roomFor={longestResaleLine(words)}>
             <ResaleNote short />
           </Reserved>
         )}
@@ -79,3 +80,15 @@ export const ListingCard = forwardRef<HTMLElement, ListingCardProps>(function Li
     </RefundRoot>
   );
 });
+
+/** "{amount}" is about as long as the sum that replaces it. */
+function longestResaleLine({
+  resaleLinePays,
+  resaleLineTransfers,
+  resaleLineEnds,
+  resaleLineUnknown,
+}: RefundWords): string {
+  return [resaleLinePays, resaleLineTransfers, resaleLineEnds, resaleLineUnknown].sort(
+    (a, b) => b.length - a.length,
+  )[0]!;
+}
