@@ -5,7 +5,8 @@ import { describeItem } from "./plan.js";
 import { formatQuantity } from "./quantity.js";
 import { describeStrip, type StripText } from "./strip.js";
 import type { RefundWording } from "./types.js";
-import { untrusted, webUrl } from "./untrusted.js";
+import { untrusted } from "./untrusted.js";
+import { webUrl } from "./web-url.js";
 import { wordsOf } from "./words.js";
 
 /** What a receipt shows. A `RefundReturn` is one. */

@@ -5,7 +5,7 @@ import { fill } from "./format.js";
 import { describeItem } from "./plan.js";
 import { describeTerms } from "./terms.js";
 import type { RefundWording } from "./types.js";
-import { webUrl } from "./untrusted.js";
+import { webUrl } from "./web-url.js";
 import { wordsOf } from "./words.js";
 
 export interface ReminderOptions extends RefundWording {

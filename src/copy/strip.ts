@@ -3,7 +3,7 @@ import { formatAmount } from "./amount.js";
 import { fill, formatDate } from "./format.js";
 import { describeReason } from "./reason.js";
 import type { RefundWording } from "./types.js";
-import { webUrl } from "./untrusted.js";
+import { webUrl } from "./web-url.js";
 import { wordsOf } from "./words.js";
 
 /** Something that the buyer can do about a return. */

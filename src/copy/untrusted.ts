@@ -8,9 +8,3 @@ export function untrusted(text: string, limit: number): string {
   ];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : characters.join("");
 }
-
-/** An http(s) address, from a string or a `URL`. Anything else gives nothing. */
-export function webUrl(url: unknown): string | undefined {
-  const text = typeof url === "string" || url instanceof URL ? `${url}`.trim() : "";
-  return /^https?:\/\//i.test(text) ? text : undefined;
-}

@@ -1,5 +1,4 @@
-import type { RefundOutlook } from "./source.js";
-import type { RefundSale, RefundState } from "./types.js";
+import type { RefundState } from "./types.js";
 import { windowFromTerms } from "./window.js";
 
 /** A buyer's state where the right to return does not survive the resale. */
@@ -13,12 +12,4 @@ export function endedByResale(): RefundState {
     resale: "ends",
     check: "checked",
   };
-}
-
-/** A ready-made state as a dry run with this outcome would have left it. */
-export function withOutlook(state: RefundState, outlook: RefundOutlook, sale?: RefundSale | null): RefundState {
-  if (state.status !== "open") return state;
-  const { resale, pays } = outlook;
-  if (sale === "resale" && resale === "ends") return endedByResale();
-  return { ...state, resale, check: "checked", ...(pays === false && { holderReason: "seller-cannot-pay" }) };
 }

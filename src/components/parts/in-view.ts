@@ -1,5 +1,5 @@
 import { type ForwardedRef, type RefCallback, useMemo } from "react";
-import { keepChecked } from "../../hooks/use-check.js";
+import { keepChecked } from "../../hooks/keep-checked.js";
 import type { RefundView } from "../../hooks/use-view.js";
 
 type Watcher = RefundView["watcher"];

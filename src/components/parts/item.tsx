@@ -1,7 +1,7 @@
 import { forwardRef, useContext, useState } from "react";
 import { type BadgeText, describeBadge } from "../../copy/badge.js";
 import { describeItem } from "../../copy/plan.js";
-import { webUrl } from "../../copy/untrusted.js";
+import { webUrl } from "../../copy/web-url.js";
 import type { OutlookProps, PartSubject } from "../../hooks/context.js";
 import { useRefundCopy } from "../../hooks/use-refund-copy.js";
 import { ViewContext } from "../../hooks/use-view.js";
@@ -9,7 +9,7 @@ import type { RefundDisplayState, RefundItem } from "../../state/types.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
 import { useCheckInView } from "./in-view.js";
 import { PriceText, type RefundPrice } from "./price.js";
-import { withView } from "./root.js";
+import { withView } from "./with-view.js";
 
 interface ItemProps {
   /** Default: the item of the root around. */

@@ -20,7 +20,8 @@ import {
 import { element, type PartProps, rootAttributes } from "./element.js";
 import { Figure } from "./figures.js";
 import { PriceText, type RefundPrice } from "./price.js";
-import { useEnclosing, withView } from "./root.js";
+import { useEnclosing } from "./root.js";
+import { withView } from "./with-view.js";
 
 export { Overlay, type OverlayProps, Portal, type PortalProps } from "./dialog.js";
 export { Terms, type TermsProps } from "./terms.js";

@@ -7,7 +7,7 @@ import { type RefundView, useSubscribedView } from "../../hooks/use-view.js";
 import type { RefundDisplayState, RefundResale } from "../../state/types.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
 import { useCheckInView } from "./in-view.js";
-import { withView } from "./root.js";
+import { withView } from "./with-view.js";
 
 export interface ResaleNoteState {
   label: string;

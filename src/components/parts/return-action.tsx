@@ -13,7 +13,8 @@ import { Figure, StepList } from "./figures.js";
 import { useFocusRescue } from "./focus.js";
 import { useInView } from "./in-view.js";
 import { pressable } from "./press.js";
-import { useEnclosing, withView } from "./root.js";
+import { useEnclosing } from "./root.js";
+import { withView } from "./with-view.js";
 
 export type State = ReturnActionState;
 

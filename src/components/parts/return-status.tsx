@@ -7,7 +7,8 @@ import type { LabelState } from "./dialog.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
 import { useFocusRescue } from "./focus.js";
 import { pressable } from "./press.js";
-import { useEnclosing, withView } from "./root.js";
+import { useEnclosing } from "./root.js";
+import { withView } from "./with-view.js";
 
 /** `actions` are only those that would do something. */
 export interface State extends Omit<StripText, "actions"> {

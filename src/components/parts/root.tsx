@@ -1,9 +1,8 @@
-import { type ComponentType, type Context, type ForwardedRef, forwardRef, type ForwardRefExoticComponent } from "react";
-import { type PropsWithoutRef, type ReactElement, type ReactNode, type RefAttributes, useContext } from "react";
-import { type OutlookProps, type PartSubject, type RefundSubject, UnstyledContext } from "../../hooks/context.js";
-import { type RefundView, requireSubject, useSubject, useSubscribedView, ViewContext } from "../../hooks/use-view.js";
+import type { ComponentType, Context, ForwardedRef } from "react";
+import { type ReactElement, type ReactNode, useContext } from "react";
+import { type RefundSubject, UnstyledContext } from "../../hooks/context.js";
+import { type RefundView, requireSubject, useSubscribedView, ViewContext } from "../../hooks/use-view.js";
 import type { ViewSubject } from "../../hooks/use-view.js";
-import { withOutlook } from "../../state/outlook.js";
 
 export interface RefundRootProps extends RefundSubject {
   children?: ReactNode;
@@ -51,30 +50,6 @@ export function inOwnRoot<Props extends ViewSubject>(
       <Inner {...props} {...(ref && { ref })} />
     </RefundRoot>
   );
-}
-
-/**
- * Makes a part that takes its subject from its props or from the RefundRoot around it.
- * `saleOf` is for a part that is always about one side: null is the account's own holding, even on a listing's card.
- */
-export function withView<Element extends HTMLElement, Props extends object>(
-  render: (props: Props, view: RefundView, ref: ForwardedRef<Element>) => ReactNode,
-  saleOf?: (given: PartSubject["sale"]) => PartSubject["sale"],
-): ForwardRefExoticComponent<PropsWithoutRef<Props> & RefAttributes<Element>> {
-  const Inner = forwardRef<Element, object>((props, ref) =>
-    render(props as Props, requireSubject(useContext(ViewContext)!), ref),
-  );
-  const Part = forwardRef<Element, Props>((props, ref) => {
-    const { outlook, ...subject } = props as ViewSubject & OutlookProps;
-    const { sale } = useSubject(subject);
-    if (saleOf) subject.sale = saleOf(sale);
-    if (outlook) subject.amend = (state, soldAs) => withOutlook(state, outlook, soldAs);
-    if (!useRootView(subject)) return inOwnRoot(Inner, subject, ref as ForwardedRef<HTMLElement>);
-    const { sale: _sale, ...rest } = subject;
-    return <Inner {...rest} ref={ref} />;
-  });
-  Part.displayName = render.name;
-  return Part;
 }
 
 /** The state that a compound part's Root gives to the parts inside it. */

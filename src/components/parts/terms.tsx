@@ -9,7 +9,7 @@ import { warningList } from "./figures.js";
 import { useInView } from "./in-view.js";
 import { PolicyLink } from "./item.js";
 import { ResaleNote } from "./resale-note.js";
-import { withView } from "./root.js";
+import { withView } from "./with-view.js";
 
 export interface TermsState {
   /** What a dry run found amiss, or that none could be made. */

@@ -1,5 +1,5 @@
 import { compileDialect } from "./compile.js";
-import { WITHDRAW_CALLS } from "./calls.js";
+import { WITHDRAW_CALLS } from "./withdraw-calls.js";
 import { NFT_FLAGS } from "./token-views.js";
 import type { Dialect, DialectViews } from "./types.js";
 

@@ -31,9 +31,6 @@ export const REFUND_CALLS: Record<TokenKind, readonly string[]> = {
   sale: [...forAccount, "requestRefund()"],
 };
 
-/** The calls that collect what a return has credited to the account. */
-export const WITHDRAW_CALLS = ["withdrawPayments(address)", "withdrawRefund()", "claimRefund()", "withdraw()"];
-
 /** It only asks for the refund, which one of the contract's other refund calls then collects. */
 export function isRequest(signature: string): boolean {
   return signature.startsWith("requestRefund(");

@@ -1,6 +1,7 @@
 import type { Address, Hex } from "viem";
 import type { Chain } from "../chain.js";
-import { type Currency, readCurrency } from "../read/currency.js";
+import { type Currency } from "../read/currency.js";
+import { readCurrency } from "../read/read-currency.js";
 import type { Contract } from "../read/item-results.js";
 import { NOBODY } from "../rpc/address.js";
 import { call, type CallResult, ifOffered } from "../rpc/call.js";

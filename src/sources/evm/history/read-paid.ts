@@ -1,7 +1,8 @@
 import { type Address, maxUint256, type RpcLog } from "viem";
 import type { RefundAmount } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { nativeCurrency, readCurrency } from "../read/currency.js";
+import { nativeCurrency } from "../read/currency.js";
+import { readCurrency } from "../read/read-currency.js";
 import { NATIVE } from "../rpc/address.js";
 import { request } from "../rpc/request.js";
 import { ifKept } from "../transactions/past-blocks.js";

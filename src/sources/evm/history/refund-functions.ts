@@ -1,6 +1,7 @@
 import { type Address, decodeAbiParameters, type Hex } from "viem";
 import { RefundError } from "../../../state/error.js";
-import { REFUND_CALLS, WITHDRAW_CALLS } from "../dialects/calls.js";
+import { REFUND_CALLS } from "../dialects/calls.js";
+import { WITHDRAW_CALLS } from "../dialects/withdraw-calls.js";
 import type { Dialect, TokenKind } from "../dialects/types.js";
 import { readContracts } from "../read/read-contracts.js";
 import { selectorOf } from "../rpc/calldata.js";

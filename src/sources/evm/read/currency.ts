@@ -1,12 +1,10 @@
 import type { Address } from "viem";
-import { RefundError } from "../../../state/error.js";
 import type { RefundAmount } from "../../../state/types.js";
-import { NATIVE, NOBODY } from "../rpc/address.js";
+import { NATIVE } from "../rpc/address.js";
 import type { Chain } from "../chain.js";
 import { DECIMALS, SYMBOL } from "../dialects/token-views.js";
 import type { ContractResults, TokenDetails } from "../lens/codec.js";
-import { callViews, type Subject } from "../lens/call-views.js";
-import type { Block } from "../rpc/request.js";
+import type { Subject } from "../lens/call-views.js";
 
 export type Currency = Omit<RefundAmount, "value">;
 
@@ -27,18 +25,6 @@ export function currencyOf(chain: Chain, address: Address, details: TokenDetails
 
 export function currencySubject({ table }: Chain, address: Address): Subject {
   return { address, mask: table.maskOf([DECIMALS, SYMBOL]), id: 0n };
-}
-
-/** Asks the chain, unless the token is the chain's own currency. An outage throws. */
-export async function readCurrency(
-  chain: Chain,
-  token: Address,
-  block: Block = "latest",
-): Promise<Currency | undefined> {
-  if (token === NATIVE) return nativeCurrency(chain);
-  const [reply] = (await callViews(chain, [currencySubject(chain, token)], NOBODY, block)).replies;
-  if (reply instanceof RefundError && reply.code === "unreachable") throw reply;
-  return reply instanceof RefundError ? undefined : currencyOn(chain, token, reply!.results);
 }
 
 export function currencyOn(chain: Chain, token: Address, { rows: [shared] }: ContractResults): Currency | undefined {

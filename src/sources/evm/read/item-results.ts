@@ -117,16 +117,6 @@ export class ItemResults {
   }
 }
 
-export function groupByContract(items: readonly ItemResults[]): ItemResults[][] {
-  const groups = new Map<Address, ItemResults[]>();
-  for (const item of items) {
-    const { contract } = item.contract.settings;
-    if (!groups.has(contract)) groups.set(contract, []);
-    groups.get(contract)!.push(item);
-  }
-  return [...groups.values()];
-}
-
 /** The return may well be a request that is paid later. A built-in dialect's other claim calls are only guesses. */
 export function isPaidLater({ dialect }: Contract): boolean {
   return !!dialect?.claim.length && (!dialect.isBuiltIn || isRequest(dialect.refund[0]!));

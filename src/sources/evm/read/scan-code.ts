@@ -1,6 +1,6 @@
 import type { Address, Hex } from "viem";
 import { mapAtMost } from "../../pool.js";
-import { WITHDRAW_CALLS } from "../dialects/calls.js";
+import { WITHDRAW_CALLS } from "../dialects/withdraw-calls.js";
 import { BALANCE_OF_ID, TOKEN_VIEWS } from "../dialects/token-views.js";
 import { NOBODY } from "../rpc/address.js";
 import { balanceOfCall, encodeCall, selectorOf } from "../rpc/calldata.js";

@@ -29,20 +29,8 @@ const RATE_LIMITED = /\brate|too many requests|per second|quota|capacity/i;
 // The last two are what viem makes of one error in place of a list of answers.
 const BATCH_REFUSED = /\bbatch|missing response|not iterable/i;
 const unbatched = new WeakSet<EvmClient>();
-const wrappers = new WeakSet<EvmClient>();
-
-/** A client that changes requests and hands them on to `request`, which slows and repeats them only there. */
-export function wrapClient(
-  { chain }: EvmClient,
-  ask: (method: string, params: unknown[]) => Promise<unknown>,
-): EvmClient {
-  const wrapper = {
-    chain,
-    request: ({ method, params }: { method: string; params: unknown[] }) => ask(method, params),
-  };
-  wrappers.add(wrapper);
-  return wrapper;
-}
+/** The clients that `wrapClient` made. */
+export const wrappers = new WeakSet<EvmClient>();
 
 /** Every request to a node goes through here. One that the node says is too many is made again, more slowly. */
 export async function request<Result>(client: EvmClient, method: string, ...params: unknown[]): Promise<Result> {

@@ -11,7 +11,8 @@ import {
 } from "viem";
 import { type Payload, type Step, wentBack } from "../dry-run/payload.js";
 import { readNumber } from "../rpc/calldata.js";
-import { type Block, parseRpcError, type EvmClient, isDeclined, request, wrapClient } from "../rpc/request.js";
+import { type Block, parseRpcError, type EvmClient, isDeclined, request } from "../rpc/request.js";
+import { wrapClient } from "../rpc/wrap-client.js";
 
 const PRUNED = /missing trie|prun|archiv|historic|too old|discarded|state.*(not |un)available|no state/i;
 const AT_ONCE_AGAIN = { delay: 0, retryCount: 3 };
