@@ -9,7 +9,7 @@ import type { LensChain } from "./lens/call-views.js";
 import { checkOptions, type EvmSourceOptions, parseSettings, type Settings } from "./options.js";
 import { ReadMemory } from "./read/memory.js";
 import { NodeClock } from "./time/clock.js";
-import { BlockDates } from "./time/block-time.js";
+import type { BlockDates } from "./time/block-time.js";
 
 /** One chain: how to reach it, and what has been learnt about it. */
 export interface Chain extends LensChain {
@@ -48,7 +48,7 @@ export function createChains(options: EvmSourceOptions): ChainFinder {
       memory: new ReadMemory(),
       capacity: {},
       clock: new NodeClock(client),
-      blockDates: new BlockDates(client),
+      blockDates: {},
       lacks: new Set(),
     });
   }

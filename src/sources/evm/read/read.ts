@@ -3,6 +3,7 @@ import { RefundError, toRefundError } from "../../../state/error.js";
 import type { RefundReading } from "../../../state/source.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
+import { prime } from "../time/block-time.js";
 import { Timeline } from "../time/timeline.js";
 import { type Doubt, doubtOf } from "./doubts.js";
 import { factsOf } from "./facts.js";
@@ -20,10 +21,12 @@ export async function read(
   account: Address | null,
   onRead?: (reading: TimedReading) => void,
 ): Promise<RefundReading> {
-  const primed = chain.blockDates.prime();
+  const primed = prime(chain.client, chain.blockDates);
   const { timeline, findings } = await readWithClock(chain, items, { account });
   const facts = findings.map((finding) => orRefundError(finding, (itemResults) => factsOf(itemResults, timeline)));
-  const pace = await timeline.dateBlocks((blocks) => chain.blockDates.paceFor(timeline.present, blocks, primed));
+  const pace = await timeline.dateBlocks(async (blocks) =>
+    (await import("../time/date-blocks.js")).paceFor(chain, timeline.present, blocks, primed),
+  );
   onRead?.({ timeline, findings });
   const { head, now, live } = timeline.present;
   return {
