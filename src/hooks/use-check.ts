@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { isSettled } from "../state/select.js";
+import { isSettled } from "../state/is-settled.js";
 import type { RefundView } from "./use-view.js";
 import { keepChecked } from "./keep-checked.js";
 
