@@ -1,4 +1,4 @@
-import { ageRefundState } from "../state/derive.js";
+import { ageRefundState } from "../state/age.js";
 import type { RefundDisplayState } from "../state/types.js";
 import { nextTurn } from "../state/window.js";
 import { schedule } from "../store/scheduler.js";

@@ -1,8 +1,9 @@
 import { defined } from "./defined.js";
 import { deriveOutcome, receiptOf } from "./outcome.js";
-import { deriveStanding, eligibilityOf, type RefundInputs } from "./standing.js";
-import type { RefundDisplayState, RefundReason, RefundState } from "./types.js";
+import { deriveStanding, type RefundInputs } from "./standing.js";
+import type { RefundDisplayState, RefundReason } from "./types.js";
 import { windowAt } from "./window.js";
+import { commonOf } from "./age.js";
 
 export type { RefundInputs, RefundVerdict } from "./standing.js";
 
@@ -50,21 +51,4 @@ export function deriveRefundState(inputs: RefundInputs): RefundDisplayState {
   const keepsSome = standing.isHolder && standing.status !== "non-refundable" && standing.returnable?.value !== 0n;
   const isLeftOver = keepsSome && (attempt.divisible || (standing.status === "open" && !attempt.item));
   return step === "completed" && isLeftOver ? { ...standing, lastReturn: receiptOf(attempt) } : state;
-}
-
-/** A ready-made state as it stands at `now`, so that not even a fixture offers a return outside its window. */
-export function ageRefundState(state: RefundState, now: number): RefundState {
-  const window = windowAt(state.window, now);
-  const isOutside = window.status !== "open" || window.opens !== undefined || now > (window.deadline?.at ?? Infinity);
-  if (state.status === "rejected" && isOutside) return { ...state, window, canRetry: false };
-  if (state.status === "open" && window.status === "closed") return { ...commonOf(state), window, status: "expired" };
-  if (state.status === "open" && state.eligibility === "eligible" && isOutside) {
-    return { ...state, window, ...eligibilityOf({ now, connected: true, facts: { window, isHolder: true } }, window) };
-  }
-  return window === state.window ? state : { ...state, window };
-}
-
-function commonOf(state: RefundState): Omit<RefundState, "status"> {
-  const { window, isHolder, returnable, quote, payout, check, rules, lastReturn } = state;
-  return defined({ window, isHolder, returnable, quote, payout, check, rules, lastReturn });
 }

@@ -1,7 +1,6 @@
-import { deriveRefundState, type RefundInputs } from "../state/derive.js";
 import { RefundError, toRefundError } from "../state/error.js";
 import type { RefundFacts } from "../state/source.js";
-import { mayRefundElsewhere } from "../state/standing.js";
+import { deriveStanding, mayRefundElsewhere, type RefundInputs } from "../state/standing.js";
 import type { RefundSale, RefundTermsOffer } from "../state/types.js";
 import { isLastDay, nextTurn } from "../state/window.js";
 import type { ChainReader } from "./chain-reader.js";
@@ -25,6 +24,8 @@ export interface Seed {
 interface WatcherHost {
   seeds: Map<string, Seed>;
   lacksDryRuns: boolean;
+  /** Absent until the code that makes returns has loaded, and until then no item has a return to show. */
+  records?: { derive: typeof deriveStanding };
   retain(watcher: Watcher): void;
   release(entry: Entry): void;
   check(entry: Entry): void;
@@ -151,7 +152,7 @@ export class Watcher implements RefundWatcher, EntryWatcher {
     if (check && (check.forResale || sale !== "resale") && !isButtonWaiting) inputs.trials = check.trials;
     else if (askers.length) inputs.trials = this.#cache.lacksDryRuns ? {} : "checking";
     if (check?.renewing && askers.length) inputs.renewing = true;
-    const result = toResult(inputs, shown.error);
+    const result = toResult(inputs, shown.error, this.#cache.records?.derive);
     const latest = result.now ?? 0;
     const window = result.state?.window;
     // Where only the estimate has passed the deadline, the certain clock has yet to.
@@ -183,8 +184,8 @@ function isAboutEarlierLot({ item }: Entry, { facts, foreign, attempt }: RefundI
   return !!attempt && !!facts.window && !facts.used;
 }
 
-function toResult(inputs: RefundInputs, error?: RefundError): RefundResult {
-  const state = deriveRefundState(inputs);
+function toResult(inputs: RefundInputs, error?: RefundError, derive = deriveStanding): RefundResult {
+  const state = derive(inputs);
   if (state === "loading") return LOADING;
   if (state === "unavailable") return { status: state, error: error ?? whyUnavailable(inputs) };
   const now = inputs.latest ?? inputs.now;

@@ -1,5 +1,14 @@
 import { expect } from "@playwright/test";
-import { approveInWallet, button, expectPageTakesClicks, expectRefunded, part, pressAt, requestAndConfirm, test } from "./host-fixture.js";
+import {
+  approveInWallet,
+  button,
+  expectPageTakesClicks,
+  expectRefunded,
+  part,
+  pressAt,
+  requestAndConfirm,
+  test,
+} from "./host-fixture.js";
 
 const WAYS_OUT = {
   Escape: (page) => page.keyboard.press("Escape"),

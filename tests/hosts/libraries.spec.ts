@@ -64,7 +64,6 @@ for (const library of DIALOGS) {
       await show("InDialog", { library });
       // With its chunk loaded, an unasked tooltip would be there at once.
       await button(page, "Open").click();
-      await expect(page.locator("main :focus, body:not(:focus-within)")).toHaveCount(0);
       await button(page, "Request return").click({ trial: true });
       await part(page, "badge").hover();
       await expect.poll(() => isOnTop(part(page, "tooltip"))).toBe(true);

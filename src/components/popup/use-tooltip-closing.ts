@@ -24,7 +24,8 @@ export function useTooltipClosing(trigger: HTMLElement, content: HTMLElement | n
     let timer: ReturnType<typeof setTimeout> | undefined;
     const stop = listenFirst({
       pointerdown: closeIfOutside,
-      focusin: closeIfOutside,
+      // A host's dialog may focus itself again a moment after it opens.
+      focusin: (event) => isWithin(targetOf(event), trigger) || closeIfOutside(event),
       focusout: (event) =>
         !event.relatedTarget && !content.matches(":hover") && isOurs(targetOf(event)) && close.current(),
       pointerover: (event) => isOurs(targetOf(event)) && clearTimeout(timer),
