@@ -3,6 +3,7 @@ import { deriveOutcome, receiptOf } from "./outcome.js";
 import { deriveStanding, type RefundInputs } from "./standing.js";
 import type { RefundDisplayState, RefundReason } from "./types.js";
 import { windowAt } from "./window.js";
+import { withTrials } from "./with-trials.js";
 import { commonOf } from "./age.js";
 
 export type { RefundInputs, RefundVerdict } from "./standing.js";
@@ -18,7 +19,8 @@ const FINAL_REASONS: readonly RefundReason[] = ["expired", "already-used", "not-
  */
 export function deriveRefundState(inputs: RefundInputs): RefundDisplayState {
   const { attempt, now } = inputs;
-  const standing = deriveStanding(inputs);
+  const read = deriveStanding(inputs);
+  const standing = typeof read === "object" && read.status === "open" ? withTrials(read, inputs) : read;
   if (!attempt) return standing;
 
   const { step, reason = "unknown" } = attempt;

@@ -1,8 +1,7 @@
 import { defined } from "./defined.js";
 import type { RefundAttempt } from "./outcome.js";
-import { endedByResale } from "./outlook.js";
 import type { RefundFacts, RefundTrials } from "./source.js";
-import { reasonOf, resaleOf, speaksForSale } from "./trials.js";
+import { reasonOf } from "./reason-of.js";
 import type {
   RefundDisplayState,
   RefundEligibility,
@@ -42,9 +41,7 @@ export interface RefundInputs {
   attempt?: RefundAttempt;
 }
 
-type OpenState = Extract<RefundState, { status: "open" }>;
-
-/** The state that the item has apart from any return made on this device. */
+/** The state that the item has apart from any return made on this device, and from what dry runs paid. */
 export function deriveStanding(inputs: RefundInputs): RefundDisplayState {
   const { facts, foreign, terms, attempt, now } = inputs;
   const returned = attempt?.step === "completed";
@@ -75,7 +72,15 @@ export function deriveStanding(inputs: RefundInputs): RefundDisplayState {
   if (!foreign && facts.quote) state.quote = facts.quote;
   if (facts.rules) state.rules = facts.rules;
 
-  if (window.status === "open") return withTrials(Object.assign(state, eligibilityOf(inputs, window)), inputs);
+  if (window.status === "open") {
+    // Until `withTrials` finds more in them.
+    if (inputs.trials && window.opens === undefined) {
+      const isAwaited = inputs.trials === "checking";
+      state.check = isAwaited || inputs.renewing ? "checking" : "unavailable";
+      if (!isAwaited && inputs.sale === "resale") Object.assign(state, { resale: "unknown" });
+    }
+    return Object.assign(state, eligibilityOf(inputs, window));
+  }
   if (window.status === "closed") return Object.assign(state, { status: "expired" });
   return Object.assign(state, { status: "non-refundable", reason: used || returned ? "already-used" : "not-eligible" });
 }
@@ -108,34 +113,4 @@ function verdictOf(trials: RefundInputs["trials"]): RefundVerdict | undefined {
   if (typeof trials !== "object") return undefined;
   const blocked = reasonOf(trials.holder);
   return blocked ? { blocked } : trials.holder ? "eligible" : "unavailable";
-}
-
-/** Confirms or corrects what the views say. It changes `state`, which is new, to spare each card a copy. */
-function withTrials(state: OpenState, inputs: RefundInputs): RefundDisplayState {
-  const { facts, renewing, sale } = inputs;
-  if (!inputs.trials || state.window.opens !== undefined) return state;
-  if (inputs.trials === "checking") return Object.assign(state, { check: inputs.trials });
-
-  // With no purchase to read, what was tried is an earlier buyer's, whose own window or right may be over.
-  const isStandIn = !state.isHolder && sale !== "resale" && (!facts?.window || facts.absent);
-  const trials = isStandIn && !speaksForSale(inputs.trials.holder) ? {} : inputs.trials;
-  const holderReason = reasonOf(trials.holder);
-  // A stranger's failure may be their own, as an escrow's or a staking contract's is.
-  const isNextOwners = sale === "resale" || (!state.isHolder && !!holderReason);
-  const trial = isNextOwners ? trials.nextOwner : trials.holder;
-  // The call that the views point to has turned out to be no return.
-  if (holderReason === "unreadable" || reasonOf(trial) === "unreadable") return "unavailable";
-  if (sale === "resale") state.resale = resaleOf(trials);
-  if (state.resale === "ends") return endedByResale();
-
-  const isTold = trial && ("reason" in trial || trial.payout);
-  state.check = renewing ? "checking" : isTold ? "checked" : "unavailable";
-  if (!trial) {
-    if (holderReason) state.holderReason = holderReason;
-  } else if ("reason" in trial) state.reason = trial.reason;
-  else if (trial.payout) {
-    state.payout = trial.payout;
-    if (trial.quoted) state.quote ??= trial.quoted;
-  }
-  return state;
 }

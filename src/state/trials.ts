@@ -1,9 +1,6 @@
 import type { RefundOutlook, RefundTrial, RefundTrials } from "./source.js";
-import type { RefundReason, RefundResale } from "./types.js";
-
-export function reasonOf(trial: RefundTrial | undefined): RefundReason | undefined {
-  return trial && "reason" in trial ? trial.reason : undefined;
-}
+import type { RefundResale } from "./types.js";
+import { reasonOf } from "./reason-of.js";
 
 /** Whether what one buyer was told holds for the next buyer from the same seller. */
 export function speaksForSale(trial: RefundTrial | undefined): boolean {

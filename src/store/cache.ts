@@ -1,4 +1,4 @@
-import type { RefundInputs } from "../state/derive.js";
+import { deriveStanding, type RefundInputs } from "../state/standing.js";
 import { quoted, RefundError } from "../state/error.js";
 import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
 import { ChainReader, POLL_EVERY } from "./chain-reader.js";
@@ -24,6 +24,8 @@ export class Cache {
   readonly chains = new Map<number, ChainReader>();
   /** Set by the return service, whose code a visitor never loads. */
   records?: ReturnRecords;
+  /** All that reads alone need. The code for dry runs and for returns puts `deriveRefundState` here as it loads. */
+  derive = deriveStanding;
   seeds = new Map<string, Seed>();
   /** Imported on first need, so that no badge waits for its code. */
   dryRuns?: DryRuns;

@@ -1,5 +1,5 @@
 import type { RefundTrial, RefundTrials } from "../state/source.js";
-import { reasonOf } from "../state/trials.js";
+import { reasonOf } from "../state/reason-of.js";
 import type { Check, Entry } from "./entry.js";
 
 const OLD_AFTER = 120_000;

@@ -1,3 +1,4 @@
+import { deriveRefundState } from "../state/derive.js";
 import type { RefundOutlook } from "../state/source.js";
 import { promisesRefund } from "../state/standing.js";
 import { outlookOf } from "../state/trials.js";
@@ -41,6 +42,7 @@ interface DryRunHost {
   chains: Map<number, ChainReader>;
   dryRuns?: DryRuns;
   lacksDryRuns: boolean;
+  derive: typeof deriveRefundState;
   chain(chainId: number): ChainReader;
   changed(entry: Entry): void;
   reread(entry: Entry): Promise<void>;
@@ -50,6 +52,7 @@ interface DryRunHost {
 export function dryRunsOf(host: DryRunHost): DryRuns {
   if (!host.dryRuns) {
     host.dryRuns = new DryRuns(host);
+    host.derive = deriveRefundState;
     host.lacksDryRuns = false;
     if (host.entries.size) host.dryRuns.preload();
     for (const entry of host.entries.values()) if (entry.watchers.some(({ checks }) => checks)) host.changed(entry);

@@ -24,8 +24,7 @@ export interface Seed {
 interface WatcherHost {
   seeds: Map<string, Seed>;
   lacksDryRuns: boolean;
-  /** Absent until the code that makes returns has loaded, and until then no item has a return to show. */
-  records?: { derive: typeof deriveStanding };
+  derive: typeof deriveStanding;
   retain(watcher: Watcher): void;
   release(entry: Entry): void;
   check(entry: Entry): void;
@@ -152,7 +151,7 @@ export class Watcher implements RefundWatcher, EntryWatcher {
     if (check && (check.forResale || sale !== "resale") && !isButtonWaiting) inputs.trials = check.trials;
     else if (askers.length) inputs.trials = this.#cache.lacksDryRuns ? {} : "checking";
     if (check?.renewing && askers.length) inputs.renewing = true;
-    const result = toResult(inputs, shown.error, this.#cache.records?.derive);
+    const result = toResult(inputs, shown.error, this.#cache.derive);
     const latest = result.now ?? 0;
     const window = result.state?.window;
     // Where only the estimate has passed the deadline, the certain clock has yet to.

@@ -1,5 +1,4 @@
 import { currentAttempt, type ItemReading } from "../../state/attempt.js";
-import { deriveRefundState } from "../../state/derive.js";
 import { type RefundAttempt } from "../../state/outcome.js";
 import {
   actionOf,
@@ -23,8 +22,6 @@ type Listener = (record: ReturnRecord, before: ReturnRecord | undefined) => void
 
 /** This device's returns: in memory, and kept in step with storage, which other tabs write to as well. */
 export class ReturnRecords {
-  /** The decider for items that may have a return. It loads with these records, which a visitor never needs. */
-  readonly derive = deriveRefundState;
   readonly storage: ReturnStorage;
   /** The returns that this very store is taking through the wallet. */
   readonly driven = new Set<string>();

@@ -1,3 +1,4 @@
+import { deriveRefundState } from "../../state/derive.js";
 import { quoted, RefundError } from "../../state/error.js";
 import { linesOfPlan } from "../../state/plan.js";
 import {
@@ -40,6 +41,7 @@ export interface ReturnServiceHost {
 export function createReturnService({ storage, refresh, notify, ...host }: ReturnServiceHost): ReturnService {
   const { session } = host.cache;
   const records = host.cache.records ?? new ReturnRecords(session, storage);
+  host.cache.derive = deriveRefundState;
   const cache = Object.assign(host.cache, { records });
   const tracker = new Tracker(cache);
   // A plan is good for one return: on a fast chain, the second click of two can come after the first has completed.

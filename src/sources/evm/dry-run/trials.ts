@@ -1,6 +1,7 @@
 import type { Address } from "viem";
 import type { RefundSource, RefundTrial, RefundTrials } from "../../../state/source.js";
-import { reasonOf, speaksForSale } from "../../../state/trials.js";
+import { speaksForSale } from "../../../state/trials.js";
+import { reasonOf } from "../../../state/reason-of.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain, ChainFinder } from "../chain.js";
 import { orRefundError } from "../read/read.js";
