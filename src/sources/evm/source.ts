@@ -2,7 +2,6 @@ import { RefundError } from "../../state/error.js";
 import { lazyHistory } from "../../state/lazy-history.js";
 import type { RefundSource } from "../../state/source.js";
 import { parseTokenId } from "../../state/token-id.js";
-import { outlookOf } from "../../state/trials.js";
 import { createChains } from "./chain.js";
 import { noteReading } from "./dry-run/recent-readings.js";
 import type { EvmSourceOptions } from "./options.js";
@@ -25,8 +24,6 @@ export function evmSource(options: EvmSourceOptions): EvmSource {
   // The first badge waits for neither.
   const loadTrials = lazy(() => import("./dry-run/trials.js"));
   const loadReturns = lazy(() => import("./returns.js"));
-  const dryRun: EvmSource["dryRun"] = async (offers, context) =>
-    (await loadTrials()).dryRunOffers(chainOf, offers, context);
 
   return {
     key({ chainId, contract, tokenId }) {
@@ -39,8 +36,8 @@ export function evmSource(options: EvmSourceOptions): EvmSource {
       const chain = chainOf(items[0]!.chainId);
       return read(chain, items, account ? accountKey(account) : null, (reading) => noteReading(chain, reading));
     },
-    dryRun,
-    inspect: async (item, context) => outlookOf((await dryRun([{ item, sale: "resale" }], context))[0]!),
+    dryRun: async (offers, context) => (await loadTrials()).dryRunOffers(chainOf, offers, context),
+    inspect: async (item, context) => (await loadTrials()).inspect(chainOf, item, context),
     async prepare(lines, context) {
       const plan = await (await loadReturns()).prepare(chainOf, lines, context);
       for (const call of plan.calls) if (options.paymasters?.[lines[0]!.item.chainId]) call.sponsored = true;

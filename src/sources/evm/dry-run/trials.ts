@@ -1,6 +1,6 @@
 import type { Address } from "viem";
-import type { RefundSource, RefundTrial, RefundTrials } from "../../../state/source.js";
-import { speaksForSale } from "../../../state/trials.js";
+import type { RefundOutlook, RefundSource, RefundTrial, RefundTrials } from "../../../state/source.js";
+import { outlookOf, speaksForSale } from "../../../state/trials.js";
 import { reasonOf } from "../../../state/reason-of.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain, ChainFinder } from "../chain.js";
@@ -57,6 +57,15 @@ export async function dryRunOffers(
     const passing = trials.find(({ holder, nextOwner }) => isPass(holder) || isPass(nextOwner));
     return passing ?? trials.find(({ holder }) => holder && speaksForSale(holder)) ?? {};
   });
+}
+
+/** What a buyer of the item can expect. */
+export async function inspect(
+  chainOf: ChainFinder,
+  item: RefundItem,
+  context: Parameters<typeof dryRunOffers>[2],
+): Promise<RefundOutlook> {
+  return outlookOf((await dryRunOffers(chainOf, [{ item, sale: "resale" }], context))[0]!);
 }
 
 /** A failure may be down to facts that have changed, so the thorough dry run starts from a fresh reading. */
