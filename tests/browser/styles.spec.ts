@@ -39,10 +39,8 @@ test("the stylesheet leaves the host's own elements, and unstyled parts, as they
   expect(looks[1]).toEqual(looks[0]);
 });
 
-test("every rule is tied to one of our classes, and none is important, but for those that print a receipt", () => {
+test("every rule is tied to one of our classes, and none is important", () => {
   const sheet = postcss.parse(stylesheet);
-  // Printing a receipt hides the page, by rules that match only while the receipt's copy for print is in it.
-  sheet.walkRules(/\[data-refund-printing\]/, (rule) => void rule.remove());
   const strays = [];
   sheet.walkRules(({ selectors, parent }) => {
     if (parent.name !== "keyframes") strays.push(...selectors.filter((selector) => !selector.includes(".refund-")));
