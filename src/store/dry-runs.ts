@@ -69,7 +69,7 @@ export class DryRuns {
   #isSendQueued = false;
   #requestsOut = 0;
   #hasSent = false;
-  #preloading?: Promise<unknown>;
+  #hasPreloaded = false;
   #rounds = MOST_ROUNDS_SAVED;
 
   constructor(host: DryRunHost) {
@@ -86,7 +86,9 @@ export class DryRuns {
   preload(): void {
     const { source, account } = this.#host.session;
     // A failure shows when there is something to try.
-    if (account) this.#preloading ??= source.dryRun?.([], { account }).catch(() => {});
+    if (!account || this.#hasPreloaded) return;
+    this.#hasPreloaded = true;
+    source.dryRun?.([], { account }).catch(() => {});
   }
 
   /** Runs again while the old answer stands; with nothing on show to run for, forgets it. */

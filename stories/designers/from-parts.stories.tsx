@@ -18,6 +18,7 @@ export default {
   title: "Designers/From parts",
   render: (args) => <Shop key={args.paysPercent} {...args} />,
   args: { paysPercent: 100 },
+  argTypes: { paysPercent: { control: { type: "range", min: 0, max: 100 } } },
   parameters: { docs: { source: { code: source } } },
 } satisfies Meta<typeof Shop>;
 

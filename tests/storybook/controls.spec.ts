@@ -68,7 +68,10 @@ test("each docs page opens on an example that shows, and names each prop's type"
   for (const { id } of storybook.docs.filter(({ title }) => title.startsWith("Components/"))) {
     const { main } = await openDocs(page, storybook, id.slice("components-".length, -"--docs".length));
     await expect(main.locator("[data-refund]").first(), id).toBeVisible();
-    await expect(page.locator(".docblock-argstable span").getByText(/^union$|^unknown$|<unknown/), id).toHaveCount(0);
+    await expect(
+      page.locator(".docblock-argstable td:nth-child(2)").getByText(/^union$|^unknown$|<unknown/),
+      id,
+    ).toHaveCount(0);
   }
 });
 

@@ -1,19 +1,19 @@
 import type { Meta, StoryObj } from "@storybook/react-vite";
 import type { ReactElement } from "react";
 import { RefundPanel } from "refundkit";
-import type { DemoShape } from "refundkit/testing";
+import { type DemoShape, demoSource } from "refundkit/testing";
 import { expect } from "storybook/test";
-import { Backstage, useDemoSource, Visitor } from "./support/demo.js";
-import { ON_DEMAND } from "./support/owned-item.js";
-import { CONFIRM, figure, find, press, pressNamed, REQUEST, requestAndConfirm } from "./support/play.js";
-import { DAY } from "./support/samples.js";
+import { Backstage, useDemoSource, Visitor } from "../support/demo.js";
+import { CHAIN_CONTROLS, ON_DEMAND } from "../support/owned-item.js";
+import { CONFIRM, figure, find, press, pressNamed, REQUEST, requestAndConfirm } from "../support/play.js";
+import { DAY } from "../support/samples.js";
 
 interface ShapeProps {
-  shape: DemoShape;
+  shape?: DemoShape;
   blockTime?: number;
 }
 
-function Shape({ shape, blockTime }: ShapeProps): ReactElement {
+function Shape({ shape = "membership", blockTime }: ShapeProps): ReactElement {
   const source = useDemoSource({ blockTime });
   const item = source.shapes[shape];
   const mine = (outcome: "completed" | "declined"): void => {
@@ -38,8 +38,12 @@ function Shape({ shape, blockTime }: ShapeProps): ReactElement {
 }
 
 export default {
-  title: "Prototypes/Other kinds of refund",
-  render: (args) => <Shape {...args} />,
+  title: "Prototypes/5 Other kinds of refund",
+  render: (args) => <Shape key={args.shape} {...args} />,
+  argTypes: {
+    shape: { control: "select", options: Object.keys(demoSource().shapes) },
+    blockTime: CHAIN_CONTROLS.blockTime,
+  },
   // What matters of most kinds is what the dialog says beforehand.
   async play() {
     await press(REQUEST);
