@@ -18,6 +18,7 @@ export function describeBadge(state: RefundDisplayState, wording: RefundWording)
   const words = wording.copy?.words ?? listingEnglish;
   if (typeof state === "string") return { label: words[state], tone: "unknown" };
   if (state.restUnknown) return { label: words.unavailable, tone: "unknown" };
+  if ("agreed" in state && state.agreed) return { label: words.partlyRefunded, tone: "urgent" };
   if (isReturned(state)) return { label: words.returned, tone: "returned" };
   if (state.status === "pending") {
     const key =

@@ -163,3 +163,8 @@ describe("formatAmount", () => {
     expect(format(1n, 0, "en", `\u202e${"X".repeat(9999)}`)).toBe(`1 ${"X".repeat(15)}…`);
   });
 });
+
+it("gives a refund below the sum agreed no badge of plain success", () => {
+  expect(describeRefund(sampleStates.completedShort.state).badge).toEqual({ label: "Partial refund", tone: "urgent" });
+  expect(describeRefund(sampleStates.completed.state).badge).toEqual({ label: "Returned", tone: "returned" });
+});
