@@ -22,7 +22,7 @@ export interface Watched {
 }
 
 /** What one currency did during an attempt. */
-export interface Flow {
+interface Flow {
   token: Address;
   /** What the account gains by this return, and what its claim would have brought without it. */
   received: bigint;

@@ -21,7 +21,7 @@ export interface Route {
 }
 
 /** What a contract's last thorough dry run showed. */
-export interface Learnt extends Route {
+interface Learnt extends Route {
   /** The currency that it paid in. */
   token?: Address;
 }

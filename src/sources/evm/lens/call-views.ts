@@ -22,7 +22,7 @@ export interface Subject {
 }
 
 /** `results` is shared by the subjects of one contract that went in one request. */
-export type Reply = { results: ContractResults; answers: Answers } | RefundError;
+type Reply = { results: ContractResults; answers: Answers } | RefundError;
 
 export interface ViewResults {
   /** The oldest block that answered. */

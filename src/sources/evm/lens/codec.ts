@@ -19,7 +19,7 @@ export interface Visit {
 }
 
 /** How a contract treats a function that it does not have. */
-export type FallbackBehavior = (typeof FALLBACK_BEHAVIORS)[number];
+type FallbackBehavior = (typeof FALLBACK_BEHAVIORS)[number];
 
 export interface ContractResults {
   fallback: FallbackBehavior;

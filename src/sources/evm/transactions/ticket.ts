@@ -39,7 +39,7 @@ export interface Ticket extends Payload {
   failure?: RefundReason;
 }
 
-export interface NonceCursor {
+interface NonceCursor {
   block: number;
   nonce: number;
 }
