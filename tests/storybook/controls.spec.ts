@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { openStage, VARIANTS } from "../../scripts/visual/stage.mjs";
-import { test } from "../support/storybook-fixture";
+import { test } from "./fixture";
 
 const SHARDS = 4;
 

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { openInManager, test } from "../support/storybook-fixture";
+import { openInManager, test } from "./fixture";
 
 async function openPlayground(page, storybook) {
   const canvas = await openInManager(page, storybook, "designers-playground--playground");

@@ -5,7 +5,7 @@ import { build } from "vite";
 import { aliases } from "../../scripts/aliases.mjs";
 import { root } from "../../scripts/commands.mjs";
 import { serve } from "../../scripts/visual/storybook.mjs";
-import { openInManager, test } from "../support/storybook-fixture";
+import { openInManager, test } from "./fixture";
 
 const STUDIO = "designers-your-own-look--design-studio";
 const BADGE = "[data-refund=badge]";

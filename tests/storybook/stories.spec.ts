@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { root } from "../../scripts/commands.mjs";
 import { openStage, VARIANTS } from "../../scripts/visual/stage.mjs";
-import { openInManager, test } from "../support/storybook-fixture";
+import { openInManager, test } from "./fixture";
 
 test.describe.configure({ mode: "parallel", timeout: 400_000 });
 
