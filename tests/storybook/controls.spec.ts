@@ -41,17 +41,18 @@ for (let shard = 0; shard < SHARDS; shard++) {
     storybook,
   }) => {
     test.setTimeout(600_000);
-    const stage = await openStage(browser, storybook.url, VARIANTS.light);
     const faults = [];
     let turns = 0;
-    stage.page.on("pageerror", (error) => faults.push(error.message));
     for (const { id } of storybook.stories.filter((_, index) => index % SHARDS === shard)) {
+      // A page for each story, so that none begins while the last one's turns are still rendering.
+      const stage = await openStage(browser, storybook.url, VARIANTS.light);
+      stage.page.on("pageerror", (error) => faults.push(error.message));
       await stage.show(id);
       const result = await stage.page.evaluate(turnControls, id);
       faults.push(...result.faults);
       turns += result.turns;
+      await stage.close();
     }
-    await stage.close();
     expect(faults).toEqual([]);
     expect(turns).toBeGreaterThan(500);
   });
