@@ -7,6 +7,8 @@ const oneLine = (text) =>
   text
     .replace(/\/\*\*.*?\*\//gs, "")
     .replace(/\s+/g, " ")
+    .replace(/\( /g, "(")
+    .replace(/,? \)/g, ")")
     .replace(/^\| /, "")
     .trim();
 
