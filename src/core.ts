@@ -1,11 +1,11 @@
 export { deriveRefundState } from "./state/derive.js";
-export type { RefundAttempt } from "./state/outcome.js";
+export type { RefundAttempt } from "./state/attempt.js";
 export type { RefundInputs, RefundVerdict } from "./state/derive.js";
 export { RefundError } from "./state/error.js";
 export type { RefundErrorCode } from "./state/error.js";
-export { totalByCurrency } from "./state/payout.js";
+export { totalByCurrency } from "./state/plan.js";
 export { compareByDeadline, isRefundable, isReturned } from "./state/select.js";
-export { isSettled } from "./state/is-settled.js";
+export { isSettled } from "./state/select.js";
 export type { RefundStateLike } from "./state/select.js";
 export type * from "./state/history.js";
 export type * from "./state/source.js";

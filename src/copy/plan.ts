@@ -1,10 +1,10 @@
-import { payoutWarnings, totalByCurrency } from "../state/payout.js";
+import { payoutWarnings, totalByCurrency } from "../state/plan.js";
 import type { RefundAction, RefundAmount, RefundCall, RefundItem, RefundPlan, RefundRules } from "../state/types.js";
 import { formatAmount } from "./amount.js";
 import { fill, formatCount, formatDate } from "./format.js";
-import { untrusted } from "./untrusted.js";
 import { describeReason } from "./reason.js";
 import type { RefundWording } from "./types.js";
+import { untrusted } from "./untrusted.js";
 import { wordsOf } from "./words.js";
 
 export interface PlanText {

@@ -1,8 +1,7 @@
-import { ageRefundState } from "../state/age.js";
+import { ageRefundState } from "../state/ready-made.js";
 import type { RefundDisplayState } from "../state/types.js";
 import { nextTurn } from "../state/window.js";
-import { schedule } from "../store/scheduler.js";
-import { onWake } from "../store/page.js";
+import { onWake, schedule } from "../store/scheduler.js";
 import type { RefundResult, RefundWatcher } from "../store/types.js";
 
 const UNKNOWN = { loading: {}, unavailable: {} };

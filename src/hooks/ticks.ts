@@ -1,6 +1,5 @@
 import { type CountdownText, describeCountdown, nextTick } from "../copy/countdown.js";
-import { isHidden } from "../store/page.js";
-import { schedule } from "../store/scheduler.js";
+import { isHidden, schedule } from "../store/scheduler.js";
 import type { RefundWatcher } from "../store/types.js";
 import type { RefundView } from "./use-view.js";
 

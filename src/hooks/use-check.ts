@@ -1,7 +1,7 @@
 import { useEffect } from "react";
-import { isSettled } from "../state/is-settled.js";
-import type { RefundView } from "./use-view.js";
+import { isSettled } from "../state/select.js";
 import { keepChecked } from "./keep-checked.js";
+import type { RefundView } from "./use-view.js";
 
 /** The check that a button needs: it asks even a source that has no dry runs in bulk. */
 export function keepCheckedInFull(watcher: RefundView["watcher"]): () => void {

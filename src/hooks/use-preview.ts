@@ -1,8 +1,7 @@
 import { useEffect, useRef, useState } from "react";
 import { type RefundError, toRefundError } from "../state/error.js";
 import type { RefundPlan } from "../state/types.js";
-import { isHidden, onWake } from "../store/page.js";
-import { schedule } from "../store/scheduler.js";
+import { isHidden, onWake, schedule } from "../store/scheduler.js";
 
 // A fee or a payout can move with no change in the item's facts.
 const RENEW_EVERY = 30_000;

@@ -1,7 +1,6 @@
-import { defined } from "./defined.js";
-import type { RefundAttempt } from "./outcome.js";
-import type { RefundFacts, RefundTrials } from "./source.js";
-import { reasonOf } from "./reason-of.js";
+import type { RefundAttempt } from "./attempt.js";
+import { defined } from "./plain-data.js";
+import type { RefundFacts, RefundTrial, RefundTrials } from "./source.js";
 import type {
   RefundDisplayState,
   RefundEligibility,
@@ -11,7 +10,7 @@ import type {
   RefundTermsOffer,
   RefundWindow,
 } from "./types.js";
-import { windowAt, windowFromTerms } from "./window.js";
+import { NO_WINDOW, windowAt, windowFromTerms } from "./window.js";
 
 /** What the last dry run as the connected holder found. */
 export type RefundVerdict = "eligible" | "unavailable" | { blocked: RefundReason };
@@ -54,12 +53,12 @@ export function deriveStanding(inputs: RefundInputs): RefundDisplayState {
   const hasEnded = returned || (attempt?.step === "rejected" && !facts.personal);
   const isGone = !facts.isHolder && (facts.absent || !facts.window);
   const used = facts.used || (hasEnded && isGone && !(facts.personal && terms));
-  const read = used ? windowFromTerms("final-sale") : (facts.window ?? (terms && windowFromTerms(terms)));
+  const read = used ? NO_WINDOW : (facts.window ?? (terms && windowFromTerms(terms)));
 
   const claim = !foreign && facts.claim;
   if (claim) {
     const { ready, at, amount: due } = claim;
-    const window = read ?? windowFromTerms("final-sale");
+    const window = read ?? NO_WINDOW;
     const step = ready ? "claimable" : "waiting";
     return defined({ window, isHolder: facts.isHolder, status: "pending", step, claimableAt: at, due });
   }
@@ -113,4 +112,26 @@ function verdictOf(trials: RefundInputs["trials"]): RefundVerdict | undefined {
   if (typeof trials !== "object") return undefined;
   const blocked = reasonOf(trials.holder);
   return blocked ? { blocked } : trials.holder ? "eligible" : "unavailable";
+}
+
+export function reasonOf(trial: RefundTrial | undefined): RefundReason | undefined {
+  return trial && "reason" in trial ? trial.reason : undefined;
+}
+
+/** A buyer's state where the right to return does not survive the resale. */
+export function endedByResale(): RefundState {
+  return {
+    window: NO_WINDOW,
+    isHolder: false,
+    status: "non-refundable",
+    reason: "not-eligible",
+    resale: "ends",
+    check: "checked",
+  };
+}
+
+/** What a state keeps when its status changes. */
+export function commonOf(state: RefundState): Omit<RefundState, "status"> {
+  const { window, isHolder, returnable, quote, payout, check, rules, lastReturn } = state;
+  return defined({ window, isHolder, returnable, quote, payout, check, rules, lastReturn });
 }

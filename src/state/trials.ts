@@ -1,6 +1,6 @@
 import type { RefundOutlook, RefundTrial, RefundTrials } from "./source.js";
+import { reasonOf } from "./standing.js";
 import type { RefundResale } from "./types.js";
-import { reasonOf } from "./reason-of.js";
 
 /** Whether what one buyer was told holds for the next buyer from the same seller. */
 export function speaksForSale(trial: RefundTrial | undefined): boolean {

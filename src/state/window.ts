@@ -2,6 +2,9 @@ import type { RefundTermsOffer, RefundWindow } from "./types.js";
 
 export const DAY = 86_400_000;
 
+/** No right of return. It also stands in where a window is not known, since it promises nothing. */
+export const NO_WINDOW: RefundWindow = { status: "none", deadline: null };
+
 /** The window as it stands at `now`. An estimated date opens and closes nothing: only the chain does. */
 export function windowAt(window: RefundWindow, now: number): RefundWindow {
   const { status, deadline, opens } = window;
@@ -13,7 +16,7 @@ export function windowAt(window: RefundWindow, now: number): RefundWindow {
 }
 
 export function windowFromTerms(terms: RefundTermsOffer): RefundWindow {
-  if (terms === "final-sale") return { status: "none", deadline: null };
+  if (terms === "final-sale") return NO_WINDOW;
   if ("days" in terms) return { status: "open", deadline: null, days: terms.days };
   return { status: "open", deadline: { at: terms.until, estimated: false } };
 }

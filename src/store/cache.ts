@@ -1,16 +1,14 @@
-import { deriveStanding, type RefundInputs } from "../state/standing.js";
 import { quoted, RefundError } from "../state/error.js";
+import { isSame } from "../state/plain-data.js";
+import { deriveStanding, type RefundInputs } from "../state/standing.js";
 import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
 import { ChainReader, POLL_EVERY } from "./chain-reader.js";
 import type { DryRuns } from "./dry-runs.js";
-import { Entry, type EntryWatcher } from "./entry.js";
-import { failedWatchers } from "./failed-watchers.js";
-import { isSame } from "./plain-data.js";
-import { checkedTerms } from "./reading.js";
+import { checkedTerms, Entry, type EntryWatcher } from "./entry.js";
 import type { ReturnRecords } from "./returns/records.js";
 import type { Session } from "./session.js";
 import type { RefundWatcher } from "./types.js";
-import { type Seed, Watcher } from "./watcher.js";
+import { failedWatchers, type Seed, Watcher } from "./watcher.js";
 
 // Enough for a long scroll back, and a ceiling on memory however far the list goes.
 const KEPT_UNWATCHED = 5_000;

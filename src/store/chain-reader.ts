@@ -1,12 +1,10 @@
 import { RefundError, toRefundError } from "../state/error.js";
+import { isSame } from "../state/plain-data.js";
 import { SeenBlocks } from "../state/seen-blocks.js";
 import type { RefundFacts, RefundPace, RefundReading } from "../state/source.js";
-import { schedule } from "./scheduler.js";
 import { ChainClock } from "./chain-clock.js";
-import { collectionOf, type Entry } from "./entry.js";
-import { isHidden } from "./page.js";
-import { isSame } from "./plain-data.js";
-import { checkedFacts, checkedReading } from "./reading.js";
+import { checkedFacts, checkedReading, collectionOf, type Entry } from "./entry.js";
+import { isHidden, schedule } from "./scheduler.js";
 import type { Session } from "./session.js";
 
 export const POLL_EVERY = 12_000;

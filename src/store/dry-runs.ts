@@ -1,10 +1,13 @@
 import { deriveRefundState } from "../state/derive.js";
+import { isSame } from "../state/plain-data.js";
 import type { RefundOutlook } from "../state/source.js";
 import { promisesRefund } from "../state/standing.js";
 import { outlookOf } from "../state/trials.js";
 import type { RefundPlan } from "../state/types.js";
 import type { ChainReader } from "./chain-reader.js";
 import {
+  type Answer,
+  askTrials,
   hasButton,
   hasNewQuote,
   isHeld,
@@ -15,15 +18,14 @@ import {
   isOnShow,
   isRefused,
   mergeCheck,
+  type Offer,
   reasonsOf,
-} from "./check.js";
+  trialsOfPlan,
+} from "./checks.js";
 import { type Check, collectionOf, type Entry, haveSameGrounds } from "./entry.js";
-import { isHidden } from "./page.js";
-import { isSame } from "./plain-data.js";
 import type { ReturnRecords } from "./returns/records.js";
-import { schedule } from "./scheduler.js";
+import { isHidden, schedule } from "./scheduler.js";
 import type { Session } from "./session.js";
-import { type Answer, askTrials, type Offer, trialsOfPlan } from "./trials.js";
 
 const REQUESTS_AT_ONCE = 4;
 const BULK_SIZE = 100;

@@ -1,7 +1,7 @@
-import type { RefundError } from "../state/error.js";
-import type { RefundFacts, RefundOutlook, RefundPace, RefundTrials } from "../state/source.js";
-import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
-import { isSame } from "./plain-data.js";
+import { RefundError } from "../state/error.js";
+import { isSame } from "../state/plain-data.js";
+import type { RefundFacts, RefundOutlook, RefundPace, RefundReading, RefundTrials } from "../state/source.js";
+import type { RefundDeadline, RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
 
 /** The last dry runs of an item. */
 export interface Check {
@@ -123,4 +123,40 @@ export function haveSameGrounds(a: RefundFacts, b: RefundFacts): boolean {
 
 export function collectionOf({ item }: Entry): string {
   return item.contract.trim().toLowerCase();
+}
+
+// A marketplace may bring its own `read`, so what it gives is checked before anything is shown.
+
+/** A time in seconds would read as 1970, and so as a false "Final sale". */
+function isMilliseconds(time: unknown): time is number {
+  return typeof time === "number" && time > 1e11 && time <= 8.64e15;
+}
+
+export function checkedReading(reading: RefundReading, count: number): RefundReading {
+  if (reading.facts.length === count && isMilliseconds(reading.now) && Number(reading.height) >= 0) return reading;
+  throw badRead("a `height`, `now` in milliseconds, and one entry in `facts` for each item");
+}
+
+export function checkedFacts(facts: RefundFacts | RefundError | undefined): RefundFacts | RefundError {
+  if (facts instanceof Error) return facts;
+  const window = facts?.window;
+  const isDated = (date: RefundDeadline | null | undefined): boolean =>
+    !date || isMilliseconds(date.at) || (window!.status !== "open" && Math.abs(date.at) <= 1e11);
+  if (window === null || (window?.status && isDated(window.deadline) && isDated(window.opens))) return facts!;
+  return badRead("each item a RefundError, or facts with a `window` whose dates are in milliseconds");
+}
+
+export function checkedTerms(terms: RefundTermsOffer | undefined): RefundTermsOffer | undefined {
+  if (terms === undefined || terms === "final-sale") return terms;
+  const { until, days } = terms as { until?: unknown; days?: unknown };
+  if (days === undefined && isMilliseconds(until)) return { until };
+  if (until === undefined && typeof days === "number" && days > 0 && days < Infinity) return { days };
+  throw new RefundError(
+    "invalid-item",
+    'An item\'s `terms` must be "final-sale", { days } above 0, or { until } in milliseconds since 1970.',
+  );
+}
+
+function badRead(expected: string): RefundError {
+  return new RefundError("invalid-option", `The source's \`read\` must give ${expected}.`);
 }

@@ -1,7 +1,7 @@
 import { RefundError } from "../state/error.js";
+import { decode, encode } from "../state/plain-data.js";
 import type { RefundFacts } from "../state/source.js";
 import type { Cache } from "./cache.js";
-import { decode, encode } from "./plain-data.js";
 import type { RefundData } from "./types.js";
 
 type Row = [key: string, height: number, facts: RefundFacts];

@@ -1,12 +1,12 @@
 import { RefundError, toRefundError } from "../state/error.js";
+import { isSame } from "../state/plain-data.js";
 import type { RefundFacts } from "../state/source.js";
 import { deriveStanding, mayRefundElsewhere, type RefundInputs } from "../state/standing.js";
-import type { RefundSale, RefundTermsOffer } from "../state/types.js";
+import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
 import { isLastDay, nextTurn } from "../state/window.js";
 import type { ChainReader } from "./chain-reader.js";
 import type { Entry, EntryWatcher } from "./entry.js";
-import { isSame } from "./plain-data.js";
-import { callHost } from "./session.js";
+import { callHost, type Session } from "./session.js";
 import type { RefundResult, RefundWatcher } from "./types.js";
 
 const LOADING: RefundResult = { status: "loading" };
@@ -205,4 +205,32 @@ function whyUnavailable(inputs: RefundInputs): RefundError {
       ? "The chain has no purchase and no sale-wide window to read for this item. Give the item its `terms`."
       : "The item's `terms` promise a refund, but its token shows none. If another contract pays it, set `refundContract`.",
   ));
+}
+
+/** Stand-ins for items that the source cannot even name, so that each fails alone. Each fault is reported once. */
+export function failedWatchers(session: Session): (item: RefundItem, cause: unknown) => RefundWatcher {
+  const watchers = new Map<string, RefundWatcher>();
+  const reported = new Set<string>();
+  const release = (): void => {};
+
+  return (item, cause) => {
+    const error =
+      cause instanceof RefundError ? cause : new RefundError("invalid-item", `Bad item: ${cause}`, { cause });
+    const key = JSON.stringify([item?.chainId, item?.contract, item?.tokenId].map(String));
+    const result: RefundResult = { status: "unavailable", error };
+    const watcher = watchers.get(key + error.message) ?? {
+      key,
+      subscribe() {
+        if (!reported.has(error.message)) session.report(error, item);
+        reported.add(error.message);
+        return release;
+      },
+      getSnapshot: () => result,
+      getServerSnapshot: () => result,
+      now: Date.now,
+      check: () => release,
+    };
+    watchers.set(key + error.message, watcher);
+    return watcher;
+  };
 }

@@ -1,10 +1,16 @@
-import { type ForwardedRef, forwardRef, type ForwardRefExoticComponent } from "react";
-import { type PropsWithoutRef, type ReactNode, type RefAttributes, useContext } from "react";
+import {
+  type ForwardedRef,
+  forwardRef,
+  type ForwardRefExoticComponent,
+  type PropsWithoutRef,
+  type ReactNode,
+  type RefAttributes,
+  useContext,
+} from "react";
 import type { OutlookProps, PartSubject } from "../../hooks/context.js";
-import { type RefundView, requireSubject, useSubject, ViewContext } from "../../hooks/use-view.js";
-import type { ViewSubject } from "../../hooks/use-view.js";
-import { withOutlook } from "../../state/with-outlook.js";
-import { useRootView, inOwnRoot } from "./root.js";
+import { type RefundView, requireSubject, useSubject, ViewContext, type ViewSubject } from "../../hooks/use-view.js";
+import { withOutlook } from "../../state/ready-made.js";
+import { inOwnRoot, useRootView } from "./root.js";
 
 /**
  * Makes a part that takes its subject from its props or from the RefundRoot around it.

@@ -1,4 +1,4 @@
-import { payoutWarnings } from "../../state/payout.js";
+import { payoutWarnings } from "../../state/plan.js";
 import type { RefundPrepareContext, RefundTrial, RefundTrials } from "../../state/source.js";
 import type {
   RefundAction,

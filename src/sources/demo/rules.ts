@@ -1,5 +1,5 @@
 import { quoted, RefundError } from "../../state/error.js";
-import { scaleQuote } from "../../state/payout.js";
+import { scaleQuote } from "../../state/plan.js";
 import type { RefundFacts } from "../../state/source.js";
 import { parseTokenId } from "../../state/token-id.js";
 import type { RefundAmount, RefundItem, RefundReason, RefundRules, RefundWindow } from "../../state/types.js";

@@ -1,21 +1,20 @@
 import type { Address } from "viem";
 import { quoted, RefundError } from "../../state/error.js";
 import { builtInDialects } from "./dialects/built-in.js";
-import type { Dialect } from "./dialects/types.js";
 import { identifyingViewsOf, viewCallsOf } from "./dialects/detect.js";
 import { BALANCE_OF_ID, COMMON_CALLS, ESCROW_CALL, IS_ERC1155, IS_ERC721, OWNER } from "./dialects/token-views.js";
-import { createTable, MOST_VIEWS, type ViewTable } from "./lens/codec.js";
+import type { Dialect } from "./dialects/types.js";
 import type { LensChain } from "./lens/call-views.js";
+import { createTable, MOST_VIEWS, type ViewTable } from "./lens/codec.js";
 import { checkOptions, type EvmSourceOptions, parseSettings, type Settings } from "./options.js";
-import { ReadMemory } from "./read/memory.js";
-import { NodeClock } from "./time/clock.js";
-import type { BlockDates } from "./time/block-time.js";
+import { Memory } from "./memory.js";
+import { type BlockDates, NodeClock } from "./time/clock.js";
 
 /** One chain: how to reach it, and what has been learnt about it. */
 export interface Chain extends LensChain {
   dialects: readonly Dialect[];
   settings: ReadonlyMap<Address, Settings>;
-  memory: ReadMemory;
+  memory: Memory;
   clock: NodeClock;
   blockDates: BlockDates;
   /** Optional methods that the node has said it does not have. */
@@ -45,7 +44,7 @@ export function createChains(options: EvmSourceOptions): ChainFinder {
       dialects,
       table,
       settings: new Map(own.map((each) => [each.contract, each])),
-      memory: new ReadMemory(),
+      memory: new Memory(),
       capacity: {},
       clock: new NodeClock(client),
       blockDates: {},

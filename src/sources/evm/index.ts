@@ -11,5 +11,5 @@ export type {
 export type { EvmContractSettings, EvmPaymaster, EvmSourceOptions, RevertReason } from "./options.js";
 export type { EvmClient } from "./rpc/request.js";
 export { evmSource } from "./source.js";
-export type { DeadlineUnit } from "./time/units.js";
+export type { DeadlineUnit } from "./time/timeline.js";
 export type { EvmWallet } from "./transactions/wallet.js";

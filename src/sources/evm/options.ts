@@ -1,10 +1,10 @@
 import type { Address } from "viem";
 import { quoted, RefundError } from "../../state/error.js";
 import type { RefundReason, RefundResale } from "../../state/types.js";
-import { parseAddress } from "./rpc/address.js";
 import type { Dialect } from "./dialects/types.js";
 import type { EvmClient } from "./rpc/request.js";
-import { DEADLINE_UNITS, type DeadlineUnit } from "./time/units.js";
+import { parseAddress } from "./rpc/values.js";
+import { DEADLINE_UNITS, type DeadlineUnit } from "./time/timeline.js";
 
 export type RevertReason = Extract<RefundReason, (typeof REVERT_REASONS)[number]>;
 

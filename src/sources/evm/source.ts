@@ -1,12 +1,10 @@
 import { RefundError } from "../../state/error.js";
 import { lazyHistory } from "../../state/lazy-history.js";
 import type { RefundSource } from "../../state/source.js";
-import { parseTokenId } from "../../state/token-id.js";
 import { createChains } from "./chain.js";
-import { noteReading } from "./dry-run/recent-readings.js";
 import type { EvmSourceOptions } from "./options.js";
 import { read } from "./read/read.js";
-import { accountKey, parseAddress } from "./rpc/address.js";
+import { accountKey, contractOf, idOf } from "./rpc/values.js";
 import type { EvmWallet } from "./transactions/wallet.js";
 import { watchAccount } from "./transactions/watch-account.js";
 
@@ -26,15 +24,14 @@ export function evmSource(options: EvmSourceOptions): EvmSource {
   const loadReturns = lazy(() => import("./returns.js"));
 
   return {
-    key({ chainId, contract, tokenId }) {
-      const id = tokenId === undefined || tokenId === null ? "" : parseTokenId(tokenId);
-      return `${chainOf(chainId).id}:${parseAddress(contract, "contract", "invalid-item")}:${id}`;
+    key(item) {
+      return `${chainOf(item.chainId).id}:${contractOf(item)}:${idOf(item) ?? ""}`;
     },
     accountKey,
     async read(items, { account }) {
       if (!items.length) throw new RefundError("invalid-item", "There is nothing to read. Pass at least one item.");
       const chain = chainOf(items[0]!.chainId);
-      return read(chain, items, account ? accountKey(account) : null, (reading) => noteReading(chain, reading));
+      return read(chain, items, account ? accountKey(account) : null);
     },
     dryRun: async (offers, context) => (await loadTrials()).dryRunOffers(chainOf, offers, context),
     inspect: async (item, context) => (await loadTrials()).inspect(chainOf, item, context),

@@ -1,4 +1,4 @@
-import { scaleQuote } from "../../state/payout.js";
+import { scaleQuote } from "../../state/plan.js";
 import type { RefundCall, RefundReason } from "../../state/types.js";
 import { refusalByFacts } from "../refusals.js";
 import { type Chain, invoke } from "./chain.js";

@@ -1,5 +1,5 @@
 import { RefundError } from "../../state/error.js";
-import { payoutWarnings } from "../../state/payout.js";
+import { payoutWarnings } from "../../state/plan.js";
 import type { RefundLine, RefundPlan } from "../../state/types.js";
 import { mapAtMost } from "../pool.js";
 import { assertSomeReadable, EscrowBudget, refusalByFacts } from "../refusals.js";

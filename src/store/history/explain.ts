@@ -1,9 +1,9 @@
 import { describeReason } from "../../copy/reason.js";
 import { describeTerms } from "../../copy/terms.js";
-import { defined } from "../../state/defined.js";
 import { deriveRefundState } from "../../state/derive.js";
 import { RefundError, toRefundError } from "../../state/error.js";
 import type { RefundItemDetails } from "../../state/history.js";
+import { defined } from "../../state/plain-data.js";
 import type { RefundSource } from "../../state/source.js";
 import { outlookOf } from "../../state/trials.js";
 import type { RefundItem, RefundPlan, RefundReason, RefundState } from "../../state/types.js";

@@ -1,6 +1,6 @@
-import { defined } from "../../state/defined.js";
+import { deriveOutcome } from "../../state/attempt.js";
 import type { RefundChainReturn } from "../../state/history.js";
-import { deriveOutcome } from "../../state/outcome.js";
+import { defined } from "../../state/plain-data.js";
 import type { RefundSource } from "../../state/source.js";
 import type { RefundReturn } from "../returns/types.js";
 import type { RefundVerifiedReturn } from "./types.js";

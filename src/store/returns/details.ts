@@ -1,7 +1,6 @@
-import { defined } from "../../state/defined.js";
-import { agreedOf, attemptOf, paidOf } from "../../state/attempt.js";
-import { deriveOutcome } from "../../state/outcome.js";
-import { totalByCurrency } from "../../state/payout.js";
+import { agreedOf, attemptOf, deriveOutcome, paidOf } from "../../state/attempt.js";
+import { defined } from "../../state/plain-data.js";
+import { totalByCurrency } from "../../state/plan.js";
 import { hasSettled, linesOf, pauseOf, paymentOf, type ReturnRecord, stepOf } from "../../state/return-record.js";
 import type { RefundReturn, RefundReturnDetails } from "./types.js";
 

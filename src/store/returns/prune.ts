@@ -1,5 +1,5 @@
+import { encode } from "../../state/plain-data.js";
 import { isFinished, type ReturnRecord, type TransactionNotes } from "../../state/return-record.js";
-import { encode } from "../plain-data.js";
 import type { ReturnRecords } from "./records.js";
 
 // In characters: a twentieth of the localStorage that the host needs too, and about 400 receipts.

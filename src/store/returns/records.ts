@@ -1,5 +1,5 @@
-import { currentAttempt, type ItemReading } from "../../state/attempt.js";
-import { type RefundAttempt } from "../../state/outcome.js";
+import { currentAttempt, type ItemReading, type RefundAttempt } from "../../state/attempt.js";
+import { isSame } from "../../state/plain-data.js";
 import {
   actionOf,
   hasApproval,
@@ -12,8 +12,7 @@ import {
   stepOf,
 } from "../../state/return-record.js";
 import { reduceReturn, type ReturnEffect, type ReturnEvent } from "../../state/return-reducer.js";
-import { isSame } from "../plain-data.js";
-import { type Session } from "../session.js";
+import type { Session } from "../session.js";
 import { detailsOf, toReturn } from "./details.js";
 import { ReturnStorage } from "./storage.js";
 import type { RefundReturn, RefundStorage } from "./types.js";

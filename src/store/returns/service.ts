@@ -13,8 +13,8 @@ import {
 import type { RefundItem, RefundPlan, RefundState } from "../../state/types.js";
 import type { Cache } from "../cache.js";
 import { dryRunsOf } from "../dry-runs.js";
-import { changeSince, unacknowledgedIn } from "./last-check.js";
 import { preview } from "./preview.js";
+import { changeSince, unacknowledgedIn } from "./prompt.js";
 import { prune } from "./prune.js";
 import { ReturnRecords } from "./records.js";
 import { type Order, type RequestHost, ReturnRequest } from "./request.js";

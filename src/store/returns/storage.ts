@@ -1,7 +1,7 @@
 import { RefundError } from "../../state/error.js";
+import { decode, encode } from "../../state/plain-data.js";
 import type { ReturnRecord } from "../../state/return-record.js";
 import type { RefundAmount } from "../../state/types.js";
-import { decode, encode } from "../plain-data.js";
 import type { RefundStorage } from "./types.js";
 
 // One key for each return, so that two tabs never overwrite each other's, and damage costs one at most.
@@ -106,4 +106,25 @@ function isWhole(record: ReturnRecord, id: string): boolean {
 
 function isAmountIfAny(sum: RefundAmount | null | undefined): boolean {
   return !sum || (typeof sum.value === "bigint" && Number.isInteger(sum.decimals) && typeof sum.symbol === "string");
+}
+
+// One tab's write takes a moment to reach another's copy of localStorage, so the lock outlasts the write.
+const PROPAGATION = 100;
+
+/** Runs `action` while no other tab does. Without Web Locks, being synchronous is all the guard there is. */
+export function exclusively<T>(name: string, action: () => T): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const locks = typeof window === "undefined" ? undefined : navigator.locks;
+    if (!locks) return resolve(action());
+    let hasRun = false;
+    locks
+      .request(`refundkit:${name}`, () => {
+        hasRun = true;
+        resolve(action());
+        return new Promise((release) => setTimeout(release, PROPAGATION));
+      })
+      // A sandboxed frame is refused locks, and has no shared storage to guard either.
+      .catch((error: unknown) => (hasRun ? reject(error) : resolve(action())))
+      .catch(reject);
+  });
 }

@@ -1,6 +1,5 @@
 import { compileDialect } from "./compile.js";
-import { WITHDRAW_CALLS } from "./withdraw-calls.js";
-import { NFT_FLAGS } from "./token-views.js";
+import { NFT_FLAGS, WITHDRAW_CALLS } from "./token-views.js";
 import type { Dialect, DialectViews } from "./types.js";
 
 /** In the order tried. Some contracts have the views of several, and another order would pick the wrong call. */

@@ -30,8 +30,3 @@ export const REFUND_CALLS: Record<TokenKind, readonly string[]> = {
   escrow: ["escrowRefund(address,uint256)"],
   sale: [...forAccount, "requestRefund()"],
 };
-
-/** It only asks for the refund, which one of the contract's other refund calls then collects. */
-export function isRequest(signature: string): boolean {
-  return signature.startsWith("requestRefund(");
-}

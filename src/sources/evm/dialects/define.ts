@@ -1,7 +1,7 @@
 import { toFunctionSignature } from "viem";
 import { quoted, RefundError } from "../../../state/error.js";
-import { parameterTypes } from "../rpc/signature.js";
-import { DEADLINE_UNITS } from "../time/units.js";
+import { parameterTypes } from "../rpc/values.js";
+import { DEADLINE_UNITS } from "../time/timeline.js";
 import { compileDialect, listOf, ROLES, type SignatureView } from "./compile.js";
 import type { Dialect, DialectDefinition, DialectFunction, DialectView } from "./types.js";
 

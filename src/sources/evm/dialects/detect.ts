@@ -81,3 +81,8 @@ export function unreadable(address: Address, problem: string): RefundError {
   const remedy = "Check the address, or describe the contract with defineDialect.";
   return new RefundError("unreadable-contract", `${address} ${problem}. ${remedy}`);
 }
+
+/** It only asks for the refund, which one of the contract's other refund calls then collects. */
+export function isRequest(signature: string): boolean {
+  return signature.startsWith("requestRefund(");
+}

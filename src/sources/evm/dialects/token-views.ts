@@ -42,3 +42,6 @@ export const TOKEN_VIEWS = {
   escrow: [BALANCE],
   sale: [],
 };
+
+/** The calls that collect what a return has credited to the account. */
+export const WITHDRAW_CALLS = ["withdrawPayments(address)", "withdrawRefund()", "claimRefund()", "withdraw()"];

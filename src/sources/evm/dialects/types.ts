@@ -1,6 +1,6 @@
 import type { AbiFunction } from "viem";
 import type { ViewCall } from "../lens/view-call.js";
-import type { DeadlineUnit } from "../time/units.js";
+import type { DeadlineUnit } from "../time/timeline.js";
 
 /**
  * `escrow`: the views are an escrow's, and the call goes to the payment token.

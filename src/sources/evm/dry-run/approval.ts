@@ -1,18 +1,11 @@
 import { type Address, maxInt256, type RpcLog, toEventSelector } from "viem";
-import { toAddress } from "../rpc/address.js";
-import { encodeCall } from "../rpc/calldata.js";
+import { encodeApproval } from "../read/refund-call.js";
+import { lower } from "../rpc/call.js";
 import type { Message } from "../rpc/request.js";
-import type { Candidate } from "./candidate.js";
+import { toAddress } from "../rpc/values.js";
+import type { Approval, Candidate, Step } from "./attempt.js";
 import type { DryRunContext } from "./context.js";
-import { lower } from "./movements.js";
-import type { Step } from "./payload.js";
-import { callOfView, type View, viewOf } from "./scenario.js";
-
-/** What lets a `refundContract` take the item. With no `approve`, an approval that this return gave is in force. */
-export interface Approval {
-  approve?: Step;
-  undo: Step;
-}
+import { callOfView, type View, viewOf } from "./probe.js";
 
 /** A view of what someone else may take from the account. */
 export interface ApprovalView {
@@ -42,12 +35,9 @@ export function approvalOf(candidate: Candidate, earlier = 0n): Required<Approva
   const { view } = approvalViewOf(candidate, spender);
   const setTo = (action: Step["action"], value: bigint): Step => {
     const data =
-      kind === "erc1155"
-        ? encodeCall("setApprovalForAll(address,bool)", [spender, !!value])
-        : encodeCall(
-            "approve(address,uint256)",
-            kind === "erc721" ? [toAddress(value), candidate.itemResults.id] : [spender, value],
-          );
+      kind === "erc721"
+        ? encodeApproval(kind, toAddress(value), candidate.itemResults.id!)
+        : encodeApproval(kind, spender, value);
     return { action, to, data, proof: { ...callOfView(view), value: String(value) } };
   };
   const wanted = kind === "erc721" ? BigInt(spender) : kind === "erc1155" ? 1n : earlier + candidate.quantity!;
@@ -67,8 +57,8 @@ export async function findApproval(
   const { kind, address, settings } = candidate.itemResults.contract;
   const spender = settings.refundContract!;
   const [earlier, isOperator, { ok: passesAsItIs }] = await Promise.all([
-    run.read(approvalViewOf(candidate, spender).view),
-    kind === "erc721" && run.read(forAll(address, candidate.account, spender).view),
+    run.read(callOfView(approvalViewOf(candidate, spender).view)),
+    kind === "erc721" && run.read(callOfView(forAll(address, candidate.account, spender).view)),
     run.call(refund),
   ]);
   // An allowance that the buyer gave for something else is not spent on this return.
@@ -88,7 +78,7 @@ export async function findApproval(
 export async function approvalStands(run: DryRunContext, candidate: Candidate, undo: Step): Promise<boolean> {
   const { kind, settings } = candidate.itemResults.contract;
   const { to, data, value } = undo.proof!;
-  const approved = await run.read(`${to}${data.slice(2)}`);
+  const approved = await run.read({ to, data });
   return kind === "erc721" ? approved === BigInt(settings.refundContract ?? -1) : approved > BigInt(value);
 }
 

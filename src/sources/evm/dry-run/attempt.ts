@@ -1,11 +1,104 @@
-import type { Hex } from "viem";
+import type { Address, Hex } from "viem";
+import type { RefundFacts } from "../../../state/source.js";
+import type { RefundAction, RefundLine, RefundReason } from "../../../state/types.js";
+import { refusalByFacts } from "../../refusals.js";
+import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
+import type { Role } from "../dialects/types.js";
+import type { ViewCall } from "../lens/view-call.js";
+import { factsOf, type Quote, quoteOf } from "../read/facts.js";
+import { type Contract, type Holding, holdingOf, type ItemResults } from "../read/item-results.js";
+import type { ReadItem } from "../read/read.js";
 import { refundMessage, takesMany } from "../read/refund-call.js";
-import { encodeCall } from "../rpc/calldata.js";
-import type { Approval } from "./approval.js";
-import type { Candidate } from "./candidate.js";
-import type { Route } from "./memory.js";
-import type { Step } from "./payload.js";
-import type { ScenarioCall } from "./scenario.js";
+import { encodeCall, type TimedCall } from "../rpc/call.js";
+import { type View, viewFor } from "./probe.js";
+
+/** One line as one account would return it, with all that the chain says of it. */
+export interface Candidate {
+  line: RefundLine;
+  account: Address;
+  /** Set where the account does not hold the item, but is first given it by this one. */
+  seller?: Address;
+  itemResults: ItemResults;
+  facts: RefundFacts;
+  holding: Holding;
+  quote: Quote;
+  /** What is to be returned of a divisible item, and the quantity that the quote is for. */
+  quantity?: bigint;
+  whole?: bigint;
+}
+
+export function candidateOf(line: RefundLine, { itemResults, timeline }: ReadItem, account: Address): Candidate {
+  const facts = factsOf(itemResults, timeline);
+  const holding = holdingOf(itemResults);
+  const quote = itemResults.contract.dialect ? quoteOf(itemResults, holding, timeline) : { isNamed: false };
+  const whole = holding.divisible?.quantity;
+  const quantity = holding.divisible && (line.quantity ?? whole);
+  return { line, account, itemResults, facts, holding, quote, whole, quantity };
+}
+
+export function refusalOf({ line, facts, holding, whole, itemResults }: Candidate): RefundReason | undefined {
+  const reason = refusalByFacts(facts, line.quantity, holding.divisible ? (whole ?? null) : 1n);
+  return reason ?? (itemResults.contract.dialect ? undefined : "not-eligible");
+}
+
+/** The sum of the lines' quotes, each scaled to its quantity, if they all have one. */
+export function quotedFor(candidates: readonly Candidate[]): bigint | undefined {
+  let total = 0n;
+  for (const { quote, quantity, whole, itemResults } of candidates) {
+    const value = itemResults.contract.kind === "escrow" && whole === undefined ? quantity : quote.value;
+    if (value === undefined) return undefined;
+    total += quantity && whole ? (value * quantity) / whole : value;
+  }
+  return total;
+}
+
+/** Who owes the refund. */
+export function payerOf({ address, settings }: Contract): Address {
+  return settings.refundContract ?? address;
+}
+
+export function isToken({ kind }: Contract): boolean {
+  return kind !== "escrow" && kind !== "sale";
+}
+
+/** The item's owner, or how much of it the account holds. A sale has no such view, and an escrow need not. */
+export function holdingViewOf({ itemResults, account }: Candidate): { view: View; viewCall: ViewCall } | undefined {
+  const { kind, address } = itemResults.contract;
+  const viewCall = kind === "erc721" ? OWNER : kind === "erc1155" ? BALANCE_OF_ID : BALANCE;
+  if (kind === "sale" || (kind === "escrow" && itemResults.answer(viewCall) === undefined)) return undefined;
+  return { view: viewFor(address, viewCall, itemResults.id, account)[0]!, viewCall };
+}
+
+/** The views that the contract has for a role, about this line. */
+export function roleViews({ itemResults: { contract, id }, account }: Candidate, role: Role): View[] {
+  return (contract.views[role] ?? []).flatMap(({ viewCall }) => viewFor(payerOf(contract), viewCall, id, account));
+}
+
+/** One transaction of a return. */
+export interface Step {
+  action: RefundAction;
+  to: Address;
+  data: Hex;
+  /** For `approve` and `revoke`: a view, and what it answers in decimal once the step has worked. */
+  proof?: { to: Address; data: Hex; value: string };
+  /** A `claim` that has to wait, and so cannot be sent with the steps before it. */
+  later?: boolean;
+}
+
+/** The calls by which a contract refunds. */
+export interface Route {
+  refund: string;
+  /** Set where `refund` itself pays nothing. */
+  claim?: string;
+  /** The seconds that must pass before `claim`, or more. */
+  wait?: number;
+}
+
+/** What lets a `refundContract` take the item. With no `approve`, an approval that this return gave is in force. */
+export interface Approval {
+  approve?: Step;
+  undo: Step;
+}
 
 /** One way to return these lines of one contract: the transactions that it would take. */
 export interface Attempt {
@@ -46,9 +139,9 @@ export function namesItem(signature: string): boolean {
 }
 
 /** The attempt's steps, after the trial transfer if there is one. `now` is the next block's timestamp. */
-export function callsOf({ candidates, route, steps }: Attempt, now: number, startsIn = 0): ScenarioCall[] {
+export function callsOf({ candidates, route, steps }: Attempt, now: number, startsIn = 0): TimedCall[] {
   const { account, seller, itemResults } = candidates[0]!;
-  const calls = steps.map(({ to, data, later }): ScenarioCall => {
+  const calls = steps.map(({ to, data, later }): TimedCall => {
     return { from: account, to, data, ...(later && { at: timeAfter(now + startsIn, route.wait!) }) };
   });
   if (seller) calls.unshift({ from: seller, to: itemResults.contract.address, data: transferOf(candidates[0]!) });
@@ -65,4 +158,13 @@ function transferOf({ seller, account, quantity, itemResults: { contract, id } }
   if (contract.kind === "erc721") return encodeCall("transferFrom(address,address,uint256)", [seller, account, id]);
   if (contract.kind !== "erc1155") return encodeCall("transfer(address,uint256)", [account, quantity]);
   return encodeCall("safeTransferFrom(address,address,uint256,uint256,bytes)", [seller, account, id, quantity, "0x"]);
+}
+
+export function routeKey({ settings }: Contract): string {
+  return `route ${settings.contract}`;
+}
+
+/** What the contract's last thorough dry run showed, with the currency that it paid in. */
+export function knownRouteOf(contract: Contract): (Route & { token?: Address }) | undefined {
+  return contract.chain.memory.get(routeKey(contract));
 }

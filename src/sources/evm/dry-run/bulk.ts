@@ -2,26 +2,31 @@ import type { Address } from "viem";
 import { RefundError } from "../../../state/error.js";
 import type { RefundTrial } from "../../../state/source.js";
 import type { RefundAmount, RefundQuote } from "../../../state/types.js";
+import { groupBy } from "../../lists.js";
 import { mapAtMost } from "../../pool.js";
 import { isPaidLater } from "../read/item-results.js";
-import { NOBODY } from "../rpc/address.js";
-import { amountsOf } from "./amounts.js";
+import { movementsIn } from "../rpc/logs.js";
+import { NOBODY } from "../rpc/values.js";
 import { approvalOf } from "./approval.js";
-import { type Attempt, attemptOf, callsOf, namesItem, stepOf } from "./attempt.js";
-import { type Candidate, quotedFor } from "./candidate.js";
-
+import {
+  type Attempt,
+  attemptOf,
+  callsOf,
+  type Candidate,
+  knownRouteOf,
+  namesItem,
+  quotedFor,
+  type Route,
+  stepOf,
+} from "./attempt.js";
 import type { DryRunContext } from "./context.js";
-import { callsToTry, dryRunLine } from "./dry-run-line.js";
-import { dryRun, type Pass, type Refusal, refusalByMeasurement } from "./dry-run.js";
-import { hasTimeLeft } from "./explain-revert.js";
-import type { Measurement } from "./measure.js";
-import { meterFor } from "./meter.js";
-import { memoryOf, type Route } from "./memory.js";
-import { movementsIn } from "./movements.js";
-import { runInProbe } from "./probe.js";
+import { dryRun, hasTimeLeft, type Pass, type Refusal, refusalByMeasurement } from "./dry-run.js";
+import { type Measurement, meterFor } from "./measure.js";
+import { revertOf } from "./observe.js";
+import { amountsOf } from "./payload.js";
+import { balanceView, runInProbe } from "./probe.js";
 import { isSilent, revertKey } from "./reverts.js";
-import { balanceView } from "./scenario.js";
-import { revertOf, simulateCalls } from "./simulate.js";
+import { dryRunLine } from "./route.js";
 
 /** One account's return of one item, and what is known of it so far. */
 export interface Check {
@@ -38,7 +43,7 @@ const AT_ONCE = 4;
 /** Tries them all in one call, each from the same state. Only a pass gives a trial. */
 export async function checkInBulk(run: DryRunContext, checks: readonly Check[]): Promise<void> {
   const metered = checks.flatMap((check) => {
-    const attempt = usualAttemptOf(run, check.candidate);
+    const attempt = usualAttemptOf(check.candidate);
     return attempt ? { check, attempt, meter: meterFor(run, attempt) } : [];
   });
   // Some contracts refuse a sender that did not start the transaction.
@@ -61,16 +66,9 @@ export async function checkInBulk(run: DryRunContext, checks: readonly Check[]):
 
 /** The thorough dry run, for what has not passed in bulk. Those that failed alike there share most of its cost. */
 export async function checkThoroughly(run: DryRunContext, checks: readonly Check[]): Promise<void> {
-  const groups = new Map<string, Check[]>();
-  for (const check of checks) {
-    const cause = causeOf(run, check);
-    groups.set(cause, [...(groups.get(cause) ?? []), check]);
-  }
-
-  await mapAtMost(AT_ONCE, [...groups.values()], async ([sample, ...rest]) => {
-    const { contracts } = memoryOf(run.chain);
-    const learnt = (): string =>
-      JSON.stringify(contracts.get(sample!.candidate.itemResults.contract.settings.contract));
+  const groups = groupBy(checks, (check) => causeOf(run, check));
+  await mapAtMost(AT_ONCE, groups, async ([sample, ...rest]) => {
+    const learnt = (): string => JSON.stringify(knownRouteOf(sample!.candidate.itemResults.contract));
     const before = learnt();
     const outcome = await checkAlone(run, sample!);
     // On a node that can show nothing, a call for each card would buy little.
@@ -103,7 +101,7 @@ async function checkAlone(run: DryRunContext, check: Check): Promise<Pass | Refu
 
 /** The probe cannot let time pass, so a claim that must wait is tried here, without searching for it again. */
 async function dryRunUsualFirst(run: DryRunContext, candidate: Candidate): Promise<Pass | Refusal> {
-  const usual = usualAttemptOf(run, candidate);
+  const usual = usualAttemptOf(candidate);
   const outcome = usual?.route.wait ? await dryRun(run, usual) : undefined;
   return outcome && "call" in outcome && outcome.observation?.paid ? outcome : dryRunLine(run, candidate);
 }
@@ -115,15 +113,12 @@ async function failingAlike(run: DryRunContext, sample: Refusal, checks: readonl
   const claims = revert ? [] : attempt.candidates[0]!.itemResults.contract.dialect!.claim;
 
   const tries = checks.map(({ candidate }) => {
-    const own = usualAttemptOf(run, candidate, attempt.route);
+    const own = usualAttemptOf(candidate, attempt.route);
     const collects = claims.flatMap((claim) => stepOf("claim", claim, [candidate]) ?? []);
     const calls = own ? callsOf({ ...own, steps: [...own.steps, ...collects] }, run.nextTimestamp) : [];
     return { calls, needed: calls.length - collects.length };
   });
-  const results = await simulateCalls(
-    run,
-    tries.flatMap(({ calls }) => calls),
-  );
+  const results = await run.simulate(tries.flatMap(({ calls }) => calls));
 
   const firstUnlike = checks.findIndex(({ candidate: { account, seller }, probed }, place) => {
     if (!results) return !probed || claims.length > 0 || !looksAlike(sample, probed);
@@ -154,12 +149,11 @@ function causeOf(run: DryRunContext, { candidate, probed }: Check): string {
   return [itemResults.contract.settings.contract, probed?.revert && revertKey(probed.revert), ...facts].join();
 }
 
-function usualAttemptOf(run: DryRunContext, candidate: Candidate, route?: Route): Attempt | undefined {
+function usualAttemptOf(candidate: Candidate, route?: Route): Attempt | undefined {
   const { contract } = candidate.itemResults;
   // Only the thorough dry run can find out how much there is to return.
   if (candidate.holding.divisible && !candidate.quantity) return undefined;
-  const usual = route ??
-    memoryOf(run.chain).contracts.get(contract.settings.contract) ?? { refund: callsToTry(contract)[0]! };
+  const usual = route ?? knownRouteOf(contract) ?? { refund: contract.dialect!.refund[0]! };
   return usual.refund ? attemptOf([candidate], usual, approvalOf(candidate)) : undefined;
 }
 

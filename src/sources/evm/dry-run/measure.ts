@@ -1,12 +1,92 @@
-import type { Address } from "viem";
-import { NATIVE } from "../rpc/address.js";
-import type { ApprovalView } from "./approval.js";
-import type { Attempt } from "./attempt.js";
-import { type Candidate, isToken, payerOf } from "./candidate.js";
-import { type Movement, movementsIn } from "./movements.js";
-import { type HoldingCheck, isGivenUp } from "./payload.js";
+import type { Address, Hex } from "viem";
+import { type Movement, movementsIn } from "../rpc/logs.js";
+import { NATIVE } from "../rpc/values.js";
+import { type ApprovalView, approvalViewOf } from "./approval.js";
+import {
+  type Attempt,
+  callsOf,
+  type Candidate,
+  holdingViewOf,
+  isToken,
+  knownRouteOf,
+  LOOK_AHEAD,
+  payerOf,
+  roleViews,
+} from "./attempt.js";
+import type { DryRunContext } from "./context.js";
+import { balanceView, callOfView, type Readings, type Scenario, type Trace, type View } from "./probe.js";
 import type { Revert } from "./reverts.js";
-import { balanceView, callOfView, type Readings, type Trace, type View } from "./scenario.js";
+
+/** More to look at than the item and its expected currency. */
+export interface Leads {
+  tokens?: readonly Address[];
+  approvals?: readonly ApprovalView[];
+  views?: readonly View[];
+}
+
+/** Scenarios to run, by whatever means, and how to read their traces. */
+export interface Meter {
+  scenarios: Scenario[];
+  read(traces: readonly (Trace | undefined)[]): Measurement | undefined;
+}
+
+// Where the item stays in the wallet, these show that it is spent.
+const SPENT_ROLES = ["used", "deadline", "paidIn"] as const;
+
+/** Watches an attempt: the account's and the payer's balance in each currency, the item, its quote, and approvals. */
+export function meterFor(run: DryRunContext, attempt: Attempt, leads: Leads = {}, looksAhead = true): Meter {
+  const { candidates, steps } = attempt;
+  const first = candidates[0]!;
+  const { account, seller, itemResults } = first;
+  const { falling } = itemResults.contract.dialect!;
+  const payer = payerOf(itemResults.contract);
+
+  const watched = watchedFor(attempt, leads);
+  const { tokens, holdings, count, spent, approvals } = watched;
+  const all = [
+    ...tokens.flatMap((token) => [balanceView(token, account), balanceView(token, payer)]),
+    ...holdings,
+    count,
+    ...spent,
+    ...approvals.map(({ view }) => view),
+    ...candidates.flatMap((each) => (falling || each.quantity ? roleViews(each, "quote") : [])),
+    ...roleViews(first, "claimAt"),
+    ...(leads.views ?? []),
+  ];
+  const views = [...new Set(all)].filter((view) => !!view);
+  const calls = callsOf(attempt, run.nextTimestamp, falling && looksAhead ? LOOK_AHEAD : 0);
+
+  const actions = steps.map(({ action }) => action);
+  const scenarios = [{ calls, views }];
+  // The claim by itself shows what the account was owed already.
+  if (actions.includes("return") && actions.includes("claim")) {
+    scenarios.push({ calls: [calls[actions.indexOf("claim") + (seller ? 1 : 0)]!], views });
+  }
+  return {
+    scenarios,
+    read: (traces) => (traces.includes(undefined) ? undefined : measure(attempt, watched, traces[0]!, traces[1])),
+  };
+}
+
+function watchedFor({ candidates, undo }: Attempt, leads: Leads): Watched {
+  const first = candidates[0]!;
+  const { account, quote } = first;
+  const { contract } = first.itemResults;
+  const { address, kind, settings, dialect } = contract;
+
+  const learnt = knownRouteOf(contract)?.token;
+  const tokens = new Set([quote.currency ?? NATIVE, NATIVE, learnt ?? NATIVE, ...(leads.tokens ?? [])]);
+  const staysInWallet = !!dialect!.item || kind === "sale";
+  const spent = staysInWallet ? candidates.flatMap((each) => SPENT_ROLES.flatMap((role) => roleViews(each, role))) : [];
+  return {
+    // The token that is being returned moves too, and is no payment.
+    tokens: [...tokens].filter((token) => token === quote.currency || ![address, settings.contract].includes(token)),
+    holdings: candidates.map((candidate) => holdingViewOf(candidate)?.view),
+    count: kind === "erc721" ? balanceView(address, account) : undefined,
+    spent: [...new Set(spent)],
+    approvals: [...(leads.approvals ?? []), ...(undo ? [approvalViewOf(first, payerOf(contract))] : [])],
+  };
+}
 
 /** What is read around each call of an attempt. */
 export interface Watched {
@@ -103,6 +183,20 @@ export function measure(attempt: Attempt, watched: Watched, trace: Trace, claimA
     end,
     receipts,
   };
+}
+
+/** A view whose answer a return changes: a token's owner, or the account's balance. */
+export interface HoldingCheck {
+  to: Address;
+  data: Hex;
+  /** In decimal. */
+  before: string;
+  /** How far a balance falls, in decimal. Left out for an owner. */
+  quantity?: string;
+}
+
+export function isGivenUp({ before, quantity }: HoldingCheck, value: bigint): boolean {
+  return quantity === undefined ? value !== BigInt(before) : value <= BigInt(before) - BigInt(quantity);
 }
 
 export function holdingCheckOf(view: View, before: bigint, quantity?: bigint): HoldingCheck {

@@ -1,14 +1,22 @@
 import type { Address } from "viem";
-import { NATIVE } from "../rpc/address.js";
+import { accessListOf, type SimulatedCall } from "../rpc/call.js";
+import { movementsIn } from "../rpc/logs.js";
+import { NATIVE } from "../rpc/values.js";
 import { approvalsAmong, approvalsLoggedIn } from "./approval.js";
 import type { Attempt } from "./attempt.js";
 import type { DryRunContext } from "./context.js";
-import type { Measurement } from "./measure.js";
-import { type Leads, type Meter, meterFor } from "./meter.js";
-import { lower, movementsIn } from "./movements.js";
-import { runInProbe } from "./probe.js";
-import { viewOf } from "./scenario.js";
-import { simulate } from "./simulate.js";
+import { type Leads, type Measurement, type Meter, meterFor } from "./measure.js";
+import {
+  decodeTraces,
+  encodeScenarios,
+  PROBE,
+  probeOverrides,
+  runInProbe,
+  type Scenario,
+  type Trace,
+  viewOf,
+} from "./probe.js";
+import type { Revert } from "./reverts.js";
 
 export interface Observation extends Measurement {
   /** No currency but these can have reached the account. */
@@ -74,18 +82,42 @@ export async function observe(
 
 /** The node lists each call by itself, so one that needs an earlier step is listed only as far as it gets. */
 async function touchedBy(run: DryRunContext, { candidates, steps }: Attempt): Promise<Touched> {
-  type AccessList = { accessList?: { address: Address }[]; error?: string } | null;
   // Before the trial transfer, only the present holder's call gets far.
   const from = candidates[0]!.seller ?? candidates[0]!.account;
   const paying = steps.filter(({ action }) => action === "return" || action === "claim");
   const lists = await Promise.all(
-    paying.map(({ to, data }) =>
-      run.optionalRequest<AccessList>("eth_createAccessList", [{ from, to, data }, run.block]),
-    ),
+    paying.map(({ to, data }) => accessListOf(run.chain.client, { from, to, data }, run.block)),
   );
-  const listed = lists.flatMap((list) => list?.accessList?.map(({ address }) => lower(address)) ?? []);
+  const listed = lists.flatMap((list) => list?.touched.map(({ address }) => address) ?? []);
   return {
     contracts: [...paying.map(({ to }) => to), ...listed],
-    isComplete: steps.length === 1 && lists.every((list) => list?.accessList && !list.error),
+    isComplete: steps.length === 1 && lists.every((list) => list?.passed),
   };
+}
+
+/** Runs a scenario from the accounts as they are, in the blocks to come. `undefined`: the node cannot. */
+export async function simulate(run: DryRunContext, { calls, views }: Scenario): Promise<Trace | undefined> {
+  const reading = [{ calls: [], views }];
+  const observe = { from: PROBE, to: PROBE, data: encodeScenarios(reading) };
+  const results = await run.simulate(
+    [{ ...observe, at: calls[0]!.at }, ...calls.flatMap((call) => [call, observe])],
+    probeOverrides([]),
+  );
+  if (!results) return undefined;
+
+  const trace: Required<Omit<Trace, "revert">> = { readings: [], receipts: [] };
+  for (const [index, result] of results.entries()) {
+    const { status, returnData, gasUsed, logs = [] } = result;
+    if (index % 2 === 0) {
+      const seen = Number(status) && returnData !== "0x" && decodeTraces(reading, returnData).traces[0];
+      if (!seen) return undefined;
+      trace.readings.push(seen.readings[0]!);
+    } else if (Number(status)) trace.receipts.push({ logs, gasUsed: BigInt(gasUsed) });
+    else return { ...trace, revert: revertOf(result) };
+  }
+  return trace;
+}
+
+export function revertOf({ error, returnData }: SimulatedCall): Revert {
+  return { data: error?.data ?? returnData, text: error?.message ?? "" };
 }

@@ -7,16 +7,60 @@ import {
   type Hex,
   parseAbi,
   parseAbiParameters,
+  type RpcLog,
   size,
   toHex,
   zeroAddress,
 } from "viem";
-import { ifOffered } from "../rpc/call.js";
+import { isPerId, type ViewCall } from "../lens/view-call.js";
+import { encodeView } from "../read/refund-call.js";
+import { encodeCall, ifOffered, nodeIsBehind, retried, type TimedCall } from "../rpc/call.js";
 import { checkHex, isDeclined, isTooMuch, request } from "../rpc/request.js";
+import { NATIVE } from "../rpc/values.js";
 import { PROBE_CODE } from "./bytecode.js";
 import type { DryRunContext } from "./context.js";
-import { nodeIsBehind, retried } from "./retry.js";
-import { callOfView, type Scenario, type ScenarioCall, type Trace } from "./scenario.js";
+import type { Revert } from "./reverts.js";
+
+/** An address followed by a call that gives one number. An address alone stands for its balance. */
+export type View = Hex;
+
+/** Calls to make one after another, and views to read around each. */
+export interface Scenario {
+  calls: readonly TimedCall[];
+  views: readonly View[];
+  /** An address that the probe makes rich first. */
+  funded?: Address;
+}
+
+export type Readings = ReadonlyMap<View, bigint>;
+
+/** What happened in a scenario. */
+export interface Trace {
+  /** Before each call that was made, and after the last if all passed. */
+  readings: Readings[];
+  /** Set if a call failed: the one after the last readings. */
+  revert?: Revert;
+  /** For each call that passed. Only a simulation has them: a probe sees no logs, and hides the sender's own code. */
+  receipts?: { logs: RpcLog[]; gasUsed: bigint }[];
+}
+
+export function viewOf(to: Address, signature: string, ...args: unknown[]): View {
+  return concat([to, encodeCall(signature, args)]);
+}
+
+/** One of a dialect's views. Nothing, unless its answer is the first word that it returns. */
+export function viewFor(to: Address, viewCall: ViewCall, id: bigint | undefined, account: Address): View[] {
+  const isReadable = !viewCall.field && !viewCall.text && (id !== undefined || !isPerId(viewCall));
+  return isReadable ? [concat([to, encodeView(viewCall, id, account)])] : [];
+}
+
+export function balanceView(token: Address, holder: Address): View {
+  return token === NATIVE ? holder : viewOf(token, "balanceOf(address)", holder);
+}
+
+export function callOfView(view: View): { to: Address; data: Hex } {
+  return { to: view.slice(0, 42) as Address, data: `0x${view.slice(42)}` };
+}
 
 export const PROBE: Address = "0x6f627365727665722d6f627365727665722d6f62";
 
@@ -108,7 +152,7 @@ export async function runInProbe(
 /** The greatest quantity up to `high` that the last call accepts as its last argument, if the node lets us search. */
 export async function largestAccepted(
   run: DryRunContext,
-  calls: readonly ScenarioCall[],
+  calls: readonly TimedCall[],
   high: bigint,
 ): Promise<bigint | undefined> {
   const scenario = { calls, views: [] };
@@ -135,7 +179,7 @@ async function callProbe(
 }
 
 function scriptOf({ calls, views }: Scenario): Hex {
-  const entry = ({ from, to, data }: ScenarioCall): Hex => concat([from, to, toHex(size(data), { size: 3 }), data]);
+  const entry = ({ from, to, data }: TimedCall): Hex => concat([from, to, toHex(size(data), { size: 3 }), data]);
   const reading = views.map((view) => entry({ from: zeroAddress, ...callOfView(view) }));
   return concat([...reading, ...calls.flatMap((call) => [entry(call), ...reading])]);
 }

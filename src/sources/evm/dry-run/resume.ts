@@ -1,15 +1,11 @@
 import type { RefundAmount } from "../../../state/types.js";
 import { ifOffered } from "../rpc/call.js";
 import { approvalStands } from "./approval.js";
-import { stepOf } from "./attempt.js";
-import type { Candidate } from "./candidate.js";
-import { dryRunClaim } from "./claims.js";
-import type { DryRunContext } from "./context.js";
-import { callOf } from "./describe.js";
-import type { Pass, Refusal } from "./dry-run.js";
-import { explainRevert } from "./explain-revert.js";
-import { feeRateFor } from "./fee.js";
-import type { Payload, Step } from "./payload.js";
+import { type Candidate, type Step, stepOf } from "./attempt.js";
+import { type DryRunContext, feeRateFor } from "./context.js";
+import { explainRevert, type Pass, type Refusal } from "./dry-run.js";
+import { callOf, type Payload } from "./payload.js";
+import { dryRunClaim } from "./route.js";
 
 /**
  * What is left of a paused return whose `return` step is mined or, with `onlyRevoke`, the taking back of its approval.

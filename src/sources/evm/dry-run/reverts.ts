@@ -1,6 +1,6 @@
 import { decodeAbiParameters, type Hex } from "viem";
-import { selectorOf } from "../rpc/calldata.js";
 import type { EvmContractSettings, RevertReason } from "../options.js";
+import { selectorOf } from "../rpc/call.js";
 
 export interface Revert {
   data: Hex;

@@ -1,14 +1,21 @@
-import type { Address } from "viem";
-import { parseTokenId } from "../../../state/token-id.js";
+import { type Address, pad, zeroAddress } from "viem";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { holdingOf, ownerOf } from "../read/holding.js";
-import { orRefundError, readWithClock } from "../read/read.js";
-import { contractOf, toAddress } from "../rpc/address.js";
-import { type Candidate, candidateOf, isToken, refusalOf } from "./candidate.js";
+import { type Contract, holdingOf, ownerOf } from "../read/item-results.js";
+import { itemKey, orRefundError, type ReadItem, readWithClock } from "../read/read.js";
+import { lower } from "../rpc/call.js";
+import { EDITION_TRANSFERS, findLogs, movementsIn, TRANSFER } from "../rpc/logs.js";
+import { contractOf, idOf, NOBODY, toAddress } from "../rpc/values.js";
+import { type Candidate, candidateOf, isToken, refusalOf } from "./attempt.js";
 import { DryRunContext } from "./context.js";
-import { itemKey, memoryOf, type ReadItem, type Sale } from "./memory.js";
-import { recentSalesOf } from "./recent-sales.js";
+import { runInProbe, viewOf } from "./probe.js";
+
+/** A transfer that was logged lately. */
+interface Sale {
+  buyer?: Address;
+  id?: bigint;
+  quantity: bigint;
+}
 
 /** An item whose return can be tried. */
 export interface Subject extends ReadItem {
@@ -19,6 +26,10 @@ export interface Subject extends ReadItem {
 
 // More than one, since the latest may have been a gift, or have been returned.
 const MOST_STAND_INS = 3;
+const MOST_LOG_REQUESTS = 4;
+const MOST_SALES_KEPT = 200;
+const SALES_SERVE_FOR = 60_000;
+const READING_SERVES_FOR = 600_000;
 
 /** For each item: itself, what was sold lately in its place, or nothing if it has no refunds or cannot be read. */
 export async function subjectsFor(
@@ -90,13 +101,66 @@ async function recall(
   items: readonly RefundItem[],
   account: Address | null,
 ): Promise<(Subject | undefined)[]> {
-  const memory = memoryOf(chain);
-  const remembered = ({ tokenId, ...item }: RefundItem): ReadItem | undefined =>
-    memory.items.get(itemKey(account, contractOf(item), tokenId == null ? undefined : parseTokenId(tokenId)));
-  const unread = items.filter((item) => !remembered(item));
-  if (unread.length) memory.keep(await readWithClock(chain, unread, { account }));
-  return items.map((item) => {
-    const known = remembered(item);
-    return known?.itemResults.contract.dialect && { ...known, item };
+  const known = items.map((item) => {
+    const last = chain.memory.items.get(itemKey(account, contractOf(item), idOf(item))) as ReadItem | undefined;
+    return last && performance.now() - last.timeline.readAt < READING_SERVES_FOR ? last : undefined;
   });
+  const unread = items.filter((_, place) => !known[place]);
+  const fresh = unread.length ? await readWithClock(chain, unread, { account }) : undefined;
+  return items.map((item, place) => {
+    const { itemResults, timeline } = known[place] ?? { ...fresh!, itemResults: fresh!.findings.shift()! };
+    return itemResults instanceof Error || !itemResults.contract.dialect ? undefined : { item, itemResults, timeline };
+  });
+}
+
+/** What each contract has lately minted or handed out, newest first. */
+export async function recentSalesOf(run: DryRunContext, contracts: readonly Contract[]): Promise<Map<Address, Sale[]>> {
+  const { memory } = run.chain;
+  const sales = new Map(
+    contracts.map(({ address }) => [address, memory.get<Sale[]>(`sales ${address}`, SALES_SERVE_FOR) ?? []]),
+  );
+  const unknown = (...kinds: Contract["kind"][]): Address[] => [
+    ...new Set(
+      contracts
+        .filter(({ kind, address }) => kinds.includes(kind) && !sales.get(address)!.length)
+        .map(({ address }) => address),
+    ),
+  ];
+
+  const [tokens, editions] = [unknown("erc721", "erc20"), unknown("erc1155")];
+  const senders = [zeroAddress, ...tokens, ...editions].map((address) => pad(address));
+  const filters = [
+    { address: tokens, topics: [TRANSFER, senders] },
+    { address: editions, topics: [EDITION_TRANSFERS, null, senders] },
+  ].filter(({ address }) => address.length);
+  if (!filters.length) return sales;
+
+  const search = {
+    filters,
+    budget: { requests: MOST_LOG_REQUESTS },
+    isEnough: (logs: readonly unknown[]) => logs.length > 0,
+  };
+  // Many nodes serve no logs at all.
+  const { logs } = await findLogs(run.chain.client, search).catch(() => ({ logs: [] }));
+  for (const log of logs) {
+    const found = sales.get(lower(log.address));
+    if (!found || found.length >= MOST_SALES_KEPT) continue;
+    for (const { to, id, amount } of movementsIn([log])) if (amount) found.push({ buyer: to, id, quantity: amount });
+  }
+
+  // Most collections count their ids up from 0 or 1, and an ERC-721 token names its own holder.
+  const unlogged = unknown("erc721");
+  const views = unlogged.map((address) => viewOf(address, "totalSupply()"));
+  const [trace] = views.length ? await runInProbe(run, [{ calls: [], views }], NOBODY) : [];
+  unlogged.forEach((address, place) => {
+    const supply = trace?.readings[0]!.get(views[place]!) || 1n;
+    sales.set(
+      address,
+      [supply, supply - 1n].map((id) => ({ id, quantity: 1n })),
+    );
+  });
+  for (const address of [...tokens, ...editions]) {
+    if (sales.get(address)!.some(({ buyer }) => buyer)) memory.set(`sales ${address}`, sales.get(address)!);
+  }
+  return sales;
 }

@@ -1,16 +1,14 @@
 import type { Address } from "viem";
 import type { RefundOutlook, RefundSource, RefundTrial, RefundTrials } from "../../../state/source.js";
+import { reasonOf } from "../../../state/standing.js";
 import { outlookOf, speaksForSale } from "../../../state/trials.js";
-import { reasonOf } from "../../../state/reason-of.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain, ChainFinder } from "../chain.js";
 import { orRefundError } from "../read/read.js";
-import { accountKey, NOBODY } from "../rpc/address.js";
+import { accountKey, NOBODY } from "../rpc/values.js";
+import { type Candidate, isToken } from "./attempt.js";
 import { type Check, checkInBulk, checkThoroughly } from "./bulk.js";
-import { type Candidate, isToken } from "./candidate.js";
-import { DryRunContext } from "./context.js";
-import { memoryOf } from "./memory.js";
-import { readPinned } from "./read-pinned.js";
+import { DryRunContext, readPinned } from "./context.js";
 import { holderOf, type Subject, subjectsFor } from "./subjects.js";
 
 type Offers = Parameters<NonNullable<RefundSource["dryRun"]>>[0];
@@ -32,7 +30,7 @@ export async function dryRunOffers(
   if (!offers.length) return [];
   const chain = chainOf(offers[0]!.item.chainId);
   const account = context.account ? accountKey(context.account) : null;
-  const height = memoryOf(chain).lowestHeight(context.height);
+  const height = chain.memory.lowestHeight(context.height);
   const items = offers.map(({ item }): RefundItem => item);
 
   const subjects = await subjectsFor(chain, items, account);

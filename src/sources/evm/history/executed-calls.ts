@@ -12,7 +12,7 @@ import {
   size,
   slice,
 } from "viem";
-import { lower } from "../dry-run/movements.js";
+import { lower } from "../rpc/call.js";
 import { operationsOf } from "../transactions/receipt-logs.js";
 
 export interface ExecutedCall {

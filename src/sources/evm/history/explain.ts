@@ -1,20 +1,20 @@
 import { type Address, type Hex, numberToHex, pad, toHex } from "viem";
-import { defined } from "../../../state/defined.js";
 import { RefundError } from "../../../state/error.js";
 import type { RefundChainReturn, RefundItemDetails } from "../../../state/history.js";
+import { defined } from "../../../state/plain-data.js";
 import { parseTokenId } from "../../../state/token-id.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { ChainFinder } from "../chain.js";
 import { OWNER } from "../dialects/token-views.js";
 import type { Payload } from "../dry-run/payload.js";
 import { prepare } from "../dry-run/prepare.js";
-import { holdingOf } from "../read/holding.js";
+import { holdingOf } from "../read/item-results.js";
 import { orRefundError, readWithClock } from "../read/read.js";
 import { unitOf } from "../read/window.js";
-import { accountKey, NATIVE, NOBODY, toAddress } from "../rpc/address.js";
-import { call, ifOffered } from "../rpc/call.js";
-import { encodeCall, readNumber, selectorOf } from "../rpc/calldata.js";
+import { call, encodeCall, ifOffered, readNumber, selectorOf } from "../rpc/call.js";
+import { TRANSFER } from "../rpc/logs.js";
 import { request } from "../rpc/request.js";
+import { accountKey, NATIVE, NOBODY, toAddress } from "../rpc/values.js";
 import { CONTRACT_HOLDER_CODE } from "./bytecode.js";
 import { createReturnsCursor, searchReturns } from "./find-returns.js";
 import { joinClaims } from "./join-claims.js";
@@ -22,7 +22,6 @@ import { isBuyer, readCollection } from "./read-collections.js";
 import { type Found, readMined, readReturns } from "./read-returns.js";
 import { decodeCall, readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
 import { type Search, startSearch } from "./search.js";
-import { TRANSFER } from "./transfers.js";
 import { walkLogs } from "./walk-logs.js";
 
 // Somebody is waiting for the answer, so the search for a past return is a short one.

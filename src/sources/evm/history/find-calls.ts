@@ -9,15 +9,14 @@ import {
   zeroAddress,
 } from "viem";
 import { RefundError } from "../../../state/error.js";
-import { NATIVE } from "../rpc/address.js";
-import { ifOffered } from "../rpc/call.js";
-import { readBalance } from "../rpc/calldata.js";
+import { ifOffered, lower, readBalance } from "../rpc/call.js";
+import { type Movement, movementsIn } from "../rpc/logs.js";
 import { type EvmClient, request } from "../rpc/request.js";
-import { ifKept, requestKnown } from "../transactions/past-blocks.js";
+import { NATIVE } from "../rpc/values.js";
+import { ifKept, requestKnown } from "../transactions/blocks.js";
 import { framesOf, readTrace } from "../transactions/payment.js";
-import { lower, type Movement, movementsIn } from "../dry-run/movements.js";
 import { operationsOf } from "../transactions/receipt-logs.js";
-import { executedCalls, type ExecutedCall } from "./executed-calls.js";
+import { type ExecutedCall, executedCalls } from "./executed-calls.js";
 import { decodeCall, type FunctionCall, mayCarryCall, type RefundFunctions } from "./refund-functions.js";
 import { isTokenCall, TOKEN_EVENTS } from "./transfers.js";
 

@@ -5,7 +5,7 @@ import type { RefundItem } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
 import { unreadable } from "../dialects/detect.js";
 import { read } from "../read/read.js";
-import { accountKey } from "../rpc/address.js";
+import { accountKey } from "../rpc/values.js";
 import { findEditions, findNfts } from "./find-tokens.js";
 import { createTokenCursor, type TokenCursor, type TokenSearch } from "./holdings.js";
 import { type Collection, itemOf, readCollections, splitErrors } from "./read-collections.js";

@@ -8,9 +8,10 @@ import type {
 } from "../../../state/history.js";
 import { mapAtMost } from "../../pool.js";
 import type { Chain } from "../chain.js";
-import { accountKey } from "../rpc/address.js";
-import { lower, movementsIn } from "../dry-run/movements.js";
-import { readBlockStatus } from "../transactions/finality.js";
+import { lower } from "../rpc/call.js";
+import { movementsIn } from "../rpc/logs.js";
+import { accountKey } from "../rpc/values.js";
+import { readBlockStatus } from "../transactions/blocks.js";
 import { isFinal } from "./is-final.js";
 import { joinClaims, requestsOf } from "./join-claims.js";
 import { readCollections, splitErrors } from "./read-collections.js";

@@ -3,12 +3,12 @@ import type { RefundCollection, RefundSample, RefundSampleOptions } from "../../
 import { parseTokenId } from "../../../state/token-id.js";
 import type { Chain } from "../chain.js";
 import { BALANCE, OWNER } from "../dialects/token-views.js";
-import { NOBODY, toAddress } from "../rpc/address.js";
-import { encodeCall } from "../rpc/calldata.js";
-import { movementsIn } from "../dry-run/movements.js";
+import { encodeCall } from "../rpc/call.js";
+import { movementsIn } from "../rpc/logs.js";
+import { NOBODY, toAddress } from "../rpc/values.js";
 import { ownershipScan } from "./holdings.js";
 import { type Collection, isBuyer, itemOf, readCollection } from "./read-collections.js";
-import { type Scan, scan } from "./scan.js";
+import { scan, type Scan } from "./scan.js";
 import { DEFAULT_BUDGET, type Search, startSearch } from "./search.js";
 import { transfersFilter } from "./transfers.js";
 import { hasSeenAll, type LogCursor, walkLogs } from "./walk-logs.js";

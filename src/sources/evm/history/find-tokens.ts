@@ -1,4 +1,4 @@
-import { encodeCall } from "../rpc/calldata.js";
+import { encodeCall } from "../rpc/call.js";
 import { Holdings, ownershipScan, type TokenCursor, type TokenSearch } from "./holdings.js";
 import { type Collection, TOKEN_OF_OWNER } from "./read-collections.js";
 import { IDS_PER_CALL, scan } from "./scan.js";

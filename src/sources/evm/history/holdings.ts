@@ -1,9 +1,9 @@
 import type { Address, RpcLog } from "viem";
 import { BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
-import { encodeCall } from "../rpc/calldata.js";
-import { movementsIn } from "../dry-run/movements.js";
+import { encodeCall } from "../rpc/call.js";
+import { movementsIn } from "../rpc/logs.js";
 import type { Collection } from "./read-collections.js";
-import { type Scan, scan } from "./scan.js";
+import { scan, type Scan } from "./scan.js";
 import type { Search } from "./search.js";
 import { transfersFilter } from "./transfers.js";
 import { type LogCursor, walkLogs } from "./walk-logs.js";

@@ -2,8 +2,7 @@ import type { Hex } from "viem";
 import { FINAL_AFTER } from "../../../state/return-reducer.js";
 import { ifOffered } from "../rpc/call.js";
 import { type EvmClient, request } from "../rpc/request.js";
-import type { BlockStatus } from "../transactions/finality.js";
-import { requestKnown } from "../transactions/past-blocks.js";
+import { type BlockStatus, requestKnown } from "../transactions/blocks.js";
 
 /** On a chain with no `finalized` block, one is final once the chain has gone on for long enough after `minedAt`. */
 export async function isFinal(client: EvmClient, status: BlockStatus, minedAt: number): Promise<boolean> {

@@ -1,5 +1,5 @@
-import { defined } from "../../../state/defined.js";
 import type { RefundChainReturn } from "../../../state/history.js";
+import { defined } from "../../../state/plain-data.js";
 import type { Found } from "./read-returns.js";
 
 /** The earlier requests that a claim may have paid for, newest first. */

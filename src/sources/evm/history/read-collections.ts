@@ -8,7 +8,7 @@ import { callViews } from "../lens/call-views.js";
 import { createTable } from "../lens/codec.js";
 import { viewCall } from "../lens/view-call.js";
 import { type Currency, currencyOn, textOf } from "../read/currency.js";
-import { contractOf, toAddress } from "../rpc/address.js";
+import { contractOf, toAddress } from "../rpc/values.js";
 import { type Search, spend } from "./search.js";
 
 /** What one look at a collection shows, whatever its refunds are. */

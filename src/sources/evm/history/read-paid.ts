@@ -1,13 +1,12 @@
 import { type Address, maxUint256, type RpcLog } from "viem";
 import type { RefundAmount } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { nativeCurrency } from "../read/currency.js";
-import { readCurrency } from "../read/read-currency.js";
-import { NATIVE } from "../rpc/address.js";
+import { nativeCurrency, readCurrency } from "../read/currency.js";
+import { movementsIn, totalOf } from "../rpc/logs.js";
 import { request } from "../rpc/request.js";
-import { ifKept } from "../transactions/past-blocks.js";
+import { NATIVE } from "../rpc/values.js";
+import { ifKept } from "../transactions/blocks.js";
 import { measurePayment } from "../transactions/payment.js";
-import { movementsIn, totalOf } from "../dry-run/movements.js";
 import type { MinedTransaction } from "./find-calls.js";
 import type { FunctionCall, RefundFunctions } from "./refund-functions.js";
 

@@ -1,11 +1,11 @@
 import { type Address, decodeAbiParameters, type Hex } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { REFUND_CALLS } from "../dialects/calls.js";
-import { WITHDRAW_CALLS } from "../dialects/withdraw-calls.js";
+import { WITHDRAW_CALLS } from "../dialects/token-views.js";
 import type { Dialect, TokenKind } from "../dialects/types.js";
 import { readContracts } from "../read/read-contracts.js";
-import { selectorOf } from "../rpc/calldata.js";
-import { parameterTypes } from "../rpc/signature.js";
+import { selectorOf } from "../rpc/call.js";
+import { parameterTypes } from "../rpc/values.js";
 import { type Collection, itemOf } from "./read-collections.js";
 import { type Search, spend } from "./search.js";
 

@@ -1,11 +1,11 @@
 import { type Address, type RpcLog, toHex } from "viem";
-import { defined } from "../../../state/defined.js";
+import { defined } from "../../../state/plain-data.js";
 import type { RefundLine } from "../../../state/types.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
-import { type Movement, movementsIn, totalOf } from "../dry-run/movements.js";
-import { encodeCall, readNumber } from "../rpc/calldata.js";
+import { encodeCall, readNumber } from "../rpc/call.js";
+import { type Movement, movementsIn, totalOf } from "../rpc/logs.js";
 import { type EvmClient, request } from "../rpc/request.js";
-import { ifKept } from "../transactions/past-blocks.js";
+import { ifKept } from "../transactions/blocks.js";
 import { isBuyer, itemOf } from "./read-collections.js";
 import type { MinedCalls } from "./read-paid.js";
 import type { RefundFunctions } from "./refund-functions.js";

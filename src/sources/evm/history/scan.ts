@@ -1,8 +1,7 @@
 import { type Address, encodeAbiParameters, type Hex, parseAbiParameters, toHex } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
-import { isTooMuch } from "../rpc/request.js";
-import { runProgram } from "../rpc/program.js";
+import { isTooMuch, runProgram } from "../rpc/request.js";
 import { FINDER_CODE } from "./bytecode.js";
 import { type Search, spend } from "./search.js";
 

@@ -1,6 +1,6 @@
 import type { RefundSearchOptions } from "../../../state/history.js";
 import type { Chain } from "../chain.js";
-import { insisting, readHead } from "../transactions/past-blocks.js";
+import { insisting, readHead } from "../transactions/blocks.js";
 
 /** One search. It reads a single block, so that a balance and the tokens that make it up agree. */
 export interface Search {

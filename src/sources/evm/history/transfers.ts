@@ -1,21 +1,15 @@
 import {
   type Address,
+  erc1155Abi,
   erc20Abi,
   erc721Abi,
-  erc1155Abi,
   type Hex,
   pad,
   toEventSelector,
   toFunctionSelector,
 } from "viem";
-import type { LogFilter } from "../rpc/logs.js";
+import { EDITION_TRANSFERS, type LogFilter, TRANSFER } from "../rpc/logs.js";
 import type { Collection } from "./read-collections.js";
-
-export const TRANSFER = toEventSelector("Transfer(address,address,uint256)");
-const EDITION_TRANSFERS = [
-  toEventSelector("TransferSingle(address,address,address,uint256,uint256)"),
-  toEventSelector("TransferBatch(address,address,address,uint256[],uint256[])"),
-];
 
 /** What any token logs, whether or not it has refunds. */
 export const TOKEN_EVENTS: Hex[] = [

@@ -2,7 +2,7 @@ import type { Address, Hash } from "viem";
 import { quoted, RefundError } from "../../../state/error.js";
 import type { RefundChainReturn, RefundTransactionQuery } from "../../../state/history.js";
 import type { Chain } from "../chain.js";
-import { accountKey, NOBODY } from "../rpc/address.js";
+import { accountKey, NOBODY } from "../rpc/values.js";
 import { createReturnsCursor, searchReturns } from "./find-returns.js";
 import { joinClaim, requestsOf } from "./join-claims.js";
 import { readCollection } from "./read-collections.js";

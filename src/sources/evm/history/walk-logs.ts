@@ -1,8 +1,8 @@
 import type { Address, RpcLog } from "viem";
 import type { RefundCollection } from "../../../state/history.js";
-import { contractOf } from "../rpc/address.js";
 import { findLogs, type LogFilter } from "../rpc/logs.js";
-import { readNonce } from "../transactions/past-blocks.js";
+import { contractOf } from "../rpc/values.js";
+import { readNonce } from "../transactions/blocks.js";
 import { UNSETTLED_BLOCKS } from "../transactions/search.js";
 import { type Search, spend } from "./search.js";
 

@@ -1,8 +1,8 @@
 import { type Address, type Hex, type RpcTransaction, toHex } from "viem";
 import type { RefundCollection } from "../../../state/history.js";
+import { lower } from "../rpc/call.js";
 import { request } from "../rpc/request.js";
-import { ifKept, readNonce, readTransactions } from "../transactions/past-blocks.js";
-import { lower } from "../dry-run/movements.js";
+import { ifKept, readNonce, readTransactions } from "../transactions/blocks.js";
 import { bisect } from "../transactions/search.js";
 import { type Search, spend } from "./search.js";
 import { areAllNewer } from "./walk-logs.js";

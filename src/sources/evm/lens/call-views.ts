@@ -1,10 +1,9 @@
 import type { Address } from "viem";
 import { quoted, RefundError, toRefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
-import { runProgram } from "../rpc/program.js";
-import { type Block, type EvmClient, isTooMuch, parseRpcError } from "../rpc/request.js";
+import { type Block, type EvmClient, isTooMuch, parseRpcError, runProgram } from "../rpc/request.js";
 import type { Moment } from "../time/clock.js";
-import { decodeOutput, encodeRequest, type ContractResults, type TokenDetails, type ViewTable } from "./codec.js";
+import { type ContractResults, decodeOutput, encodeRequest, type TokenDetails, type ViewTable } from "./codec.js";
 import type { Answers } from "./view-call.js";
 
 export interface LensChain {

@@ -1,5 +1,5 @@
 import type { Address, Hex } from "viem";
-import { toAddress } from "../rpc/address.js";
+import { toAddress } from "../rpc/values.js";
 import { type Moment, momentOf } from "../time/clock.js";
 import { LENS_CODE } from "./bytecode.js";
 import { type Answers, isPerId, type ViewCall } from "./view-call.js";

@@ -1,4 +1,4 @@
-import { parameterTypes } from "../rpc/signature.js";
+import { parameterTypes } from "../rpc/values.js";
 
 /** A view with its arguments settled. Equal calls are one object, so they can key a map. */
 export interface ViewCall {

@@ -2,12 +2,11 @@ import { type Hex, size, slice } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
 import type { Answers, ViewCall } from "../lens/view-call.js";
-import { toAddress } from "../rpc/address.js";
 import { call } from "../rpc/call.js";
-import { encodeCall } from "../rpc/calldata.js";
 import type { Block } from "../rpc/request.js";
-import { isOwnedByAccount, ownerOf } from "./holding.js";
-import { isPersonal, type ItemResults } from "./item-results.js";
+import { toAddress } from "../rpc/values.js";
+import { isOwnedByAccount, isPersonal, type ItemResults, ownerOf } from "./item-results.js";
+import { encodeView } from "./refund-call.js";
 import { type Attempt, type Simulation, tryCalls } from "./scanner.js";
 
 interface OwnerCall extends Attempt {
@@ -63,8 +62,7 @@ function ownerCallsOf(itemResults: ItemResults): OwnerCall[] {
   return itemResults.denials().flatMap((viewCall) => {
     // An answer about the account is nothing to go by if someone else owns the token.
     if (isPersonal(viewCall) && !isOwnedByAccount(itemResults)) return [];
-    const values = viewCall.args.map((arg) => (arg === "id" ? itemResults.id : from));
-    return { viewCall, from, to: settings.refundContract ?? address, data: encodeCall(viewCall.signature, values) };
+    return { viewCall, from, to: settings.refundContract ?? address, data: encodeView(viewCall, itemResults.id, from) };
   });
 }
 

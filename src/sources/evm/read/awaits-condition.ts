@@ -1,14 +1,12 @@
 import { type Hex, toHex } from "viem";
 import { TOKEN_VIEWS } from "../dialects/token-views.js";
 import { BLANK_ID, type ViewCall } from "../lens/view-call.js";
-import { NOBODY } from "../rpc/address.js";
-import { call, ifOffered } from "../rpc/call.js";
-import { encodeCall } from "../rpc/calldata.js";
-import { YEAR } from "../time/units.js";
-import { request } from "../rpc/request.js";
+import { accessListOf, call, ifOffered } from "../rpc/call.js";
+import { type Message, request } from "../rpc/request.js";
+import { NOBODY } from "../rpc/values.js";
+import { YEAR } from "../time/timeline.js";
 import type { ItemResults } from "./item-results.js";
-import { accessListOf } from "./pays-in-coin.js";
-import { targetOf } from "./refund-call.js";
+import { encodeView, targetOf } from "./refund-call.js";
 import type { Simulation } from "./scanner.js";
 
 // A variable's slot is a small number, and a mapping's is a hash.
@@ -26,19 +24,14 @@ export async function awaitsCondition(simulation: Simulation, token: ItemResults
   if (known !== undefined) return known;
 
   const to = targetOf(contract);
-  const messageFor = ({ signature, args }: ViewCall, isBlank?: boolean): { to: Hex; data: Hex } => {
-    const values = isBlank ? { id: BLANK_ID, account: NOBODY } : { id: token.id, account: account ?? NOBODY };
-    return {
-      to,
-      data: encodeCall(
-        signature,
-        args.map((arg) => (arg === "id" ? values.id : values.account)),
-      ),
-    };
+  const messageFor = (asked: ViewCall, isBlank?: boolean): Message => ({
+    to,
+    data: isBlank ? encodeView(asked, BLANK_ID, NOBODY) : encodeView(asked, token.id, account ?? NOBODY),
+  });
+  const slotsOf = async (asked: ViewCall, isBlank?: boolean): Promise<Hex[]> => {
+    const list = await accessListOf(chain.client, messageFor(asked, isBlank), block);
+    return list?.touched.find(({ address }) => address === to)?.storageKeys ?? [];
   };
-  const slotsOf = async (asked: ViewCall, isBlank?: boolean): Promise<Hex[]> =>
-    (await accessListOf(simulation, messageFor(asked, isBlank)))?.find(({ address }) => address === to)?.storageKeys ??
-    [];
   const [own, blank, existence, later] = await Promise.all([
     slotsOf(view),
     slotsOf(view, true),

@@ -1,10 +1,12 @@
 import type { Address } from "viem";
+import { RefundError } from "../../../state/error.js";
 import type { RefundAmount } from "../../../state/types.js";
-import { NATIVE } from "../rpc/address.js";
 import type { Chain } from "../chain.js";
 import { DECIMALS, SYMBOL } from "../dialects/token-views.js";
+import { callViews, type Subject } from "../lens/call-views.js";
 import type { ContractResults, TokenDetails } from "../lens/codec.js";
-import type { Subject } from "../lens/call-views.js";
+import type { Block } from "../rpc/request.js";
+import { NATIVE, NOBODY } from "../rpc/values.js";
 
 export type Currency = Omit<RefundAmount, "value">;
 
@@ -39,4 +41,16 @@ export function textOf(word: bigint | null | undefined): string {
     .decode(bytes)
     .replace(/[\p{C}\uFFFD]/gu, "")
     .trim();
+}
+
+/** Asks the chain, unless the token is the chain's own currency. An outage throws. */
+export async function readCurrency(
+  chain: Chain,
+  token: Address,
+  block: Block = "latest",
+): Promise<Currency | undefined> {
+  if (token === NATIVE) return nativeCurrency(chain);
+  const [reply] = (await callViews(chain, [currencySubject(chain, token)], NOBODY, block)).replies;
+  if (reply instanceof RefundError && reply.code === "unreachable") throw reply;
+  return reply instanceof RefundError ? undefined : currencyOn(chain, token, reply!.results);
 }

@@ -1,13 +1,24 @@
 import type { Address } from "viem";
-import { defined } from "../../../state/defined.js";
 import { RefundError } from "../../../state/error.js";
+import { defined } from "../../../state/plain-data.js";
 import type { RefundFacts } from "../../../state/source.js";
 import type { RefundRules, RefundWindow } from "../../../state/types.js";
-import { NATIVE, toAddress } from "../rpc/address.js";
-import type { ViewCall } from "../lens/view-call.js";
+import { NO_WINDOW } from "../../../state/window.js";
+import { isPerId, type ViewCall } from "../lens/view-call.js";
+import { NATIVE, toAddress } from "../rpc/values.js";
 import type { Timeline } from "../time/timeline.js";
-import { type ItemResults, isPersonal, type SaleTrial } from "./item-results.js";
-import { type Holding, holdingOf, isPersonalWindow, isWithContract, ownerOf } from "./holding.js";
+import {
+  type Holding,
+  holdingOf,
+  isPaidLater,
+  isPersonal,
+  isPersonalWindow,
+  isReturned,
+  isWithContract,
+  type ItemResults,
+  ownerOf,
+  type SaleTrial,
+} from "./item-results.js";
 import { mayYetChange, purchaseWindow, saleWindow, unitOf } from "./window.js";
 
 /** What the contract says it would pay, for the token or for all that the account may return. */
@@ -19,7 +30,6 @@ export interface Quote {
   isNamed: boolean;
 }
 
-const NO_WINDOW: RefundWindow = { status: "none", deadline: null };
 const SHUT: RefundWindow = { status: "open", deadline: null, opens: null };
 const OPEN: RefundWindow = { status: "open", deadline: null };
 
@@ -126,4 +136,53 @@ function addressOfCurrency(value: bigint | undefined): Address | undefined {
   if (value === undefined || value >> 160n) return undefined;
   const address = value ? toAddress(value) : NATIVE;
   return /^0xe{40}$/.test(address) ? NATIVE : address;
+}
+
+/** What an item's views leave open, and further requests can settle. */
+export type Doubt = "sale" | "no-window" | "no-owner" | "denied" | "blank" | "escrow" | "claim";
+
+/** `facts` are what the views alone give. Before money moves, the dry run itself asks owners and escrows. */
+export function doubtOf(itemResults: ItemResults, facts: RefundFacts, isThorough?: boolean): Doubt | undefined {
+  const { kind, dialect } = itemResults.contract;
+  if (!dialect) return undefined;
+  if (kind === "sale" && isTried(itemResults)) return "sale";
+  // A flag that says "not returned" settles it as well as one that says "returned".
+  if (facts.absent && itemResults.value("used") === undefined) return "no-owner";
+  if (!facts.used && !facts.absent && isTried(itemResults)) return "no-window";
+
+  if (!isThorough && kind === "escrow") return facts.isHolder && !showsWindow(itemResults) ? "escrow" : undefined;
+  const isDenied = !facts.used && facts.window?.status === "none";
+  if (!isThorough && isDenied && ownerOf(itemResults) && itemResults.denials().length) return "denied";
+  const isUnexplained = kind === "erc20" && facts.isHolder && !facts.window;
+  if ((isDenied || isUnexplained) && blankViewOf(itemResults)) return "blank";
+  return mayHaveClaim(itemResults) ? "claim" : undefined;
+}
+
+/** The item's own deadline or quote, if it is 0 for all in the reading, as it may be before a milestone. */
+export function blankViewOf(itemResults: ItemResults): ViewCall | undefined {
+  const { views, results, dialect, kind } = itemResults.contract;
+  const isOwn = kind === "erc20" ? isPersonal : isPerId;
+  if (!dialect!.isBuiltIn || dialect!.falling || itemResults.says("excluded")) return undefined;
+  return [...(views.deadline ?? []), ...(views.quote ?? [])]
+    .map(({ viewCall }) => viewCall)
+    .find((view) => isOwn(view) && itemResults.answer(view) === 0n && !results.rows.some((row) => row.get(view)));
+}
+
+/** A credit follows a return. An NFT shows whether it has had one, and other items do not. */
+export function mayHaveClaim(itemResults: ItemResults): boolean {
+  const { contract, account, id } = itemResults;
+  if (!account || !contract.dialect!.claim.length) return false;
+  if (contract.kind === "erc20" || contract.kind === "sale") return true;
+  return id !== undefined && (contract.kind === "erc1155" || isPaidLater(contract) || isReturned(itemResults));
+}
+
+/** No view shows its window, so the refund call is tried. Under `dry-run-only` that is left to the button. */
+function isTried(itemResults: ItemResults): boolean {
+  const { name, token } = itemResults.contract.dialect!;
+  return name !== "dry-run-only" && token !== "escrow" && !showsWindow(itemResults);
+}
+
+function showsWindow(itemResults: ItemResults): boolean {
+  const roles = ["active", "started", "ended"] as const;
+  return !!itemResults.contract.views.deadline || roles.some((role) => itemResults.value(role) !== undefined);
 }

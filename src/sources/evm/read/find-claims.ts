@@ -1,15 +1,14 @@
-import { type Hex, pad, type RpcLog, toEventSelector, toHex } from "viem";
+import { type Hex, pad, type RpcLog, toHex } from "viem";
 import type { RefundFacts } from "../../../state/source.js";
-import { NATIVE } from "../rpc/address.js";
-import { call, ifOffered } from "../rpc/call.js";
-import { findLogs } from "../rpc/logs.js";
-import { isRefundTransaction } from "./find-returned.js";
+import { firstPassing } from "../../lists.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
-import { isOwnedByAccount, ownerOf } from "./holding.js";
-import { isPaidLater, type ItemResults } from "./item-results.js";
-import { coinsPaidBy, SOME_COINS, TRANSFER } from "./pays-in-coin.js";
+import { call, ifOffered } from "../rpc/call.js";
+import { EDITION_TRANSFERS, findLogs, movementsIn, TRANSFER } from "../rpc/logs.js";
+import { NATIVE } from "../rpc/values.js";
+import { isRefundTransaction } from "./find-returned.js";
+import { isOwnedByAccount, isPaidLater, type ItemResults, ownerOf } from "./item-results.js";
 import { refundMessage } from "./refund-call.js";
-import { type Attempt, type Simulation, tryCalls } from "./scanner.js";
+import { type Attempt, coinsPaidBy, type Simulation, SOME_COINS, tryCalls } from "./scanner.js";
 
 type Claim = NonNullable<RefundFacts["claim"]>;
 
@@ -32,7 +31,6 @@ const SHORT_LIST = 24;
 const MOST_LOG_REQUESTS = 12;
 // Finding a date takes about 20 calls. Later readings find the rest.
 const MOST_DATES_SEARCHED = 2;
-const TRANSFER_SINGLE = toEventSelector("TransferSingle(address,address,address,uint256,uint256)");
 
 /** The refunds that the account has asked for and not collected, found by trying the claim now and in days to come. */
 export async function findClaims(
@@ -136,13 +134,9 @@ async function causesOf(
 
   const gone = items.filter((item) => !stays(item));
   const from = pad(account!);
-  const topics = contract.kind === "erc1155" ? [TRANSFER_SINGLE, null, from] : [TRANSFER, from];
+  const topics = contract.kind === "erc1155" ? [EDITION_TRANSFERS, null, from] : [TRANSFER, from];
   const logOf = (item: ItemResults, logs: readonly RpcLog[]): RpcLog | undefined =>
-    logs.find(
-      (log) =>
-        item.id === undefined ||
-        item.id === BigInt(log.topics[0] === TRANSFER ? (log.topics[3] ?? -1) : log.data.slice(0, 66)),
-    );
+    logs.find((log) => movementsIn([log]).some(({ id }) => id === item.id));
   if (!gone.length) return causes;
   const { logs } = await findLogs(now.chain.client, {
     filters: [{ address: contract.address, topics }],
@@ -179,12 +173,7 @@ async function firstSecondOf(
   if (known && known > time && known <= latest) return known;
   if (budget.searches-- <= 0 || (await passesAt(time))) return undefined;
 
-  let [low, high] = [time, latest];
-  while (high - low > 1) {
-    const middle = Math.floor((low + high) / 2);
-    if (await passesAt(middle)) high = middle;
-    else low = middle;
-  }
-  chain.memory.set(key, high);
-  return high;
+  const first = await firstPassing(time, latest, passesAt);
+  chain.memory.set(key, first);
+  return first;
 }

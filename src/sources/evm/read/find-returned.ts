@@ -1,13 +1,11 @@
 import { type Address, type Hex, pad, type RpcLog, type RpcTransaction, toEventSelector } from "viem";
 import { mapAtMost } from "../../pool.js";
 import { REFUND_CALLS } from "../dialects/calls.js";
-import { NATIVE } from "../rpc/address.js";
-import { selectorOf } from "../rpc/calldata.js";
-import { findLogs } from "../rpc/logs.js";
+import { selectorOf } from "../rpc/call.js";
+import { findLogs, TRANSFER } from "../rpc/logs.js";
 import { request } from "../rpc/request.js";
-import { isWithContract } from "./holding.js";
-import type { Contract, ItemResults } from "./item-results.js";
-import { TRANSFER } from "./pays-in-coin.js";
+import { NATIVE } from "../rpc/values.js";
+import { type Contract, isWithContract, type ItemResults } from "./item-results.js";
 import { targetOf } from "./refund-call.js";
 
 /** How far one contract's logs have been searched, and the last word that they had on each id. */

@@ -5,13 +5,11 @@ import { mapAtMost } from "../../pool.js";
 import { call } from "../rpc/call.js";
 import { askAsOwners } from "./as-owner.js";
 import { awaitsCondition } from "./awaits-condition.js";
-import { blankViewOf, type Doubt, mayHaveClaim } from "./doubts.js";
+import { blankViewOf, type Doubt, mayHaveClaim } from "./facts.js";
 import { findClaims } from "./find-claims.js";
 import { findReturned } from "./find-returned.js";
-import { holdingOf } from "./holding.js";
-import { type ItemResults, type Trial } from "./item-results.js";
-import { groupByContract } from "./group-by-contract.js";
-import { refundMessage } from "./refund-call.js";
+import { holdingOf, type ItemResults, type Trial } from "./item-results.js";
+import { groupByContract, refundMessage } from "./refund-call.js";
 import type { Simulation } from "./scanner.js";
 import { tryRefunds } from "./try-refund.js";
 import { trySales } from "./try-sale.js";
@@ -24,8 +22,8 @@ const AT_ONCE = 3;
 /** Notes what it finds on each item's results. A request that fails leaves an error on the items that needed it. */
 export async function followUp(simulation: Simulation, doubts: Map<ItemResults, Doubt>, height: number): Promise<void> {
   const having = (doubt: Doubt): ItemResults[] => [...doubts.keys()].filter((item) => doubts.get(item) === doubt);
-  const settle = (items: ItemResults[], work: (items: ItemResults[]) => Promise<unknown>): Promise<unknown> =>
-    work(items).catch((cause: unknown) => items.forEach((item) => (item.error = toRefundError(cause))));
+  const settle = async (items: ItemResults[], work: (items: ItemResults[]) => Promise<unknown>): Promise<unknown> =>
+    items.length && work(items).catch((cause: unknown) => items.forEach((item) => (item.error = toRefundError(cause))));
 
   await Promise.all([
     settle(having("denied"), (tokens) => askAsOwners(simulation, tokens)),

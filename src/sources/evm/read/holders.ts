@@ -1,8 +1,7 @@
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
-import { toAddress } from "../rpc/address.js";
-import { selectorOf } from "../rpc/calldata.js";
-import { ownerOf } from "./holding.js";
-import { type ItemResults, SAMPLE_ID } from "./item-results.js";
+import { selectorOf } from "../rpc/call.js";
+import { toAddress } from "../rpc/values.js";
+import { type ItemResults, ownerOf, SAMPLE_ID } from "./item-results.js";
 import type { Holder } from "./scanner.js";
 
 /** Someone in whose name a return can be tried, and what they would hand back. */

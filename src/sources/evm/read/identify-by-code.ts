@@ -1,15 +1,13 @@
 import type { Address } from "viem";
 import { RefundError } from "../../../state/error.js";
-import { isRequest, REFUND_CALLS } from "../dialects/calls.js";
-import { WITHDRAW_CALLS } from "../dialects/withdraw-calls.js";
+import { REFUND_CALLS } from "../dialects/calls.js";
 import { compileDialect } from "../dialects/compile.js";
-import { type Detection, unreadable } from "../dialects/detect.js";
-import { NFT_FLAGS } from "../dialects/token-views.js";
+import { type Detection, isRequest, unreadable } from "../dialects/detect.js";
+import { NFT_FLAGS, WITHDRAW_CALLS } from "../dialects/token-views.js";
 import type { Dialect, TokenKind } from "../dialects/types.js";
-import { selectorOf } from "../rpc/calldata.js";
+import { selectorOf } from "../rpc/call.js";
 import { type Contract, createContract, type ItemResults } from "./item-results.js";
-import { groupByContract } from "./group-by-contract.js";
-import { targetOf } from "./refund-call.js";
+import { groupByContract, targetOf } from "./refund-call.js";
 import { type Scan, scanCode } from "./scan-code.js";
 import type { Simulation } from "./scanner.js";
 

@@ -1,27 +1,26 @@
 import type { Address } from "viem";
 import { RefundError, toRefundError } from "../../../state/error.js";
-import { parseTokenId } from "../../../state/token-id.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { isRequest } from "../dialects/calls.js";
 import {
   detect,
   type Detection,
+  isRequest,
   matchesDialect,
   unreadable,
   unusableContractError,
   viewCallsOf,
 } from "../dialects/detect.js";
-import { COMMON_CALLS } from "../dialects/token-views.js";
+import { COMMON_CALLS, IS_ERC1155, IS_ERC721, TOKEN_VIEWS } from "../dialects/token-views.js";
 import { callViews, type Subject } from "../lens/call-views.js";
 import type { ContractResults } from "../lens/codec.js";
+import type { Answers, ViewCall } from "../lens/view-call.js";
 import type { Settings } from "../options.js";
-import { contractOf, NATIVE, NOBODY } from "../rpc/address.js";
 import type { Block } from "../rpc/request.js";
+import { contractOf, idOf, NATIVE, NOBODY } from "../rpc/values.js";
 import type { Moment } from "../time/clock.js";
 import { type Currency, currencyOf, currencyOn, currencySubject } from "./currency.js";
 import { type Contract, createContract, ItemResults, SAMPLE_ID } from "./item-results.js";
-import { joinAnswers, joinResults } from "./join-results.js";
 
 export interface ReadOptions {
   account: Address | null;
@@ -56,9 +55,7 @@ export async function readContracts(
 ): Promise<ContractReading> {
   const { account, block = "latest", thorough } = options;
   const addresses = items.map(contractOf);
-  const ids = items.map(({ tokenId }) =>
-    tokenId === undefined || tokenId === null ? undefined : parseTokenId(tokenId),
-  );
+  const ids = items.map(idOf);
   const plans = new Map([...new Set(addresses)].map((address) => [address, planFor(chain, address)]));
   const paymentTokens = [...new Set([...plans.values()].flatMap(({ settings }) => settings.paymentToken ?? []))].filter(
     (token) => token !== NATIVE,
@@ -75,7 +72,7 @@ export async function readContracts(
   });
   const pointers = readPointersAhead(chain, [...plans.values()], block);
   const { head, replies, tokens } = await callViews(chain, subjects, account ?? NOBODY, block);
-  if (block === "latest") chain.memory.observe(head);
+  if (block !== "pending") chain.memory.observe(head);
 
   const currencies = new Map<Address, Currency | undefined>([[NATIVE, currencyOf(chain, NATIVE)]]);
   for (const [token, details] of tokens) currencies.set(token, currencyOf(chain, token, details));
@@ -185,4 +182,21 @@ function readPointersAhead(
       return new Map(fresh.map((address, place) => [address, pointers[place]!]));
     })
     .catch(() => undefined);
+}
+
+// Where a second contract makes the refund, what it says comes first, except about the token itself.
+
+const ABOUT_TOKEN = new Set<ViewCall>([IS_ERC721, IS_ERC1155, ...Object.values(TOKEN_VIEWS).flat()]);
+
+export function joinAnswers(token: Answers, second: Answers = new Map()): Answers {
+  return new Map([...token, ...[...second].filter(([view]) => !ABOUT_TOKEN.has(view))]);
+}
+
+export function joinResults(token: ContractResults, second: ContractResults): ContractResults {
+  const rows = token.rows.map((answers, place) => joinAnswers(answers, second.rows[place]));
+  const present = [
+    ...[...token.present].filter((view) => !COMMON_CALLS.includes(view)),
+    ...[...second.present].filter((view) => !ABOUT_TOKEN.has(view)),
+  ];
+  return { ...token, fingerprint: second.fingerprint, rows, present: new Set(present) };
 }

@@ -3,23 +3,29 @@ import { RefundError, toRefundError } from "../../../state/error.js";
 import type { RefundReading } from "../../../state/source.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { prime } from "../time/block-time.js";
+import { prime } from "../time/clock.js";
 import { Timeline } from "../time/timeline.js";
-import { type Doubt, doubtOf } from "./doubts.js";
-import { factsOf } from "./facts.js";
+import { type Doubt, doubtOf, factsOf } from "./facts.js";
 import type { ItemResults } from "./item-results.js";
-import { readContracts, type ContractReading, type ReadOptions } from "./read-contracts.js";
+import { type ContractReading, readContracts, type ReadOptions } from "./read-contracts.js";
 
 export interface TimedReading {
   timeline: Timeline;
   findings: ContractReading["findings"];
 }
 
+/** One item, as it was last read. */
+export interface ReadItem {
+  itemResults: ItemResults;
+  timeline: Timeline;
+}
+
+const MOST_ITEMS_REMEMBERED = 5_000;
+
 export async function read(
   chain: Chain,
   items: readonly RefundItem[],
   account: Address | null,
-  onRead?: (reading: TimedReading) => void,
 ): Promise<RefundReading> {
   const primed = prime(chain.client, chain.blockDates);
   const { timeline, findings } = await readWithClock(chain, items, { account });
@@ -27,7 +33,6 @@ export async function read(
   const pace = await timeline.dateBlocks(async (blocks) =>
     (await import("../time/date-blocks.js")).paceFor(chain, timeline.present, blocks, primed),
   );
-  onRead?.({ timeline, findings });
   const { head, now, live } = timeline.present;
   return {
     height: head.number,
@@ -60,7 +65,24 @@ export async function readWithClock(
   }
   const timeline = new Timeline(present);
   await settleDoubts(chain, { timeline, findings }, options);
+  remember(chain, { timeline, findings });
   return { timeline, findings };
+}
+
+/** So that a dry run need not read the items again. */
+function remember({ memory }: Chain, { timeline, findings }: TimedReading): void {
+  if (timeline.present.head.number < memory.lowestHeight()) return;
+  const { items } = memory;
+  if (items.size > MOST_ITEMS_REMEMBERED) items.clear();
+  for (const itemResults of findings.slice(-MOST_ITEMS_REMEMBERED)) {
+    if (itemResults instanceof RefundError) continue;
+    const { account, contract, id } = itemResults;
+    items.set(itemKey(account, contract.settings.contract, id), { itemResults, timeline } satisfies ReadItem);
+  }
+}
+
+export function itemKey(account: Address | null, contract: Address, id: bigint | undefined): string {
+  return `${account} ${contract} ${id}`;
 }
 
 async function settleDoubts(chain: Chain, { timeline, findings }: TimedReading, options: ReadOptions): Promise<void> {

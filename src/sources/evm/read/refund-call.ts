@@ -1,6 +1,8 @@
 import type { Address, Hex } from "viem";
-import { encodeCall } from "../rpc/calldata.js";
-import { parameterTypes } from "../rpc/signature.js";
+import { groupBy } from "../../lists.js";
+import type { ViewCall } from "../lens/view-call.js";
+import { encodeCall } from "../rpc/call.js";
+import { parameterTypes } from "../rpc/values.js";
 import type { Contract, ItemResults } from "./item-results.js";
 
 export function takesMany(signature: string): boolean {
@@ -26,6 +28,25 @@ export function refundMessage(
     return takesMany(type) ? values : values[0];
   });
   return fits ? { from, to: targetOf(contract), data: encodeCall(signature, args) } : undefined;
+}
+
+/** The call of a view about this token and account. */
+export function encodeView({ signature, args }: ViewCall, id: bigint | undefined, account: Address): Hex {
+  return encodeCall(
+    signature,
+    args.map((arg) => (arg === "id" ? id : arg === "account" ? account : arg)),
+  );
+}
+
+/** Lets `spender` take an ERC-721's token, so much of an ERC-20, or any of an ERC-1155. For none, it takes that back. */
+export function encodeApproval(kind: Contract["kind"], spender: Address, idOrQuantity: bigint): Hex {
+  return kind === "erc1155"
+    ? encodeCall("setApprovalForAll(address,bool)", [spender, !!idOrQuantity])
+    : encodeCall("approve(address,uint256)", [spender, idOrQuantity]);
+}
+
+export function groupByContract(items: readonly ItemResults[]): ItemResults[][] {
+  return groupBy(items, ({ contract }) => contract.settings.contract);
 }
 
 /** Where the refund and claim calls go. */

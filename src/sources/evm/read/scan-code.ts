@@ -1,14 +1,12 @@
 import type { Address, Hex } from "viem";
 import { mapAtMost } from "../../pool.js";
-import { WITHDRAW_CALLS } from "../dialects/withdraw-calls.js";
-import { BALANCE_OF_ID, TOKEN_VIEWS } from "../dialects/token-views.js";
-import { NOBODY } from "../rpc/address.js";
-import { balanceOfCall, encodeCall, selectorOf } from "../rpc/calldata.js";
+import { BALANCE_OF_ID, TOKEN_VIEWS, WITHDRAW_CALLS } from "../dialects/token-views.js";
+import { accessListOf, balanceOfCall, encodeCall, selectorOf } from "../rpc/call.js";
+import { NOBODY } from "../rpc/values.js";
 import { sampleHolders } from "./holders.js";
 import type { Contract, ItemResults } from "./item-results.js";
-import { accessListOf, coinsPaidBy } from "./pays-in-coin.js";
 import { targetOf } from "./refund-call.js";
-import { type Holder, readPointers, type Simulation, survey, type Survey } from "./scanner.js";
+import { coinsPaidBy, type Holder, readPointers, type Simulation, survey, type Survey } from "./scanner.js";
 
 /** What a contract's code showed. */
 export interface Scan {
@@ -107,8 +105,8 @@ async function surveyAll(
     // A node may give no list for a call that reverts.
     const data =
       contract.kind === "erc1155" ? encodeCall(BALANCE_OF_ID.signature, [NOBODY, 0n]) : balanceOfCall(NOBODY);
-    const list = await accessListOf(simulation, { to: target, data });
-    return list?.map(({ address }) => address) ?? [];
+    const list = await accessListOf(simulation.chain.client, { to: target, data }, simulation.block);
+    return list?.touched.map(({ address }) => address) ?? [];
   });
   await retry(rest, touched);
 }

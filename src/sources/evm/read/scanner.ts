@@ -1,9 +1,11 @@
 import { type Address, decodeFunctionResult, encodeFunctionData, type Hex, maxUint96, parseAbi, toHex } from "viem";
+import { chunksOf, groupBy } from "../../lists.js";
 import { mapAtMost } from "../../pool.js";
 import type { Chain } from "../chain.js";
-import { NOBODY } from "../rpc/address.js";
-import { PROGRAM_ADDRESS } from "../rpc/program.js";
-import { type Block, checkHex, isDeclined, isTooMuch, request } from "../rpc/request.js";
+import { accessListOf, simulateCalls } from "../rpc/call.js";
+import { movementsIn, totalOf } from "../rpc/logs.js";
+import { type Block, checkHex, isDeclined, isTooMuch, type Message, PROGRAM_ADDRESS, request } from "../rpc/request.js";
+import { NOBODY } from "../rpc/values.js";
 import { ACTOR_CODE, SCANNER_CODE } from "./bytecode.js";
 
 /** Where a simulation runs, and who sends it. */
@@ -49,6 +51,11 @@ export interface Outcome {
   reply: Hex;
 }
 
+interface Call extends Required<Message> {
+  /** Calls that collect a credit. What they pay after the call, and did not before it, counts too. */
+  claims?: readonly Hex[];
+}
+
 interface Job {
   data: Hex;
   actors: Address[];
@@ -70,6 +77,10 @@ const NO_TOKEN = { id: 0n, holding: "0x00000000" } as const;
 const AT_ONCE = 10;
 const SURVEYS_AT_ONCE = 20;
 const CALLS_AT_ONCE = 250;
+const SIMULATIONS_AT_ONCE = 100;
+
+/** Stands for a sum where the node shows only that a call moves a coin. */
+export const SOME_COINS = 1n;
 
 /** Lists each contract's functions, and tries them all as its holder. It has ether to pay with, whatever it holds. */
 export async function survey(
@@ -109,6 +120,48 @@ export async function tryCalls(simulation: Simulation, attempts: readonly Attemp
     const bits = BigInt(take(32));
     return { passed: !!(bits & PASSED), took: !!(bits & TOOK), gain: BigInt(take(32)), reply: take(Infinity) };
   });
+}
+
+/** The units of any coin that each call sends to its sender. Nothing, where the node cannot show it. */
+export async function coinsPaidBy(simulation: Simulation, calls: readonly Call[]): Promise<(bigint | undefined)[]> {
+  // Calls in one request see each other's effects, so no two of them go to one contract.
+  const turns = new Map(groupBy(calls, ({ to }) => to).flatMap((group) => group.map((call, turn) => [call, turn])));
+  const batches = groupBy(calls, (call) => turns.get(call)).flatMap((turn) => chunksOf(turn, SIMULATIONS_AT_ONCE));
+  const paid = new Map<Call, bigint | undefined>();
+  await mapAtMost(AT_ONCE, batches, async (batch) => {
+    const sums =
+      (await coinsLogged(simulation, batch)) ??
+      (await mapAtMost(AT_ONCE, batch, (call) => coinsTouched(simulation, call)));
+    batch.forEach((call, place) => paid.set(call, sums[place]));
+  });
+  return calls.map((call) => paid.get(call));
+}
+
+async function coinsLogged({ chain, block, time }: Simulation, calls: Call[]): Promise<bigint[] | undefined> {
+  const messages = calls.flatMap(({ from, to, data, claims = [] }) =>
+    [...claims, data, ...claims].map((each) => ({ from, to, data: each })),
+  );
+  const funded = calls.flatMap(({ to, claims }) =>
+    claims?.length ? [[to, { balance: toHex(maxUint96) }] as const] : [],
+  );
+  const results = await simulateCalls(chain, messages, { block, time, overrides: Object.fromEntries(funded) });
+  if (!results) return undefined;
+  return calls.map(({ from, claims = [] }) => {
+    const own = results.splice(0, 2 * claims.length + 1).slice(claims.length);
+    return totalOf(
+      movementsIn(own.flatMap(({ logs = [] }) => logs)).filter(({ id, to }) => id === undefined && to === from),
+    );
+  });
+}
+
+/** A payment in a coin changes two balances in another contract's storage. */
+async function coinsTouched(
+  { chain, block, isAhead }: Simulation,
+  { from, to, data, claims }: Call,
+): Promise<bigint | undefined> {
+  const list = isAhead || claims?.length ? undefined : await accessListOf(chain.client, { from, to, data }, block);
+  const moves = list?.touched.some(({ address, storageKeys }) => address !== to && storageKeys.length > 1);
+  return moves ? SOME_COINS : list && 0n;
 }
 
 /** The contracts that each one's storage names, in the slots where proxies keep them. */
@@ -157,12 +210,6 @@ async function runBatch(simulation: Simulation, jobs: readonly Job[]): Promise<(
   const left = jobs.filter((_, place) => place > 0 && results[place] === "0x");
   const rest = await run(simulation, left, Math.max(1, jobs.length - left.length));
   return results.map((result, place) => (result !== "0x" ? result : place ? rest.shift() : undefined));
-}
-
-function chunksOf<Value>(values: readonly Value[], size: number): Value[][] {
-  return Array.from({ length: Math.ceil(values.length / size) }, (_, index) =>
-    values.slice(index * size, (index + 1) * size),
-  );
 }
 
 /** Gives a function that takes the next so many bytes, and `0x` at the end. */

@@ -1,14 +1,12 @@
 import { type Hex, hexToString } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
-import { call } from "../rpc/call.js";
-import { encodeCall, selectorOf } from "../rpc/calldata.js";
+import { call, selectorOf } from "../rpc/call.js";
 import { type Sample, sampleHolders } from "./holders.js";
 import { settingToPaste } from "./identify-by-code.js";
 import { isPaidLater, type ItemResults, type Trial } from "./item-results.js";
-import { coinsPaidBy } from "./pays-in-coin.js";
-import { refundMessage } from "./refund-call.js";
-import { type Attempt, type Outcome, type Simulation, tryCalls } from "./scanner.js";
+import { encodeApproval, refundMessage } from "./refund-call.js";
+import { type Attempt, coinsPaidBy, type Outcome, type Simulation, tryCalls } from "./scanner.js";
 
 interface RefundAttempt extends Attempt {
   signature: string;
@@ -69,7 +67,10 @@ async function trialOf(simulation: Simulation, attempts: (RefundAttempt & Partia
 function attemptsOf(sample: Sample): RefundAttempt[] {
   const { itemResults, account, holding, id, quantity } = sample;
   const { contract } = itemResults;
-  const token = { address: contract.address, id, holding, approval: approvalOf(sample) };
+  const { refundContract } = contract.settings;
+  const approval =
+    refundContract && encodeApproval(contract.kind, refundContract, contract.kind === "erc1155" ? 1n : id);
+  const token = { address: contract.address, id, holding, approval };
   // Part of a balance may have been a gift.
   const quantities = contract.kind === "erc20" ? [quantity, quantity! / 100n + 1n] : [quantity];
   return contract.dialect!.refund.flatMap((signature) =>
@@ -78,14 +79,6 @@ function attemptsOf(sample: Sample): RefundAttempt[] {
       return message ? { ...message, signature, sample, token, isFunded: true } : [];
     }),
   );
-}
-
-function approvalOf({ itemResults: { contract }, id }: Sample): Hex | undefined {
-  const { refundContract } = contract.settings;
-  if (!refundContract) return undefined;
-  return contract.kind === "erc1155"
-    ? encodeCall("setApprovalForAll(address,bool)", [refundContract, true])
-    : encodeCall("approve(address,uint256)", [refundContract, id]);
 }
 
 /** Some contracts refuse an account that has code, as a holder has while the scanner acts for it. */

@@ -1,16 +1,15 @@
 import { RefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
-import { isRequest } from "../dialects/calls.js";
+import { isRequest } from "../dialects/detect.js";
 import { callViews } from "../lens/call-views.js";
 import { createTable } from "../lens/codec.js";
 import { viewCall } from "../lens/view-call.js";
-import { NOBODY } from "../rpc/address.js";
 import { call } from "../rpc/call.js";
-import { inferUnit, YEAR } from "../time/units.js";
+import { NOBODY } from "../rpc/values.js";
+import { inferUnit, YEAR } from "../time/timeline.js";
 import type { ItemResults, SaleTrial } from "./item-results.js";
-import { coinsPaidBy } from "./pays-in-coin.js";
 import { refundMessage } from "./refund-call.js";
-import { type Simulation, tryCalls } from "./scanner.js";
+import { coinsPaidBy, type Simulation, tryCalls } from "./scanner.js";
 
 const viewsOf = (parameter: string, ...names: string[]) => names.map((name) => viewCall(`${name}(${parameter})`));
 
@@ -32,7 +31,6 @@ const AT_ONCE = 3;
 
 /** For sales with no token: whether the account has paid in, and whether it would be paid back now. */
 export async function trySales(simulation: Simulation, sales: readonly ItemResults[]): Promise<SaleTrial[]> {
-  if (!sales.length) return [];
   const { chain, account, block, time } = simulation;
   const subjects = sales.map(({ contract }) => ({
     address: contract.address,

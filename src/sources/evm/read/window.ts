@@ -1,9 +1,8 @@
 import { RefundError } from "../../../state/error.js";
 import type { RefundWindow } from "../../../state/types.js";
 import { isPerId, type ViewCall } from "../lens/view-call.js";
-import type { Edge, Timeline } from "../time/timeline.js";
-import { type DeadlineUnit, inferUnit, isEndless, wholeDays } from "../time/units.js";
-import { type ItemResults, isSaleWide } from "./item-results.js";
+import { type DeadlineUnit, type Edge, inferUnit, isEndless, type Timeline, wholeDays } from "../time/timeline.js";
+import { isSaleWide, type ItemResults } from "./item-results.js";
 
 /** The window of a purchase, before its own flags and quote are weighed. */
 export function purchaseWindow(itemResults: ItemResults, timeline: Timeline): RefundWindow {

@@ -1,5 +1,7 @@
-import { type Address, type Hex, type RpcLog, toHex } from "viem";
+import { type Address, type Hex, parseAbi, parseEventLogs, type RpcLog, toEventSelector, toHex } from "viem";
+import { lower } from "./call.js";
 import { type EvmClient, isDeclined, isTooMuch, parseRpcError, request } from "./request.js";
+import { NATIVE } from "./values.js";
 
 export interface LogFilter {
   address?: Address | readonly Address[];
@@ -84,4 +86,45 @@ export async function readLogRange(
     if (!isLagging && (isDeclined(error) || isTooMuch(error) || /range|results/i.test(text))) return undefined;
     throw error;
   }
+}
+
+/** One transfer of a token of any standard, or of the chain's own currency. Addresses are in lower case. */
+export interface Movement {
+  token: Address;
+  from: Address;
+  to: Address;
+  id?: bigint;
+  amount: bigint;
+}
+
+export const TRANSFER = toEventSelector("Transfer(address,address,uint256)");
+export const EDITION_TRANSFERS = [
+  toEventSelector("TransferSingle(address,address,address,uint256,uint256)"),
+  toEventSelector("TransferBatch(address,address,address,uint256[],uint256[])"),
+];
+
+// Apart, because ERC-721's Transfer has the same signature as ERC-20's.
+const FUNGIBLE = parseAbi(["event Transfer(address indexed from, address indexed to, uint256 amount)"]);
+const WITH_IDS = parseAbi([
+  "event Transfer(address indexed from, address indexed to, uint256 indexed id)",
+  "event TransferSingle(address indexed by, address indexed from, address indexed to, uint256 id, uint256 amount)",
+  "event TransferBatch(address indexed by, address indexed from, address indexed to, uint256[] ids, uint256[] amounts)",
+]);
+
+// A simulation's `traceTransfers` logs ether at the first address, and since Amsterdam (EIP-7708) every call at the second.
+const LOGS_NATIVE = /^0x(e{40}|f{39}e)$/i;
+
+export function movementsIn(logs: readonly RpcLog[]): Movement[] {
+  return logs.flatMap((log) =>
+    parseEventLogs({ abi: log.topics.length === 3 ? FUNGIBLE : WITH_IDS, logs: [log] }).flatMap(({ args }) => {
+      const token = LOGS_NATIVE.test(log.address) ? NATIVE : lower(log.address);
+      const ends = { token, from: lower(args.from), to: lower(args.to) };
+      if ("ids" in args) return args.ids.map((id, index) => ({ ...ends, id, amount: args.amounts[index] ?? 0n }));
+      return { ...ends, id: "id" in args ? args.id : undefined, amount: "amount" in args ? args.amount : 1n };
+    }),
+  );
+}
+
+export function totalOf(movements: readonly Movement[]): bigint {
+  return movements.reduce((sum, { amount }) => sum + amount, 0n);
 }

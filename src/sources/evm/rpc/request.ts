@@ -1,5 +1,5 @@
 import type { Address, Client, Hex } from "viem";
-import { throttleOf } from "./throttle.js";
+import { quoted, RefundError } from "../../../state/error.js";
 
 /** Any viem client that knows its chain. Only `request` is used, so it needs no actions. */
 export type EvmClient = Pick<Client, "chain"> & { request(args: never, options?: never): Promise<unknown> };
@@ -105,4 +105,104 @@ export function isDeclined(error: unknown, words = /^/): boolean {
   const { code = -1, status, text } = parseRpcError(error);
   const isBusy = [-1, 429, -32005, -32007].includes(code) || RATE_LIMITED.test(text);
   return words.test(text) && (status === 400 || status === 403 || status === 405 || !isBusy);
+}
+
+/** A client that changes requests and hands them on to `request`, which slows and repeats them only there. */
+export function wrapClient(
+  { chain }: EvmClient,
+  ask: (method: string, params: unknown[]) => Promise<unknown>,
+): EvmClient {
+  const wrapper = {
+    chain,
+    request: ({ method, params }: { method: string; params: unknown[] }) => ask(method, params),
+  };
+  wrappers.add(wrapper);
+  return wrapper;
+}
+
+// Milliseconds between requests. The longest is well within any free tier's rate.
+const LEAST_GAP = 100;
+const MOST_GAP = 400;
+const GAP_HALF_LIFE = 5_000;
+// Most limits are counted by the second.
+const FIRST_PAUSE = 1_000;
+const MOST_PAUSE = 30_000;
+
+/** Spaces a node's requests out once it has said that they are too many, and less and less as it stops saying so. */
+class Throttle {
+  #gap = 0;
+  #slowedAt = -Infinity;
+  #nextAt = 0;
+  #refusalsInARow = 0;
+
+  /** Nothing, if the request may go at once. */
+  nextTurn(): Promise<void> | undefined {
+    const now = performance.now();
+    const wait = this.#nextAt - now;
+    this.#nextAt = Math.max(now, this.#nextAt) + this.#gapAt(now);
+    return wait > 0 ? new Promise((resolve) => setTimeout(resolve, wait)) : undefined;
+  }
+
+  noteAnswer(): void {
+    this.#refusalsInARow = 0;
+  }
+
+  /** Returns whether to try again: a node that refuses every rate has more wrong with it than that. */
+  slowDown(sentAt: number, retryAfterSeconds = 0): boolean {
+    const now = performance.now();
+    // A request that was already on its way says nothing of the new rate.
+    if (sentAt > this.#slowedAt) {
+      this.#gap = Math.min(MOST_GAP, Math.max(LEAST_GAP, this.#gapAt(now) * 2));
+      this.#slowedAt = now;
+      this.#refusalsInARow++;
+    }
+    const pause = retryAfterSeconds * 1000 || (this.#refusalsInARow === 1 ? FIRST_PAUSE : 0);
+    this.#nextAt = Math.max(this.#nextAt, now + Math.min(pause, MOST_PAUSE));
+    return this.#refusalsInARow < 3;
+  }
+
+  #gapAt(now: number): number {
+    const gap = this.#gap / 2 ** ((now - this.#slowedAt) / GAP_HALF_LIFE);
+    return gap < LEAST_GAP / 4 ? 0 : gap;
+  }
+}
+
+const throttles = new WeakMap<object, Throttle>();
+
+export function throttleOf(client: object): Throttle {
+  if (!throttles.has(client)) throttles.set(client, new Throttle());
+  return throttles.get(client)!;
+}
+
+/** An address that nobody has the key to, where a state override puts a program. */
+export const PROGRAM_ADDRESS: Address = "0x70726f6772616d2d70726f6772616d2d70726f67";
+
+// The node wants a `to`, lets nobody deploy, or charges more for a constructor's output than a call may spend.
+const NEEDS_OVERRIDE =
+  /toAddressIsNull|\bto\b\W{0,3}(address|field|param|is|must|required|cannot)|(missing|invalid|no|without)\b.{0,20}\Wto\b|recipient|creation|deploy|code storage/i;
+const overriding = new WeakSet<EvmClient>();
+
+/** Runs a constructor, with its arguments appended, and gives what it returns. Nothing is deployed. */
+export async function runProgram(client: EvmClient, code: Hex, block: Block): Promise<Hex> {
+  const byOverride = async (): Promise<Hex> => {
+    const message = { to: PROGRAM_ADDRESS, data: "0x" };
+    const output = checkHex(await request(client, "eth_call", message, block, { [PROGRAM_ADDRESS]: { code } }));
+    if (output === "0x") throw new TypeError("The node ignored a state override.");
+    overriding.add(client);
+    return output;
+  };
+  if (overriding.has(client)) return byOverride();
+  try {
+    return checkHex(await request(client, "eth_call", { data: code }, block));
+  } catch (error) {
+    const { text } = parseRpcError(error);
+    if (!NEEDS_OVERRIDE.test(text)) throw error;
+    return byOverride().catch((cause: unknown) => {
+      // A smaller request may do without the override.
+      if (isTooMuch(error) || isTooMuch(cause)) throw isTooMuch(error) ? error : cause;
+      if (!(cause instanceof TypeError) && !isDeclined(cause)) throw cause;
+      const message = `The node refuses an eth_call with no \`to\` (${quoted(text)}), and has no state overrides.`;
+      throw new RefundError("unreachable", `${message} Use a node that allows one of the two.`, { cause });
+    });
+  }
 }

@@ -1,5 +1,5 @@
-import { runProgram } from "../rpc/program.js";
-import { type Block, type EvmClient, isDeclined } from "../rpc/request.js";
+import type { RefundPace } from "../../../state/source.js";
+import { type Block, type EvmClient, isDeclined, runProgram } from "../rpc/request.js";
 import { CLOCK_CODE } from "./bytecode.js";
 
 /** A block as contracts see it. The timestamp is in seconds. */
@@ -78,4 +78,29 @@ export class NodeClock {
 /** A block's number and timestamp, from the two lowest 64-bit parts of a word. */
 export function momentOf(word: bigint): Moment {
   return { number: Number(BigInt.asUintN(64, word >> 64n)), timestamp: Number(BigInt.asUintN(64, word)) };
+}
+
+export type Sample = Promise<Moment | undefined>;
+
+/** What a chain remembers, so that a block keeps its date for as long as that is true enough. */
+export interface BlockDates {
+  isPrimed?: boolean;
+  pace?: RefundPace;
+  measuredAt?: number;
+}
+
+/** Sends for an older block beside a chain's first read, which would otherwise need a second round trip. */
+export function prime(client: EvmClient, dates: BlockDates): Sample | undefined {
+  if (dates.isPrimed) return undefined;
+  dates.isPrimed = true;
+  return readFinalized(client);
+}
+
+/** The one older block that can be named without knowing the height. */
+export function readFinalized(client: EvmClient): Sample {
+  return readMoment(client, "finalized").catch(() => undefined);
+}
+
+export function dateOf(block: number, { origin, blockTime }: RefundPace): number {
+  return origin + block * blockTime;
 }

@@ -1,9 +1,8 @@
+import type { Hex } from "viem";
 import type { RefundPace } from "../../../state/source.js";
-import type { EvmClient } from "../rpc/request.js";
-import { LEAST_SPAN, rateSince } from "./block-rate.js";
-import { type BlockDates, dateOf, readFinalized, type Sample } from "./block-time.js";
-import type { Present } from "./clock.js";
-import { sampleBlockTime } from "./sample-blocks.js";
+import { ifOffered } from "../rpc/call.js";
+import { type EvmClient, request } from "../rpc/request.js";
+import { type BlockDates, dateOf, type Moment, type Present, readFinalized, readMoment, type Sample } from "./clock.js";
 
 const NOMINAL_BLOCK_TIME = 12_000;
 const MOST_DRIFT = 60_000;
@@ -35,4 +34,40 @@ export async function paceFor(
   // A read that ran alongside may have set it meanwhile.
   if (!dates.pace || !isTrue(dates.pace)) dates.pace = { origin: now - head.number * blockTime, blockTime };
   return dates.pace;
+}
+
+const DISTANCES = [2_048, 100];
+
+/** The time between blocks, where the finalized block does not show it. */
+export async function sampleBlockTime(client: EvmClient, head: Moment): Promise<number | undefined> {
+  const height = Number(await request<Hex>(client, "eth_blockNumber"));
+  for (const distance of DISTANCES) {
+    const past = await sample(client, Math.max(0, height - distance));
+    const blockTime = past && head.number - past.number <= 2 * distance ? rateSince(past, head) : undefined;
+    if (blockTime) return blockTime;
+  }
+  return undefined;
+}
+
+/** From the header where the node no longer has that block's state. */
+async function sample(client: EvmClient, height: number): Promise<Moment | undefined> {
+  const block: Hex = `0x${height.toString(16)}`;
+  const moment = await ifOffered(readMoment(client, block));
+  if (moment) return moment;
+  type Header = { number: Hex; l1BlockNumber?: Hex; timestamp: Hex } | null;
+  const header = await ifOffered(request<Header>(client, "eth_getBlockByNumber", block, false));
+  if (!header) return undefined;
+  return { number: Number(header.l1BlockNumber ?? header.number), timestamp: Number(header.timestamp) };
+}
+
+// With fewer blocks or seconds than this between two samples, their ratio is noise.
+export const LEAST_SPAN = 8;
+
+/** Milliseconds from one block to the next. */
+export function rateSince(past: Moment, head: Moment): number | undefined {
+  const blocks = head.number - past.number;
+  const seconds = head.timestamp - past.timestamp;
+  // Many chains give their first block the timestamp 0.
+  if (!past.timestamp || blocks < LEAST_SPAN || seconds < LEAST_SPAN) return undefined;
+  return Math.ceil((seconds * 1000) / blocks);
 }

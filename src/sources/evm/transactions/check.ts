@@ -3,10 +3,9 @@ import type { RefundProgress } from "../../../state/source.js";
 import type { Chain, ChainFinder } from "../chain.js";
 import { nativeCurrency } from "../read/currency.js";
 import type { EvmClient } from "../rpc/request.js";
-import { readBlockStatus, wasChainReset } from "./finality.js";
+import { ifKept, insisting, readBlockStatus, readReceipt, wasChainReset } from "./blocks.js";
 import { findTransaction, type SearchContext } from "./find-transaction.js";
 import { type OutcomeInput, resolveOutcome } from "./outcome.js";
-import { ifKept, insisting, readReceipt } from "./past-blocks.js";
 import { planAfter, readTicket, type Ticket, writeTicket } from "./ticket.js";
 
 /** What one check learnt that is not worth storing. */

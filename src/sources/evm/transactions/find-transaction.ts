@@ -2,12 +2,11 @@
 
 import { type Hex, type RpcTransaction, type RpcTransactionReceipt, toHex } from "viem";
 import type { Chain } from "../chain.js";
-import { lower } from "../dry-run/movements.js";
-import type { Step } from "../dry-run/payload.js";
-import { ifOffered } from "../rpc/call.js";
+import type { Step } from "../dry-run/attempt.js";
+import { ifOffered, isContractCode, lower } from "../rpc/call.js";
 import { type EvmClient, request } from "../rpc/request.js";
+import { hasWorked, ifKept, readHead, readNonce, readReceipt, readTransaction } from "./blocks.js";
 import { reasonOf, replay } from "./outcome.js";
-import { hasWorked, ifKept, readHead, readNonce, readReceipt, readTransaction } from "./past-blocks.js";
 import { isNamedBy, operationOf, showsStep } from "./receipt-logs.js";
 import { searchLogs, searchNonces, UNSETTLED_BLOCKS } from "./search.js";
 import { immediateSteps, mainStepOf, type Mined, type Ticket } from "./ticket.js";
@@ -85,8 +84,7 @@ export async function lookUp(client: EvmClient, ticket: Ticket): Promise<RpcTran
 /** Only of calls that the wallet gave an id, or of a hash that may be a Safe's own. A plain account's is a transaction's. */
 async function askForStatus(wallet: EvmWallet, ticket: Ticket, code: Hex): Promise<CallsStatus | undefined> {
   const { callsId, hash, isShown, entryPoint, failure, sentAt = 0, askedAt = sentAt } = ticket;
-  const isContract = code !== "0x" && !code.startsWith("0xef0100");
-  const id = callsId ?? (isContract && !isShown && !entryPoint ? hash : undefined);
+  const id = callsId ?? (isContractCode(code) && !isShown && !entryPoint ? hash : undefined);
   const pause = Math.min(Math.max(askedAt - sentAt, WALLET_PAUSE.least), WALLET_PAUSE.most);
   if (!id || failure || Math.abs(Date.now() - askedAt) < pause) return undefined;
   ticket.askedAt = Date.now();

@@ -4,17 +4,18 @@ import { type Address, type RpcLog, type RpcTransactionReceipt, toHex } from "vi
 import { sharedReasonOf } from "../../../state/plan.js";
 import type { RefundReason } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { lower, movementsIn } from "../dry-run/movements.js";
-import { type Step, stepsOf } from "../dry-run/payload.js";
+import type { Step } from "../dry-run/attempt.js";
+import { stepsOf } from "../dry-run/payload.js";
 import { prepare } from "../dry-run/prepare.js";
 import { isSilent, meaningOf, type Revert } from "../dry-run/reverts.js";
-import { nativeCurrency } from "../read/currency.js";
-import { readCurrency } from "../read/read-currency.js";
-import { NATIVE } from "../rpc/address.js";
-import { call, type CallResult } from "../rpc/call.js";
+import { Memory } from "../memory.js";
+import { nativeCurrency, readCurrency } from "../read/currency.js";
+import { call, type CallResult, lower } from "../rpc/call.js";
+import { movementsIn } from "../rpc/logs.js";
 import type { EvmClient } from "../rpc/request.js";
+import { NATIVE } from "../rpc/values.js";
 import { readMoment } from "../time/clock.js";
-import { frozenAt, hasWorked } from "./past-blocks.js";
+import { frozenAt, hasWorked } from "./blocks.js";
 import { feeOf, measurePayment } from "./payment.js";
 import { operationOf, showsStep, skippedIn, tookOthers } from "./receipt-logs.js";
 import { mainStepOf, type Mined, type Ticket, type Verdict } from "./ticket.js";
@@ -127,7 +128,7 @@ async function resolveFailure({ chain, ticket, mined, ifShown }: OutcomeInput): 
   // The contract would have taken it, so it ran out of gas, and whatever stands in its way today is not the reason.
   if (result?.ok && (mined.steps ?? 1) === 1) return { reason: "unknown" };
   const revert = result?.ok ? undefined : result;
-  const then = result ? { ...chain, client: frozenAt(chain.client, mined.block) } : chain;
+  const then = result ? { ...chain, client: frozenAt(chain.client, mined.block), memory: new Memory() } : chain;
   return { reason: (await ifShown(reasonOf(then, ticket, revert))) ?? "unknown", cause: revert?.cause };
 }
 

@@ -1,11 +1,11 @@
 // What a mined call paid.
 
 import { type Address, type Hash, type Hex, type RpcLog, type RpcTransactionReceipt, toHex } from "viem";
-import { lower, movementsIn, totalOf } from "../dry-run/movements.js";
-import { NATIVE } from "../rpc/address.js";
-import { readBalance } from "../rpc/calldata.js";
+import { lower, readBalance } from "../rpc/call.js";
+import { movementsIn, totalOf } from "../rpc/logs.js";
 import { type EvmClient, isDeclined, parseRpcError, request } from "../rpc/request.js";
-import { readNonce, readTransactions, requestKnown } from "./past-blocks.js";
+import { NATIVE } from "../rpc/values.js";
+import { readNonce, readTransactions, requestKnown } from "./blocks.js";
 import { operationsOf } from "./receipt-logs.js";
 import type { Mined, Ticket } from "./ticket.js";
 

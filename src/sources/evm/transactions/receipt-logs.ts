@@ -1,8 +1,10 @@
 // What a receipt's logs say of a return.
 
 import { type Address, type Hex, pad, type RpcLog, slice, toEventSelector, zeroAddress } from "viem";
-import { lower, type Movement, movementsIn, totalOf } from "../dry-run/movements.js";
-import { type Payload, type Step, stepsOf } from "../dry-run/payload.js";
+import type { Step } from "../dry-run/attempt.js";
+import { type Payload, stepsOf } from "../dry-run/payload.js";
+import { lower } from "../rpc/call.js";
+import { type Movement, movementsIn, totalOf } from "../rpc/logs.js";
 import type { Ticket } from "./ticket.js";
 
 /** The contract that is called, and those that keep the holdings. */

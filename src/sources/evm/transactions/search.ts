@@ -1,11 +1,12 @@
 // The two searches for a transaction whose hash leads nowhere. Each does a bounded amount of work, and keeps its place.
 
 import { type Hash, isAddressEqual, pad, type RpcLog, type RpcTransaction, toHex } from "viem";
+import { firstPassing } from "../../lists.js";
 import { mapAtMost } from "../../pool.js";
 import { ifOffered } from "../rpc/call.js";
 import { type LogFilter, readLogRange } from "../rpc/logs.js";
 import type { EvmClient } from "../rpc/request.js";
-import { hasWorked, ifKept, readNonce, readTransactions, requestKnown } from "./past-blocks.js";
+import { hasWorked, ifKept, readNonce, readTransactions, requestKnown } from "./blocks.js";
 import { contractsOf, SAFE_TOPICS } from "./receipt-logs.js";
 import { mainStepOf, type Ticket } from "./ticket.js";
 
@@ -135,11 +136,10 @@ export async function bisect(
   holds: (block: number) => Promise<boolean | undefined>,
 ): Promise<{ block: number; isExact: boolean }> {
   let isExact = true;
-  while (high - low > 1) {
-    const middle = Math.floor((low + high) / 2);
+  const block = await firstPassing(low, high, async (middle) => {
     const answer = await ifOffered(ifKept(holds(middle)));
-    if (answer) high = middle;
-    else [low, isExact] = [middle, answer === false];
-  }
-  return { block: high, isExact };
+    if (!answer) isExact = answer === false;
+    return answer;
+  });
+  return { block, isExact };
 }

@@ -1,19 +1,25 @@
-import { type Chain as ChainDefinition, getAddress, type Hash, isHash, keccak256, toHex } from "viem";
-import type { LocalAccount, WalletClient } from "viem";
+import {
+  type Chain as ChainDefinition,
+  getAddress,
+  type Hash,
+  isHash,
+  keccak256,
+  type LocalAccount,
+  toHex,
+  type WalletClient,
+} from "viem";
 import type { BundlerClient, SmartAccount } from "viem/account-abstraction";
 import type { RefundSending } from "../../../state/source.js";
 import type { RefundCall } from "../../../state/types.js";
 import { classifyWalletError, failedAtPrompt, failedBeforePrompt } from "../../wallet-errors.js";
 import type { ChainFinder } from "../chain.js";
-import { lower } from "../dry-run/movements.js";
 import { type Payload, stepsOf } from "../dry-run/payload.js";
 import type { EvmPaymaster, EvmSourceOptions } from "../options.js";
-import { ifOffered } from "../rpc/call.js";
+import { ifOffered, lower } from "../rpc/call.js";
+import { readFirstBlock, readHead, readNonce } from "./blocks.js";
 import { explorerUrlOf } from "./check.js";
-import { readFirstBlock } from "./finality.js";
 import { lookUp } from "./find-transaction.js";
 import { reasonOf } from "./outcome.js";
-import { readHead, readNonce } from "./past-blocks.js";
 import { immediateSteps, readTicket, type Ticket, writeTicket } from "./ticket.js";
 import {
   askWallet,

@@ -1,6 +1,7 @@
 import type { Address, Hash } from "viem";
 import type { RefundReason } from "../../../state/types.js";
-import { type Payload, type Step, stepsOf } from "../dry-run/payload.js";
+import type { Step } from "../dry-run/attempt.js";
+import { type Payload, stepsOf } from "../dry-run/payload.js";
 import type { Currency } from "../read/currency.js";
 
 /** All that is known of one prompt of a return. It is stored, so a change of meaning needs a new version. */

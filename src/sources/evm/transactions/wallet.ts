@@ -1,9 +1,9 @@
-// All that is asked of a wallet, bar the prompt to sign.
-
 import { type Chain, type Hash, isHash, toHex, type WalletClient, withTimeout } from "viem";
 import type { BundlerClient } from "viem/account-abstraction";
 import { addChain } from "viem/actions";
 import { classifyWalletError } from "../../wallet-errors.js";
+
+// All that is asked of a wallet, bar the prompt to sign.
 
 /** A viem wallet client, or a bundler client that has a smart account. */
 export type EvmWallet = WalletClient | BundlerClient;

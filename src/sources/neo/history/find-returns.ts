@@ -1,4 +1,3 @@
-import { defined } from "../../../state/defined.js";
 import { RefundError, toRefundError } from "../../../state/error.js";
 import type {
   RefundChainReturn,
@@ -6,9 +5,10 @@ import type {
   RefundFoundChainReturns,
   RefundSearchOptions,
 } from "../../../state/history.js";
+import { defined } from "../../../state/plain-data.js";
 import { mapAtMost } from "../../pool.js";
-import { AT_ONCE, type Chain, type Contract, type Execution, lookUp } from "../chain.js";
 import { fromBase64 } from "../bytes.js";
+import { AT_ONCE, type Chain, type Contract, type Execution, lookUp } from "../chain.js";
 import { readContracts } from "../contracts.js";
 import { type Hash, subjectOf } from "../identity.js";
 import { scriptOf } from "../order.js";

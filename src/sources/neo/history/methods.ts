@@ -1,6 +1,6 @@
-import { defined } from "../../../state/defined.js";
 import { quoted, RefundError } from "../../../state/error.js";
 import type { RefundHistorySource, RefundItemDetails } from "../../../state/history.js";
+import { defined } from "../../../state/plain-data.js";
 import type { RefundItem } from "../../../state/types.js";
 import { askOne } from "../ask.js";
 import type { Chain } from "../chain.js";

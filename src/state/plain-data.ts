@@ -16,3 +16,10 @@ export function isSame(a: unknown, b: unknown): boolean {
   for (const name in right) if (left[name] === undefined && right[name] !== undefined) return false;
   return true;
 }
+
+/** Without the fields that are `undefined`, so that equal states compare equal. */
+export function defined<const T extends object>(fields: T): T {
+  const kept: Partial<T> = {};
+  for (const name in fields) if (fields[name] !== undefined) kept[name] = fields[name];
+  return kept as T;
+}

@@ -1,6 +1,6 @@
-import { defined } from "./defined.js";
-import { eligibilityOf } from "./standing.js";
-import type { RefundState } from "./types.js";
+import type { RefundOutlook } from "./source.js";
+import { commonOf, eligibilityOf, endedByResale } from "./standing.js";
+import type { RefundSale, RefundState } from "./types.js";
 import { windowAt } from "./window.js";
 
 /** A ready-made state as it stands at `now`, so that not even a fixture offers a return outside its window. */
@@ -15,8 +15,10 @@ export function ageRefundState(state: RefundState, now: number): RefundState {
   return window === state.window ? state : { ...state, window };
 }
 
-/** What a state keeps when its status changes. */
-export function commonOf(state: RefundState): Omit<RefundState, "status"> {
-  const { window, isHolder, returnable, quote, payout, check, rules, lastReturn } = state;
-  return defined({ window, isHolder, returnable, quote, payout, check, rules, lastReturn });
+/** A ready-made state as a dry run with this outcome would have left it. */
+export function withOutlook(state: RefundState, outlook: RefundOutlook, sale?: RefundSale | null): RefundState {
+  if (state.status !== "open") return state;
+  const { resale, pays } = outlook;
+  if (sale === "resale" && resale === "ends") return endedByResale();
+  return { ...state, resale, check: "checked", ...(pays === false && { holderReason: "seller-cannot-pay" }) };
 }

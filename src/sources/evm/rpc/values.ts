@@ -1,5 +1,6 @@
 import type { Address } from "viem";
 import { quoted, RefundError, type RefundErrorCode } from "../../../state/error.js";
+import { parseTokenId } from "../../../state/token-id.js";
 import type { RefundItem } from "../../../state/types.js";
 
 const ADDRESS = /^0x[\da-f]{40}$/;
@@ -25,6 +26,14 @@ export function contractOf({ contract }: RefundItem): Address {
   return parseAddress(contract, "contract", "invalid-item");
 }
 
+export function idOf({ tokenId }: RefundItem): bigint | undefined {
+  return tokenId === undefined || tokenId === null ? undefined : parseTokenId(tokenId);
+}
+
 export function toAddress(value: bigint): Address {
   return `0x${value.toString(16).padStart(40, "0")}`;
+}
+
+export function parameterTypes(signature: string): string[] {
+  return signature.slice(signature.indexOf("(") + 1, -1).match(/[^,]+/g) ?? [];
 }
