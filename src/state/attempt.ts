@@ -82,7 +82,7 @@ export function attemptOf(record: ReturnRecord, line?: RecordLine): RefundAttemp
   return {
     ...common,
     ...sumsOf(record, line),
-    ...(awaitsClaim(record) && { due: record.due ?? record.payout ?? undefined, claimableAt: record.claim?.at }),
+    ...(awaitsClaim(record) && { due: record.due ?? agreedOf(record), claimableAt: record.claim?.at }),
     step,
     paused,
     // A return that has paid stays complete while its approval is taken back, and only then has an action.

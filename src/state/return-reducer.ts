@@ -1,4 +1,3 @@
-import type { RefundProgress } from "./source.js";
 import {
   actionOf,
   awaitsClaim,
@@ -10,11 +9,13 @@ import {
   type Pause,
   pauseOf,
   paymentOf,
+  type RecordLine,
   type ReturnRecord,
   type ReturnTerms,
   stepOf,
   type TransactionNotes,
 } from "./return-record.js";
+import type { RefundProgress } from "./source.js";
 import type { RefundAction, RefundAmount, RefundCall, RefundDeadline, RefundReason } from "./types.js";
 
 /** A chain may never call a block final, so an ending that has stood this long is taken to be. */
@@ -186,7 +187,10 @@ function progressed(record: ReturnRecord, event: EventOf<"progress">, now: numbe
   // Whatever is now said of a paused ticket replaces its pause.
   const pauses = record.step === "paused" ? record.pauses!.slice(0, -1) : record.pauses;
   const isOtherTransaction = transaction !== record.transaction;
-  const blank = { ...record, ...NO_NOTES, ticket, transaction, explorerUrl, pauses };
+  const earlier = pauses?.at(-1);
+  // What the return itself passed over stays so through the steps after it.
+  const lines = earlier?.returned ? record.lines : withSkipped(record.lines, progress.skipped);
+  const blank = { ...record, ...NO_NOTES, ticket, transaction, explorerUrl, pauses, lines };
 
   if (!("height" in progress)) {
     // Nothing goes back to the prompt.
@@ -202,7 +206,6 @@ function progressed(record: ReturnRecord, event: EventOf<"progress">, now: numbe
       slow,
       abandoned: isRevived ? undefined : record.abandoned,
       submittedAt: step === "submitted" && !isSame ? now : record.submittedAt,
-      lines: record.lines.map((line) => ({ ...line, skipped: undefined })),
     };
   }
 
@@ -227,15 +230,8 @@ function progressed(record: ReturnRecord, event: EventOf<"progress">, now: numbe
     if (progress.gone) return undefined;
     return { ...settled, reason: progress.reason };
   }
-  if (progress.step === "completed") {
-    const lines = record.lines.map((line, place) => {
-      const skipped = progress.skipped?.includes(place) || undefined;
-      return skipped === line.skipped ? line : { ...line, skipped, dismissed: undefined };
-    });
-    return { ...settled, lines };
-  }
+  if (progress.step === "completed") return settled;
 
-  const earlier = pauses?.at(-1);
   const returned = !!earlier?.returned || progress.done.includes("return") || progress.done.includes("claim");
   if (!returned && !progress.next.length) return undefined;
   // Taking an approval back must not pass for being paid.
@@ -247,11 +243,20 @@ function progressed(record: ReturnRecord, event: EventOf<"progress">, now: numbe
   return { ...paused, abandoned: undefined, stopped: record.abandoned || mustWait || !event.isDriven };
 }
 
+function withSkipped(lines: RecordLine[], places: number[] = []): RecordLine[] {
+  return lines.map((line, place) => {
+    const skipped = places.includes(place) || undefined;
+    return skipped === line.skipped ? line : { ...line, skipped, dismissed: undefined };
+  });
+}
+
 function dismissed(record: ReturnRecord, key: string): ReturnRecord | undefined {
   if (isInterrupted(record)) return undefined;
   const step = stepOf(record);
-  if (step !== "completed" && step !== "rejected" && !(step === "approving" && isStopped(record))) return record;
-  return { ...record, lines: record.lines.map((line) => (line.key === key ? { ...line, dismissed: true } : line)) };
+  const hasEnded = step === "completed" || step === "rejected" || (step === "approving" && isStopped(record));
+  const line = record.lines.find((each) => each.key === key);
+  if (!hasEnded && !line?.skipped) return record;
+  return { ...record, lines: record.lines.map((each) => (each === line ? { ...line, dismissed: true } : each)) };
 }
 
 /** As it stood when that transaction had been mined, and waiting for the buyer. */

@@ -97,6 +97,8 @@ export type RefundProgress = {
   /** That block's time, in milliseconds. */
   at?: number;
   explorerUrl?: string;
+  /** Once the `return` is mined: the places, among the call's lines, of those that a batch left where they were. */
+  skipped?: number[];
 } & (
   | { step: "signing" | "submitted"; slow?: boolean }
   | { step: "confirmed" }
@@ -116,8 +118,6 @@ export type RefundProgress = {
       height: number | bigint;
       final: boolean;
       paid?: RefundAmount;
-      /** The places, among the call's lines, of those that a batch left where they were. */
-      skipped?: number[];
     }
   | {
       step: "rejected";

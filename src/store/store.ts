@@ -148,7 +148,9 @@ export function attachReturns(host: ReturnHost, open?: typeof createReturnServic
   let cancelImport: (() => void) | undefined;
 
   async function importService(): Promise<ReturnService> {
-    const { createReturnService } = await import("./returns/service.js").catch((cause) => Promise.reject(toRefundError(cause)));
+    const { createReturnService } = await import("./returns/service.js").catch((cause) =>
+      Promise.reject(toRefundError(cause)),
+    );
     if (!service) (service = createReturnService(host)).resume();
     return service;
   }

@@ -93,6 +93,17 @@ describe("eth_simulateV1", () => {
     expect(received).toBe(PRICE);
   });
 
+  it("that fails after it has answered is an outage, and no cause for a warning", async () => {
+    const edition = await evm.deploy("ReturnableEdition", [evm.buyer]);
+    await evm.test.setBalance({ address: edition.address, value: 3n * PRICE });
+    let isDown = false;
+    const { client } = await startNode(evm, (...asked) => (isDown ? answering(502)(...asked) : undefined));
+    const shop = openShop(evm, { client });
+    expect((await shop.plan(edition.item(1))).warnings).toEqual([]);
+    isDown = true;
+    await expect(shop.plan(edition.item(1))).rejects.toMatchObject({ code: "unreachable" });
+  });
+
   it("turned away by a spare does not either", async () => {
     const { item } = await sellNft(evm, "TimedNft");
     const nodes = [await startNode(evm, without("eth_simulateV1")), await startNode(evm, () => ({ status: 401 }))];

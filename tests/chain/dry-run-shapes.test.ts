@@ -241,6 +241,18 @@ describe("paid later", () => {
     },
   );
 
+  it.for([0n, PRICE])("shows all that a falling refund paid, beside an older credit of %s", async (older) => {
+    const { sale, item } = await sellShape(evm, "FadingCreditNft", { more: [WINDOW] });
+    await evm.buy(sale);
+    if (older) await sale.write("refund", [2n], { from: evm.buyer });
+    const calls = { refund: "giveBack(uint256)", claim: "withdrawPayments(address)" };
+    const dialect = defineDialect({ name: "fading", token: "erc721", ...calls, falling: true });
+    const shop = openShop(evm, { contracts: [{ contract: sale.address, dialect }] });
+    const { plan, endings, received } = await shop.giveBack([{ item }]);
+    expect(received - older).toBeGreaterThan(plan.calls[0].payout.value);
+    expect(endings).toMatchObject([{ ...COMPLETED, paid: { value: received - older } }]);
+  });
+
   it.for([true, false])("claims a week on, from another device (the token goes at once: %s)", async (takesAtOnce) => {
     const { item } = await sellShape(evm, "RequestNft", { more: [7 * DAY, takesAtOnce] });
     const shop = openShop(evm);

@@ -66,6 +66,13 @@ describe("a function with an unknown name", () => {
     }
   });
 
+  it("that refuses everyone is named if it speaks of a refund, which a mint's change does not count as", async () => {
+    const shutWith = async (text: string) => visit((await sellShape(evm, "ShutNft", { more: [text] })).item);
+    for (const text of ["Refunds are not open", "Sale: the buyers of this collection have no REFUND yet"])
+      expectSelectorNamed(await shutWith(text), "moneyBack(uint256[])");
+    expect((await shutWith("Staking is off for now")).state).toMatchObject(FINAL);
+  });
+
   it("is found though the escrow is empty", async () => {
     for (const coin of [undefined, await deployCoin()]) {
       const { sale, item } = await sellWith("sellBack(uint256)", { coin });

@@ -198,6 +198,35 @@ contract CreditNft is NftSale {
     }
 }
 
+/// The credit is a wei less for each second since the sale began. Its list call passes over a token that is barred.
+contract FadingCreditNft is CreditNft {
+    uint256 private immutable start = block.timestamp;
+    mapping(uint256 => bool) private isBarred;
+
+    constructor(address currency_, uint256 price_, uint256 window) CreditNft(currency_, price_, window) {}
+
+    function bar(uint256 id) external {
+        isBarred[id] = true;
+    }
+
+    function pricePaid(uint256) external view returns (uint256) {
+        return price;
+    }
+
+    function giveBack(uint256 id) external {
+        takeBack(id);
+        credit[msg.sender] += price - (block.timestamp - start);
+    }
+
+    function giveBackAll(uint256[] calldata ids) external {
+        for (uint256 i; i < ids.length; i++) {
+            if (isBarred[ids[i]]) continue;
+            takeBack(ids[i]);
+            credit[msg.sender] += price;
+        }
+    }
+}
+
 /// A return is asked for, and claimed after a delay. The token goes at the first step, or else at the second.
 contract RequestNft is NftSale {
     uint256 internal immutable delay;

@@ -54,6 +54,29 @@ contract OddNamesNft is NftSale {
     }
 }
 
+/// Its refund has a name of its own, and is shut until the seller opens it.
+contract ShutNft is NftSale {
+    string private refusal;
+
+    constructor(address c, uint256 p, string memory refusal_) NftSale(c, p) {
+        refusal = refusal_;
+    }
+
+    function moneyBack(uint256[] calldata ids) external {
+        require(bytes(refusal).length == 0, refusal);
+        for (uint256 i; i < ids.length; i++) takeBack(ids[i]);
+        pay(msg.sender, price * ids.length);
+    }
+
+    /// As many mints do, it gives back what was paid too much.
+    function mint() external payable {
+        require(msg.value >= price, "Need to send more ETH");
+        (bool ok,) = msg.sender.call{value: msg.value - price}("");
+        require(ok, "Refund failed");
+        issue();
+    }
+}
+
 /// Once `allow` is called, `giveUp` gives a credit. `withdraw` pays the seller everything, and anyone else their credit.
 contract OddCreditNft is ERC721("Odd", "ODD") {
     ERC20 private immutable coin;

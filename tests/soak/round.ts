@@ -72,9 +72,12 @@ export async function confirm(scene, patience) {
     const plan = await shopper.tabs[0].preview([shopper.line]).catch(() => undefined);
     if (!plan?.calls.length) continue;
     let isRefused = false;
-    void Promise.all(
-      [...shopper.tabs, ...shopper.tabs].map((tab) => tab.requestReturn(plan, { acknowledged: true })),
-    ).then(() => (isRefused = true));
+    // A tab whose first simulation meets an outage measures less, and holds the return back for its new warning.
+    const press = (tab) =>
+      tab.requestReturn(plan, { acknowledged: true }).catch((error) => {
+        if (error.code !== "unacknowledged") throw error;
+      });
+    void Promise.all([...shopper.tabs, ...shopper.tabs].map(press)).then(() => (isRefused = true));
     await eventually(() => (isRefused || prompts.length > before) && !shopper.preparing, patience);
   }
   scene.prompt = prompts[before];

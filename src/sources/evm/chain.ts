@@ -17,8 +17,6 @@ export interface Chain extends LensChain {
   memory: Memory;
   clock: NodeClock;
   blockDates: BlockDates;
-  /** Optional methods that the node has said it does not have. */
-  lacks: Set<string>;
 }
 
 /** Throws for a chain with no client. */
@@ -48,7 +46,6 @@ export function createChains(options: EvmSourceOptions): ChainFinder {
       capacity: {},
       clock: new NodeClock(client),
       blockDates: {},
-      lacks: new Set(),
     });
   }
 

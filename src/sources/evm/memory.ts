@@ -11,6 +11,8 @@ export class Memory {
   readonly items = new Map<string, unknown>();
   /** Contracts count blocks as the node does, which they do not on Arbitrum. */
   countsNodeBlocks = false;
+  /** Whether the node has `eth_simulateV1`, once it has answered or declined it. */
+  declare canSimulate?: boolean;
   readonly #entries = new Map<string, { value: unknown; height: number; since: number }>();
   #seen = new SeenBlocks();
   #height = 0;

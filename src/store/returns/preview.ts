@@ -1,6 +1,6 @@
 import { quoted, RefundError, toRefundError } from "../../state/error.js";
 import { isValidQuantity, mergeLines } from "../../state/plan.js";
-import { awaitsClaim, isStopped, pauseOf, type ReturnRecord } from "../../state/return-record.js";
+import { awaitsClaim, isStopped, linesOf, pauseOf, type ReturnRecord } from "../../state/return-record.js";
 import type { ReturnEvent } from "../../state/return-reducer.js";
 import type { RefundLine, RefundPlan } from "../../state/types.js";
 import { windowAt } from "../../state/window.js";
@@ -58,7 +58,7 @@ export async function preview(cache: Cache, lines: readonly RefundLine[]): Promi
 export function previewRest(cache: Cache, record: ReturnRecord, revoke?: boolean): Promise<RefundPlan> {
   const { account } = record;
   const pause = pauseOf(record);
-  const lines = record.lines.map(({ item, quantity }) => ({ item: cache.entryOf(item).item, quantity }));
+  const lines = linesOf(record).map(({ item, quantity }) => ({ item: cache.entryOf(item).item, quantity }));
   const seen = cache.chain(lines[0]!.item.chainId).height;
   const height = pause ? Math.max(seen ?? 0, pause.height!) : seen;
   return cache.session.source.prepare(lines, { account, height, after: pause?.ticket, revoke });
@@ -88,7 +88,7 @@ export async function reviewStopped(cache: ReturnCache, id: string): Promise<voi
 }
 
 async function readClaim(cache: Cache, record: ReturnRecord): Promise<ReturnEvent | undefined> {
-  const entry = entriesOf(cache, record)[0]!;
+  const entry = cache.entryOf(linesOf(record)[0]!.item);
   await cache.load([entry]);
   if (entry.error || entry.account !== record.account || entry.height < pauseOf(record)!.height!) return undefined;
   const claim = entry.facts?.claim;

@@ -1,4 +1,4 @@
-import { isBelow } from "../../state/attempt.js";
+import { agreedOf, isBelow } from "../../state/attempt.js";
 import { RefundError } from "../../state/error.js";
 import { sharedReasonOf } from "../../state/plan.js";
 import { pauseOf, type ReturnRecord, type ReturnTerms } from "../../state/return-record.js";
@@ -154,7 +154,7 @@ export function lastCheck(record: ReturnRecord, fresh: RefundPlan, revoke?: bool
   if (isPastReturn(record)) {
     if (actions.includes("return")) return { reason: "unknown" };
     // The buyer can only gain by a claim, so a lower sum is refused once, to be shown, and then sent.
-    const due = record.due ?? record.payout;
+    const due = record.due ?? agreedOf(record);
     const hasFallen = actions[0] === "claim" && due && call.payout && isBelow(call.payout, due);
     return hasFallen ? { reason: "amount-changed", due: call.payout! } : call;
   }

@@ -1,7 +1,8 @@
+import { defineDialect } from "refundkit/evm";
 import { expect, it } from "vitest";
 import { mount } from "../../support/demo";
 import { chainForFile, PRICE, sellNft } from "../../support/evm-shop";
-import { COMPLETED, meanwhile, reorg, soon, visit } from "./visit";
+import { COMPLETED, meanwhile, reorg, soon, until, visit } from "./visit";
 
 const evm = chainForFile();
 
@@ -44,6 +45,32 @@ it("does not call an item returned that its batch passed over, before a reload o
   await soon(() => expect(shop.returned).toMatchObject([{ lines: [{ item }] }]));
   shop.reload();
   await shop.shows({ ...notPaid, isHolder: true });
+});
+
+it("does not call it returned either where the money is claimed in a later step", async () => {
+  const { sale, item } = await sellNft(evm, "FadingCreditNft");
+  const barred = await evm.buy(sale);
+  const dialect = defineDialect({
+    name: "credit",
+    token: "erc721",
+    deadline: "refundEndTime()",
+    quote: "pricePaid(uint256)",
+    quoteInNative: true,
+    refund: "giveBackAll(uint256[])",
+    claim: "withdrawPayments(address)",
+  });
+  const shop = await visit(evm, barred, { dialects: [dialect] });
+  const { endings, prompt } = await askForAll(shop, [item, barred]);
+  await meanwhile(evm, () => sale.write("bar", [2n]));
+  await prompt.approve();
+  await evm.mine();
+  await until(() => expect(shop.wallet.prompts).toHaveLength(2));
+  const notPaid = { status: "rejected", reason: "not-paid" };
+  await shop.shows(notPaid);
+  await shop.wallet.prompts[1].approve();
+  await evm.mine();
+  expect(await endings).toMatchObject([COMPLETED, notPaid]);
+  await soon(() => expect(shop.returned).toMatchObject([{ lines: [{ item }], paid: { value: PRICE } }]));
 });
 
 it("finds that a batch passed over an item when it was mined again while the page was closed", async () => {

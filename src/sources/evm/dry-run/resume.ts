@@ -26,7 +26,8 @@ export async function dryRunRest(
     return "call" in revoke ? append(revoke, { ...claim, later: true }, paused) : revoke;
   }
 
-  const claims = candidates[0]!.itemResults.contract.dialect?.claim ?? [];
+  const { dialect } = candidates[0]!.itemResults.contract;
+  const claims = dialect?.claim ?? [];
   const planned = claims.filter((signature) => stepOf("claim", signature, candidates)?.data === claim.data);
   const outcome = await dryRunClaim(run, candidates, planned.length ? planned : claims);
   // A claim that was collected elsewhere leaves the approval to take back.
@@ -34,10 +35,13 @@ export async function dryRunRest(
 
   // A withdrawal may bring an older credit too, which is no part of this return.
   const { call } = outcome;
-  const older = call.payout && paused.payout ? call.payout.value - BigInt(paused.payout) : 0n;
+  const excess = call.payout && paused.payout ? call.payout.value - BigInt(paused.payout) : 0n;
+  // A falling refund was agreed at its least, so only the credit that was measured beforehand is older.
+  const known = dialect?.falling ? BigInt(paused.credited ?? 0) : excess;
+  const older = known < excess ? known : excess;
   if (older > 0n && call.payout!.currency === paused.currency?.currency) {
-    call.payout = agreedPayout(paused);
-    Object.assign(call.payload, { payout: paused.payout, credited: String(older) });
+    call.payout = { ...call.payout!, value: call.payout!.value - older };
+    Object.assign(call.payload, { payout: String(call.payout.value), credited: String(older) });
   }
   return revoke && "call" in revoke ? append(outcome, paused.undo!, paused) : outcome;
 }

@@ -19,6 +19,11 @@ contract Scanner {
     uint256 private constant TOOK = 2;
     uint256 private constant LACKED_COINS = 4;
 
+    // What a call that a survey reports does.
+    uint8 private constant TAKES = 0;
+    uint8 private constant TAKES_AND_PAYS = 1;
+    uint8 private constant REFUSES_REFUND = 2;
+
     uint256 private constant ALLOWANCE = 1_500_000;
     uint256 private constant SHAPES = 4;
     uint256 private constant GLANCE = 12_000;
@@ -34,7 +39,7 @@ contract Scanner {
         }
     }
 
-    /// Gives whether all the target's code was found, its selectors, and the calls among them that take the token.
+    /// Gives whether all the target's code was found, its selectors, and the calls among them that may be refunds.
     function survey(address target, Holder memory holder, address[] calldata leads) external {
         (Selectors.Search memory search, bool isResolved) = Selectors.list(target, leads);
         bytes memory selectors = search.selectors;
@@ -93,7 +98,7 @@ contract Scanner {
         end(found);
     }
 
-    /// Adds a record for each call that takes the token: whether it pays for sure, its length, and the call.
+    /// Adds a record for each call that may be a refund: what it does, its length, and the call.
     /// A selector that needs no second try is blanked.
     function tryAll(address target, bytes memory selectors, Holder memory holder, bytes memory result)
         private
@@ -116,6 +121,7 @@ contract Scanner {
                 for (uint256 shape; shape < (selector == BURN ? 1 : SHAPES); shape++) {
                     (bool mayWrite, bool isView) = glance(holder.account, target, selector, shapes[shape]);
                     if (isView) break;
+                    if (replyNamesRefund()) result = abi.encodePacked(result, REFUSES_REFUND, uint8(4), selector);
                     if (!mayWrite) continue;
                     bytes memory data = bytes.concat(selector, shapes[shape]);
                     (, bytes memory outcome) =
@@ -124,7 +130,7 @@ contract Scanner {
                     uint256 bits = Selectors.wordAt(outcome, 0);
                     if (bits < TOOK) continue;
                     bool pays = bits == LACKED_COINS || Selectors.wordAt(outcome, 32) > 0;
-                    result = abi.encodePacked(result, pays, uint8(data.length), data);
+                    result = abi.encodePacked(result, pays ? TAKES_AND_PAYS : TAKES, uint8(data.length), data);
                     for (uint256 i; i < 4; i++) selectors[at + i] = 0;
                 }
             }
@@ -152,6 +158,23 @@ contract Scanner {
             isView := and(ok, gt(returndatasize(), 0))
         }
         mayWrite = cost > GLANCE * 3 / 4;
+    }
+
+    /// Whether the last call's revert text has the word, in any case. A refund that is shut for now shows no other way.
+    function replyNamesRefund() private pure returns (bool) {
+        bytes memory reply;
+        assembly ("memory-safe") {
+            if lt(returndatasize(), 200) {
+                reply := mload(64)
+                mstore(reply, returndatasize())
+                returndatacopy(add(reply, 32), 0, returndatasize())
+            }
+        }
+        // An error's text starts at byte 68. The mask makes a letter upper case.
+        for (uint256 at = 69; (at = Selectors.find(reply, at + 1, 0x46, 0xdf)) < reply.length;) {
+            if (bytes6(bytes32(Selectors.wordAt(reply, at - 2))) & 0xdfdfdfdfdfdf == "REFUND") return true;
+        }
+        return false;
     }
 
     function holdingOf(address token, Holder memory holder) private view returns (uint256) {

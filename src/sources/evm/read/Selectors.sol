@@ -144,7 +144,7 @@ library Selectors {
     }
 
     /// The next place whose byte, under the mask, has this value. It tests 32 bytes at a time.
-    function find(bytes memory code, uint256 at, uint256 value, uint256 mask) private pure returns (uint256) {
+    function find(bytes memory code, uint256 at, uint256 value, uint256 mask) internal pure returns (uint256) {
         unchecked {
             uint256 low = ONES * 0x7f;
             (value, mask) = (value * ONES, mask * ONES);

@@ -79,11 +79,14 @@ function refusalOf(contract: Contract, scan: Scan | undefined): RefundError | un
     const message = `The \`refundContract\` of ${address}, ${settings.refundContract}, has no known refund call.`;
     return new RefundError("needs-setting", `${message} Check the address, or set a \`dialect\` from defineDialect.`);
   }
-  if (!scan.buybacks.length) return undefined;
-  const selector = scan.buybacks.join(" or ");
+  const selector = (scan.buybacks.length ? scan.buybacks : scan.refusers).join(" or ");
+  if (!selector) return undefined;
+  const finding = scan.buybacks.length
+    ? "takes the token and pays, so it may be a refund or a sale"
+    : "refuses its holders in words about a refund, so it may be one that is not open now";
   return new RefundError(
     "needs-setting",
-    `The function ${selector} of ${address} takes the token and pays, so it may be a refund or a sale. ` +
+    `The function ${selector} of ${address} ${finding}. ` +
       settingToPaste(contract, `refund: "<the signature of ${selector}>"`),
   );
 }

@@ -15,6 +15,8 @@ export interface Scan {
   selectors: ReadonlySet<string>;
   /** The selectors of the calls that take a holder's token and pay for it, or may. */
   buybacks: string[];
+  /** Those of the calls that refuse every holder in words about a refund. */
+  refusers: string[];
 }
 
 interface Subject {
@@ -49,8 +51,12 @@ export async function scanCode(
   await surveyAll(simulation, fresh, pointers);
   const buybacks = await findBuybacks(simulation, fresh);
   for (const subject of fresh.filter(({ surveys }) => surveys.length)) {
-    const { selectors } = subject.surveys[0]!;
-    const scan = { isResolved: isResolved(subject), selectors, buybacks: [...buybacks.get(subject)!] };
+    const { surveys } = subject;
+    const { selectors } = surveys[0]!;
+    const refusers = [...new Set(surveys[0]!.refusers)].filter((call) =>
+      surveys.every((each) => each.refusers.includes(call)),
+    );
+    const scan = { isResolved: isResolved(subject), selectors, buybacks: [...buybacks.get(subject)!], refusers };
     scans.set(subject.key, scan);
     if (scan.isResolved) memory.set(subject.key, scan);
   }

@@ -31,6 +31,8 @@ export interface Survey {
   selectors: Set<string>;
   /** The calls that take a holder's token. If one does not `pay`, it may still pay in an ERC-20. */
   takers: { pays: boolean; data: Hex }[];
+  /** The selectors of those that refuse the holder in words about a refund. */
+  refusers: Hex[];
 }
 
 export interface Attempt {
@@ -72,6 +74,8 @@ const abi = parseAbi([
 ]);
 const PASSED = 1n;
 const TOOK = 2n;
+const TAKES_AND_PAYS = "0x01";
+const REFUSES_REFUND = "0x02";
 const NO_TOKEN = { id: 0n, holding: "0x00000000" } as const;
 
 const AT_ONCE = 10;
@@ -96,10 +100,13 @@ export async function survey(
   return (await run(simulation, jobs, SURVEYS_AT_ONCE)).map((result) => {
     if (!result) return undefined;
     const take = readerOf(result);
-    const found: Survey = { isResolved: !!Number(take(1)), selectors: new Set(), takers: [] };
+    const found: Survey = { isResolved: !!Number(take(1)), selectors: new Set(), takers: [], refusers: [] };
     for (let left = Number(take(2)); left > 0; left -= 4) found.selectors.add(take(4));
-    for (let pays = take(1); pays !== "0x"; pays = take(1))
-      found.takers.push({ pays: !!Number(pays), data: take(Number(take(1))) });
+    for (let kind = take(1); kind !== "0x"; kind = take(1)) {
+      const data = take(Number(take(1)));
+      if (kind === REFUSES_REFUND) found.refusers.push(data);
+      else found.takers.push({ pays: kind === TAKES_AND_PAYS, data });
+    }
     return found;
   });
 }

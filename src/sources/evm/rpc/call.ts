@@ -43,7 +43,6 @@ export interface SimulatedCall {
 
 type Touched = { address: Address; storageKeys: Hex[] }[];
 
-const SIMULATE = "eth_simulateV1";
 const UNKNOWN_BLOCK = /header not found|unknown block|block.{0,80} not found|block ?out ?of ?range|missing trie node/i;
 const EXECUTION_FAILED = /revert|invalid ?(fe)?opcode|invalid jump|out ?of ?gas|VM execution error/i;
 
@@ -72,11 +71,11 @@ export async function call(
  * `undefined`: the node cannot.
  */
 export async function simulateCalls(
-  { client, lacks }: { client: EvmClient; lacks: Set<string> },
+  { client, memory }: { client: EvmClient; memory: { canSimulate?: boolean } },
   calls: readonly TimedCall[],
   { block, time, overrides }: { block: Block; time: number; overrides?: object },
 ): Promise<SimulatedCall[] | undefined> {
-  if (lacks.has(SIMULATE)) return undefined;
+  if (memory.canSimulate === false) return undefined;
   const timed = calls.map(({ from, to, data, at = time }) => ({ at: (time = at), call: { from, to, data } }));
   const blockStateCalls = groupBy(timed, ({ at }) => at).map((inBlock, place) => ({
     blockOverrides: { time: toHex(inBlock[0]!.at) },
@@ -85,10 +84,15 @@ export async function simulateCalls(
   }));
   const simulated = await optionalRequest<{ calls: SimulatedCall[] }[] | null>(
     client,
-    SIMULATE,
+    "eth_simulateV1",
     [{ blockStateCalls, traceTransfers: true }, block === "pending" ? "latest" : block],
-    (error) => isDeclined(error, /method|support|not (allowed|available|enabled)/i) && lacks.add(SIMULATE),
+    (error) => {
+      // From a node that has simulated, it is an outage. Measuring less would warn the buyer for no reason.
+      if (memory.canSimulate && parseRpcError(error).status! >= 500) throw error;
+      if (isDeclined(error, /method|support|not (allowed|available|enabled)/i)) memory.canSimulate = false;
+    },
   );
+  if (simulated) memory.canSimulate = true;
   const results = simulated?.flatMap((each) => each.calls);
   return results?.length === calls.length ? results : undefined;
 }

@@ -92,7 +92,7 @@ function progressOf(chain: Chain, ticket: Ticket, { isFinal = false, cause }: Fi
   const { paid: sum, skipped } = mined?.verdict ?? {};
   const paid = sum && { ...sum, value: BigInt(sum.value) };
   if (isReturned && !steps.length) return { ...common, step: "completed", height, final: isFinal, paid, skipped };
-  return { ...common, step: "paused", height, done, next: steps.map(({ action }) => action), paid };
+  return { ...common, step: "paused", height, done, next: steps.map(({ action }) => action), paid, skipped };
 }
 
 export function explorerUrlOf({ client }: Pick<Chain, "client">, hash: Hash | undefined): string | undefined {

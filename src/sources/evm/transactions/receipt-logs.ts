@@ -33,7 +33,9 @@ export function showsStep(payload: Payload, { action, to }: Step, logs: readonly
     return !shouldHaveTaken && isNamedIn(contracts);
   }
   const everyMovement = movementsIn(all);
-  return lines.every((line) => {
+  const skipped = skippedIn(payload, logs);
+  return lines.every((line, place) => {
+    if (skipped.includes(place)) return true;
     const own = movesOf(line, movements, [account]);
     const takers = own.map(({ to }) => to).filter((to) => to !== zeroAddress && !contracts.includes(to));
     // Moved on by whoever took it, it was sold to someone who then returned it.
