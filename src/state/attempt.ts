@@ -34,6 +34,17 @@ export interface RefundAttempt extends RefundReceipt, RefundPause {
   newerThanFacts?: boolean;
 }
 
+/** The account's own facts of an item, and the block that they are from. */
+export interface ItemReading {
+  key: string;
+  facts?: RefundFacts;
+  height: number;
+  minedAt?: number;
+}
+
+// How far behind a final block a node may be thought to lag. Any further, and the chain was reset.
+const LONGEST_LAG = { blocks: 16, milliseconds: 60_000 };
+
 /** How a return itself stands, whatever has become of the item. `now` is chain time. */
 export function deriveOutcome(attempt: RefundAttempt, now = -Infinity): RefundState {
   const { window, slow, explorerUrl, approvalStands, paused, failure, due, claimableAt, reason = "unknown" } = attempt;
@@ -58,17 +69,6 @@ export function receiptOf(receipt: RefundReceipt): RefundReceipt {
   const { paid, sharedBy, agreed, item, approvalStands, action, explorerUrl } = receipt;
   return defined({ paid, sharedBy, agreed, item, approvalStands, action, explorerUrl });
 }
-
-/** The account's own facts of an item, and the block that they are from. */
-export interface ItemReading {
-  key: string;
-  facts?: RefundFacts;
-  height: number;
-  minedAt?: number;
-}
-
-// How far behind a final block a node may be thought to lag. Any further, and the chain was reset.
-const LONGEST_LAG = { blocks: 16, milliseconds: 60_000 };
 
 /** How the return of one line stands, or with no line, of them all together. */
 export function attemptOf(record: ReturnRecord, line?: RecordLine): RefundAttempt {

@@ -7,6 +7,8 @@ import { windowAt } from "./window.js";
 
 export type { RefundInputs, RefundVerdict } from "./standing.js";
 
+type OpenState = Extract<RefundState, { status: "open" }>;
+
 const FINAL_REASONS: readonly RefundReason[] = ["expired", "already-used", "not-eligible", "not-paid"];
 
 /**
@@ -54,10 +56,8 @@ export function deriveRefundState(inputs: RefundInputs): RefundDisplayState {
   return step === "completed" && isLeftOver ? { ...standing, lastReturn: receiptOf(attempt) } : state;
 }
 
-type OpenState = Extract<RefundState, { status: "open" }>;
-
 /** Confirms or corrects what the views say. It changes `state`, which is new, to spare each card a copy. */
-export function withTrials(state: OpenState, inputs: RefundInputs): RefundDisplayState {
+function withTrials(state: OpenState, inputs: RefundInputs): RefundDisplayState {
   const { facts, renewing, sale } = inputs;
   if (typeof inputs.trials !== "object" || state.window.opens !== undefined) return state;
 

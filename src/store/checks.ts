@@ -3,6 +3,17 @@ import { reasonOf } from "../state/standing.js";
 import type { RefundPlan, RefundSale } from "../state/types.js";
 import type { Check, Entry } from "./entry.js";
 
+export interface Offer {
+  entry: Entry;
+  sale?: RefundSale;
+  quick?: boolean;
+  /** The connected account holds it and needs an answer, if only from `prepare`. */
+  asHolder: boolean;
+}
+
+/** Nothing where the request failed. */
+export type Answer = Pick<Check, "trials" | "passedOver" | "failed"> | undefined;
+
 const OLD_AFTER = 120_000;
 
 export function isHeld({ account, facts }: Entry): boolean {
@@ -65,17 +76,6 @@ export function mergeCheck(entry: Entry, check: Check, partial = false): Check {
   const forResale = check.forResale && (!partial || isHolderSame || !!nextOwner);
   return { ...check, forResale, trials: { holder, nextOwner } };
 }
-
-export interface Offer {
-  entry: Entry;
-  sale?: RefundSale;
-  quick?: boolean;
-  /** The connected account holds it and needs an answer, if only from `prepare`. */
-  asHolder: boolean;
-}
-
-/** Nothing where the request failed. */
-export type Answer = Pick<Check, "trials" | "passedOver" | "failed"> | undefined;
 
 /** Puts the offers to the source, in bulk where it can answer so. Never rejects. */
 export async function askTrials(

@@ -125,13 +125,12 @@ export function collectionOf({ item }: Entry): string {
   return item.contract.trim().toLowerCase();
 }
 
-// A marketplace may bring its own `read`, so what it gives is checked before anything is shown.
-
 /** A time in seconds would read as 1970, and so as a false "Final sale". */
 function isMilliseconds(time: unknown): time is number {
   return typeof time === "number" && time > 1e11 && time <= 8.64e15;
 }
 
+/** A marketplace may bring its own `read`, so what it gives is checked before an entry learns it. */
 export function checkedReading(reading: RefundReading, count: number): RefundReading {
   if (reading.facts.length === count && isMilliseconds(reading.now) && Number(reading.height) >= 0) return reading;
   throw badRead("a `height`, `now` in milliseconds, and one entry in `facts` for each item");

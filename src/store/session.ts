@@ -6,6 +6,9 @@ import type { RefundEvent, RefundStoreOptions } from "./types.js";
 
 export type Handlers = Pick<RefundStoreOptions, "onEvent" | "onReturned">;
 
+// A locked wallet may never say who it is, and `load` must not wait on it for ever.
+const PATIENCE = 2_000;
+
 /** What every part of one store shares. */
 export class Session {
   readonly source: RefundSource;
@@ -53,9 +56,6 @@ export function callHost<T>(callback: ((value: T) => void) | undefined, value: T
 function isMistake(code: string): boolean {
   return code !== "unreachable" && code !== "storage" && code !== "wallet-failed";
 }
-
-// A locked wallet may never say who it is, and `load` must not wait on it for ever.
-const PATIENCE = 2_000;
 
 /** Keeps the session's account in step with the wallet, unless one was named outright. */
 export class Connection {

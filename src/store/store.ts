@@ -10,8 +10,6 @@ import { callHost, Connection, type Handlers, Session } from "./session.js";
 import type { RefundData, RefundStore, RefundStoreOptions } from "./types.js";
 import { Watcher } from "./watcher.js";
 
-const MOST_ITEMS = 100_000;
-
 /** What the React provider needs besides: a render may be thrown away, so making a store must start nothing. */
 export interface StoreControls {
   store: RefundStore;
@@ -20,6 +18,25 @@ export interface StoreControls {
   hydrate(data: RefundData): void;
   start(): void;
 }
+
+interface ReturnHost extends ReturnServiceHost {
+  /** Resolves once the account is known. */
+  ready(): Promise<void> | undefined;
+}
+
+interface AttachedReturns {
+  methods: RefundReturnMethods;
+  /** Resolves once the account is known and its stored returns are read, or their code has failed to load. */
+  ready(): Promise<void>;
+  /** Takes up the present account's unsettled returns. */
+  resume(): void;
+  stop(): void;
+}
+
+const MOST_ITEMS = 100_000;
+
+const IMPORT_AGAIN_AFTER = 5_000;
+const NO_RETURNS: RefundReturn[] = [];
 
 /** Without `open`, the code that makes returns is imported once there is an account. */
 export function assembleStore<Wallet>(
@@ -124,25 +141,8 @@ export function assembleStore<Wallet>(
   };
 }
 
-const IMPORT_AGAIN_AFTER = 5_000;
-const NO_RETURNS: RefundReturn[] = [];
-
-interface ReturnHost extends ReturnServiceHost {
-  /** Resolves once the account is known. */
-  ready(): Promise<void> | undefined;
-}
-
-interface AttachedReturns {
-  methods: RefundReturnMethods;
-  /** Resolves once the account is known and its stored returns are read, or their code has failed to load. */
-  ready(): Promise<void>;
-  /** Takes up the present account's unsettled returns. */
-  resume(): void;
-  stop(): void;
-}
-
 /** The store's half that makes returns. Without `open`, its code is imported once there is an account. */
-export function attachReturns(host: ReturnHost, open?: typeof createReturnService): AttachedReturns {
+function attachReturns(host: ReturnHost, open?: typeof createReturnService): AttachedReturns {
   const { session } = host.cache;
   let service = open?.(host);
   let cancelImport: (() => void) | undefined;

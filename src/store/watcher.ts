@@ -9,9 +9,6 @@ import type { Entry, EntryWatcher } from "./entry.js";
 import { callHost, type Session } from "./session.js";
 import type { RefundResult, RefundWatcher } from "./types.js";
 
-const LOADING: RefundResult = { status: "loading" };
-const NO_LISTENERS: (() => void)[] = [];
-
 /** An item's facts as a server read them. */
 export interface Seed {
   facts: RefundFacts;
@@ -31,6 +28,11 @@ interface WatcherHost {
   visitorEntryOf(entry: Entry): Entry;
   inputsOf(entry: Entry, terms: RefundTermsOffer | undefined): RefundInputs;
 }
+
+const LOADING: RefundResult = { status: "loading" };
+const NO_LISTENERS: (() => void)[] = [];
+
+const errors: Partial<Record<"no-purchase" | "needs-setting", RefundError>> = {};
 
 /** One item's result. It keeps its identity until it would read differently, so an unchanged poll renders nothing. */
 export class Watcher implements RefundWatcher, EntryWatcher {
@@ -190,8 +192,6 @@ function toResult(inputs: RefundInputs, error?: RefundError, derive = deriveStan
   const now = inputs.latest ?? inputs.now;
   return (error ? { status: state.status, state, error, now } : { status: state.status, state, now }) as RefundResult;
 }
-
-const errors: Partial<Record<"no-purchase" | "needs-setting", RefundError>> = {};
 
 /** For an item that was read, and still has no state. */
 function whyUnavailable(inputs: RefundInputs): RefundError {

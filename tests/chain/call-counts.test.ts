@@ -2,6 +2,7 @@ import { isSettled } from "refundkit/core";
 import { createClient, custom, TimeoutError } from "viem";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { chainForFile, openShop, PRICE, sellNft } from "../support/evm-shop";
+import { backSale, sellShape } from "../support/shapes";
 
 const evm = chainForFile({ args: ["--gas-limit", "100000000"] });
 afterEach(() => void vi.useRealTimers());
@@ -50,6 +51,26 @@ describe("JSON-RPC calls", () => {
     for (const watcher of watchers) watcher.check();
     await expect.poll(() => eligibilities(watchers)).toEqual(["eligible"]);
     expect(node.calls).toBeLessThanOrEqual(6);
+  });
+
+  it("are as few for a poll of 12 crowdfunds as of one", async () => {
+    const items = [];
+    while (items.length < 12) items.push((await backSale(evm, "Presale")).item);
+    const { store, callsOf } = meteredShop(evm.buyer);
+    const results = await store.load(items);
+    expect(results.map(({ state }) => [state.isHolder, state.window.opens])).toEqual(items.map(() => [true, null]));
+    expect(await callsOf(() => store.load(items))).toBe(await callsOf(() => store.load(items.slice(0, 1))));
+  });
+
+  it("look for a request that is paid later again only once the account has sent something", async () => {
+    const { sale, item } = await sellShape(evm, "RequestNft", { more: [86_400, false] });
+    const { store, look, callsOf } = meteredShop(evm.buyer);
+    await store.load([item]);
+    const quiet = await callsOf(() => look(item));
+    await evm.buy(sale);
+    expect(await callsOf(() => look(item))).toBeGreaterThanOrEqual(quiet + 5);
+    await sale.write("requestRefund", [1n], { from: evm.buyer });
+    expect((await look(item)).state).toMatchObject({ step: "waiting" });
   });
 
   it("are 25 at most for 200 resale cards, scrolled through eight at a time", async () => {

@@ -76,9 +76,9 @@ test("the tutorial leads from an empty folder to a paid return", { timeout: 600_
 
   const client = createPublicClient({ transport: http(`http://127.0.0.1:${nodePort}`) });
   const held = () => client.getBalance({ address: /0x[\da-f]{40}/.exec(tutorial)[0] });
-  expect(await held()).toBe(parseEther("0.08"));
+  expect(await held()).toBe(parseEther("0.24"));
   await returnIn(site);
-  expect(await held()).toBe(0n);
+  expect(await held()).toBe(parseEther("0.16"));
 });
 
 test("the recipe for tests passes under Vitest and under Jest", { timeout: 600_000 }, async () => {

@@ -37,7 +37,7 @@ it("the grid's filter keeps what would be paid, soonest first", async () => {
   await waitFor(() => expect(texts("[data-refund-part=name]")).toEqual(["Tide #2", "Dune #1"]));
 });
 
-it("the checkout hands on the quantity and the terms, and shows the purchase as done", async () => {
+it("the checkout hands on the quantity and the terms, shows the purchase as done, and sells again", async () => {
   const demo = demoSource();
   const buy = vi.fn(async () => {});
   await renderRecipe("checkout", demo, "alice", { item: demo.items.listed, buy });
@@ -45,7 +45,14 @@ it("the checkout hands on the quantity and the terms, and shows the purchase as 
   await press("Add one to 1");
   await press("Confirm purchase");
   await screen.findByText("Your purchase is complete.");
-  expect(buy.mock.calls).toMatchObject([[2, { state: { status: "open", payout: demo.items.listed.price } }]]);
+  const payout = { value: String(demo.items.listed.price.value) };
+  expect(JSON.parse(JSON.stringify(buy.mock.calls))).toMatchObject([[2, { state: { status: "open", payout } }]]);
+  expect(screen.getByText("Add one to 2").disabled).toBe(true);
+
+  await userEvent.keyboard("{Escape}");
+  await press("Buy");
+  await press("Confirm purchase");
+  await waitFor(() => expect(buy).toHaveBeenCalledTimes(2));
 });
 
 it("the design system's parts see a return through", async () => {

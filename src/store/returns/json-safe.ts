@@ -1,5 +1,4 @@
 import type { RefundItem } from "../../state/types.js";
-import type { RefundEvent, RefundReturn } from "./types.js";
 
 /** The same shape with each `bigint` as a decimal string, and each error as its name, code and message. */
 export type JsonSafe<T> = T extends bigint
@@ -11,13 +10,13 @@ export type JsonSafe<T> = T extends bigint
       : T;
 
 /**
- * An event or a return as plain JSON, for analytics or a server. Amounts stay exact. A raw `cause` is left out,
- * because it can hold the node's URL, and an item keeps only what names it.
+ * An event, a return or a checkout's terms as plain JSON, for analytics or a server. Amounts stay exact. A raw `cause`
+ * is left out, because it can hold the node's URL, and an item keeps only what names it.
  *
  * @example
  * <RefundProvider onEvent={(event) => analytics.track("refund", toJsonSafe(event))} />;
  */
-export function toJsonSafe<T extends RefundEvent | RefundReturn>(value: T): JsonSafe<T> {
+export function toJsonSafe<T extends object>(value: T): JsonSafe<T> {
   return JSON.parse(JSON.stringify(value, replacer)) as JsonSafe<T>;
 }
 

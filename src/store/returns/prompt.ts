@@ -28,6 +28,14 @@ export interface Prompt {
   onDecline(): void;
 }
 
+interface Refusal {
+  reason: RefundReason;
+  cause?: unknown;
+  due?: RefundAmount;
+  /** A warning has arisen that the buyer has not seen. */
+  unacknowledged?: RefundError;
+}
+
 /** One signature: the last dry run, the stored intent, and the wallet, in that order. */
 export async function prompt(cache: ReturnCache, tracker: Tracker, turn: Prompt): Promise<void> {
   const { session, records } = cache;
@@ -127,21 +135,13 @@ async function takeAnswer(
   records.dispatch(id, { type: "refused", reason: answer.unsent }, answer.cause);
 }
 
-export interface Refusal {
-  reason: RefundReason;
-  cause?: unknown;
-  due?: RefundAmount;
-  /** A warning has arisen that the buyer has not seen. */
-  unacknowledged?: RefundError;
-}
-
 /** The item has gone back or been asked to, and only the money or an approval is left to see to. */
-export function isPastReturn(record: ReturnRecord): boolean {
+function isPastReturn(record: ReturnRecord): boolean {
   return pauseOf(record)?.returned ?? record.action === "claim";
 }
 
 /** Holds the dry run that is made just before the wallet is asked to what the buyer agreed. */
-export function lastCheck(record: ReturnRecord, fresh: RefundPlan, revoke?: boolean): RefundCall | Refusal {
+function lastCheck(record: ReturnRecord, fresh: RefundPlan, revoke?: boolean): RefundCall | Refusal {
   const [call] = fresh.calls;
   const [refusal] = fresh.refused;
   if (refusal) return { reason: sharedReasonOf(fresh) ?? "amount-changed", cause: refusal.cause };

@@ -204,7 +204,7 @@ export class ReturnRequest {
 }
 
 /** A new id, and a start that is after all earlier returns of the items whatever the device's clock has done. */
-export function newIdentity(
+function newIdentity(
   records: ReturnRecords,
   { account, lines }: Pick<ReturnRecord, "account" | "lines">,
 ): Pick<ReturnRecord, "id" | "revision" | "startedAt"> {
@@ -213,11 +213,11 @@ export function newIdentity(
   return { id: randomId(), revision: 0, startedAt };
 }
 
-export function randomId(): string {
+function randomId(): string {
   return crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
 }
 
-export function toRecordLine(cache: Cache, { item, quantity }: RefundLine, payout: RefundAmount | null): RecordLine {
+function toRecordLine(cache: Cache, { item, quantity }: RefundLine, payout: RefundAmount | null): RecordLine {
   const { key, facts } = cache.entryOf(item);
   const { quote, returnable, window } = facts ?? {};
   const scaled = quote && returnable && quantity ? scaleQuote(quote, quantity, returnable.value) : quote;

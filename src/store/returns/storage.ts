@@ -10,6 +10,9 @@ const PREFIX = "refundkit:return:";
 const FORMAT = 2;
 const STEPS = ["signing", "submitted", "confirmed", "paused", "completed", "rejected"];
 
+// One tab's write takes a moment to reach another's copy of localStorage, so the lock outlasts the write.
+const PROPAGATION = 100;
+
 /** Returns in Web Storage. Storage that is full, blocked or corrupt costs persistence and nothing else. */
 export class ReturnStorage {
   readonly #given: RefundStorage | null | undefined;
@@ -107,9 +110,6 @@ function isWhole(record: ReturnRecord, id: string): boolean {
 function isAmountIfAny(sum: RefundAmount | null | undefined): boolean {
   return !sum || (typeof sum.value === "bigint" && Number.isInteger(sum.decimals) && typeof sum.symbol === "string");
 }
-
-// One tab's write takes a moment to reach another's copy of localStorage, so the lock outlasts the write.
-const PROPAGATION = 100;
 
 /** Runs `action` while no other tab does. Without Web Locks, being synchronous is all the guard there is. */
 export function exclusively<T>(name: string, action: () => T): Promise<T> {

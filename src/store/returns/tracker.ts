@@ -15,6 +15,10 @@ import { entriesOf, readAgain, type ReturnCache, reviewStopped } from "./preview
 import type { ReturnRecords } from "./records.js";
 import { exclusively } from "./storage.js";
 
+const MINUTE = 60_000;
+// A Safe's co-signers can take weeks.
+const WATCH_ABANDONED_FOR = 30 * 24 * 60 * MINUTE;
+
 /** Keeps asking the source about each return until it has ended for good, and hands its answers to the reducer. */
 export class Tracker {
   readonly #session: Session;
@@ -179,18 +183,23 @@ export class Tracker {
     return this.#records.siblingsOf(record).some((other) => isInFlight(other) && isSameReturn(other, record));
   }
 
+  /** The transactions of the account's other returns of the same items. */
+  #takenFrom(record: ReturnRecord): string[] {
+    const others = this.#records.siblingsOf(record).flatMap((other) => [other, ...(other.pauses ?? [])]);
+    return others.flatMap(({ transaction }) => transaction ?? []);
+  }
+
   async #ask(record: ReturnRecord): Promise<RefundProgress | undefined> {
     const session = this.#session;
     const { id } = record;
-    const others = this.#records.siblingsOf(record).flatMap((other) => [other, ...(other.pauses ?? [])]);
-    const context = {
-      wallet: record.account === session.account ? session.wallet : undefined,
-      taken: others.flatMap(({ transaction }) => transaction ?? []),
-    };
+    const wallet = record.account === session.account ? session.wallet : undefined;
+    const taken = this.#takenFrom(record);
     try {
-      const progress = await session.source.check(record.ticket!, context);
+      const progress = await session.source.check(record.ticket!, { wallet, taken });
       this.#failures.delete(id);
-      return progress;
+      // Another try went out meanwhile, so the search did not know to pass over it.
+      const isStale = this.#takenFrom(record).some((each) => each === progress.transaction && !taken.includes(each));
+      return isStale ? undefined : progress;
     } catch (cause) {
       const failures = this.#failures.get(id) ?? 0;
       if (!failures) session.report(cause, record.lines[0]?.item);
@@ -200,32 +209,28 @@ export class Tracker {
   }
 }
 
-const MINUTE = 60_000;
-// A Safe's co-signers can take weeks.
-const WATCH_ABANDONED_FOR = 30 * 24 * 60 * MINUTE;
-
 /** A device's clock can be set back, which must not make a return young for ever. */
 function since(moment: number): number {
   return Math.abs(Date.now() - moment);
 }
 
-export function isOverdue({ startedAt, submittedAt = startedAt, step }: ReturnRecord): boolean {
+function isOverdue({ startedAt, submittedAt = startedAt, step }: ReturnRecord): boolean {
   return since(submittedAt) > (step === "signing" ? MINUTE : 3 * MINUTE);
 }
 
 /** Whether the source may yet say something new of its latest transaction. */
-export function isWorthChecking(record: ReturnRecord): boolean {
+function isWorthChecking(record: ReturnRecord): boolean {
   if (!record.ticket) return false;
   if (hasSettled(record)) return !record.final;
   return !record.abandoned || since(record.submittedAt ?? record.startedAt) < WATCH_ABANDONED_FOR;
 }
 
-export function isWorthFollowing(record: ReturnRecord): boolean {
+function isWorthFollowing(record: ReturnRecord): boolean {
   return isWorthChecking(record) || isStopped(record) || isUnannounced(record);
 }
 
 /** Quick at first, for a sub-second chain, and slower the longer nothing happens or the node keeps failing. */
-export function delayOf(record: ReturnRecord, failures: number): number {
+function delayOf(record: ReturnRecord, failures: number): number {
   const { step, startedAt, submittedAt = startedAt, endedAt, abandoned } = record;
   if (endedAt) {
     // On the clock's own beat, so that settled returns are checked together and the source can share its calls.

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { chainForFile, sellNft } from "../../support/evm-shop";
 import { blindToPending, pruned } from "../../support/proxy-faults";
 import { broadcast } from "../../support/wallet";
-import { COMPLETED, linkTo, meanwhile, MINUTE, reorg, visit } from "./visit";
+import { COMPLETED, linkTo, meanwhile, MINUTE, reorg, until, visit } from "./visit";
 
 const evm = chainForFile();
 const CANCELLED = { status: "rejected", reason: "cancelled", canRetry: true };
@@ -86,6 +86,29 @@ describe("a transaction that is not mined", () => {
     await shop.submit();
     await evm.mine();
     await shop.lists([{ state: COMPLETED, abandoned: undefined }, { abandoned: true }]);
+  });
+
+  it("stays listed though its search was under way as the second try was mined", async () => {
+    const { item } = await sellNft(evm, "TimedNft");
+    const shop = await visit(evm, item);
+    const unknownHash = `0x${"ab".repeat(32)}`;
+    (await shop.ask()).answer(unknownHash);
+    await shop.shows({ step: "submitted" });
+    shop.skip(MINUTE);
+    await shop.shows({ slow: true });
+    shop.store.startAgain(item);
+
+    let release;
+    let lookUps = 0;
+    shop.quirk = ({ params }) =>
+      params?.[0] === unknownHash && !lookUps++ ? new Promise((resolve) => (release = resolve)) : undefined;
+    await until(() => expect(lookUps).toBe(1));
+    await shop.submit();
+    await evm.mine();
+    await shop.shows(COMPLETED);
+    release();
+    await until(() => expect(lookUps).toBeGreaterThan(1));
+    await shop.lists([{ state: COMPLETED }, { abandoned: true }]);
   });
 
   it("is slow and has no link while a private relay holds it", async () => {

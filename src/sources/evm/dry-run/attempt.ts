@@ -27,6 +27,45 @@ export interface Candidate {
   whole?: bigint;
 }
 
+/** One transaction of a return. */
+export interface Step {
+  action: RefundAction;
+  to: Address;
+  data: Hex;
+  /** For `approve` and `revoke`: a view, and what it answers in decimal once the step has worked. */
+  proof?: { to: Address; data: Hex; value: string };
+  /** A `claim` that has to wait, and so cannot be sent with the steps before it. */
+  later?: boolean;
+}
+
+/** The calls by which a contract refunds. */
+export interface Route {
+  refund: string;
+  /** Set where `refund` itself pays nothing. */
+  claim?: string;
+  /** The seconds that must pass before `claim`, or more. */
+  wait?: number;
+}
+
+type KnownRoute = Route & { token?: Address };
+
+/** What lets a `refundContract` take the item. With no `approve`, an approval that this return gave is in force. */
+export interface Approval {
+  approve?: Step;
+  undo: Step;
+}
+
+/** One way to return these lines of one contract: the transactions that it would take. */
+export interface Attempt {
+  candidates: readonly Candidate[];
+  route: Route;
+  steps: readonly Step[];
+  undo?: Step;
+}
+
+/** A refund that falls with time is promised at what it will be this many seconds on. */
+export const LOOK_AHEAD = 600;
+
 export function candidateOf(line: RefundLine, { itemResults, timeline }: ReadItem, account: Address): Candidate {
   const facts = factsOf(itemResults, timeline);
   const holding = holdingOf(itemResults);
@@ -73,43 +112,6 @@ export function holdingViewOf({ itemResults, account }: Candidate): { view: View
 export function roleViews({ itemResults: { contract, id }, account }: Candidate, role: Role): View[] {
   return (contract.views[role] ?? []).flatMap(({ viewCall }) => viewFor(payerOf(contract), viewCall, id, account));
 }
-
-/** One transaction of a return. */
-export interface Step {
-  action: RefundAction;
-  to: Address;
-  data: Hex;
-  /** For `approve` and `revoke`: a view, and what it answers in decimal once the step has worked. */
-  proof?: { to: Address; data: Hex; value: string };
-  /** A `claim` that has to wait, and so cannot be sent with the steps before it. */
-  later?: boolean;
-}
-
-/** The calls by which a contract refunds. */
-export interface Route {
-  refund: string;
-  /** Set where `refund` itself pays nothing. */
-  claim?: string;
-  /** The seconds that must pass before `claim`, or more. */
-  wait?: number;
-}
-
-/** What lets a `refundContract` take the item. With no `approve`, an approval that this return gave is in force. */
-export interface Approval {
-  approve?: Step;
-  undo: Step;
-}
-
-/** One way to return these lines of one contract: the transactions that it would take. */
-export interface Attempt {
-  candidates: readonly Candidate[];
-  route: Route;
-  steps: readonly Step[];
-  undo?: Step;
-}
-
-/** A refund that falls with time is promised at what it will be this many seconds on. */
-export const LOOK_AHEAD = 600;
 
 /** Nothing, if a number is too large for its parameter. */
 export function attemptOf(candidates: readonly Candidate[], route: Route, approval?: Approval): Attempt | undefined {
@@ -160,11 +162,12 @@ function transferOf({ seller, account, quantity, itemResults: { contract, id } }
   return encodeCall("safeTransferFrom(address,address,uint256,uint256,bytes)", [seller, account, id, quantity, "0x"]);
 }
 
-export function routeKey({ settings }: Contract): string {
-  return `route ${settings.contract}`;
+/** What a contract's last thorough dry run showed, with the currency that it paid in. With `height`, only at that block. */
+export function knownRouteOf({ chain, settings }: Contract, height?: number): KnownRoute | undefined {
+  const known = chain.memory.get<{ route: KnownRoute; height: number }>(`route ${settings.contract}`);
+  return known && (height ?? known.height) === known.height ? known.route : undefined;
 }
 
-/** What the contract's last thorough dry run showed, with the currency that it paid in. */
-export function knownRouteOf(contract: Contract): (Route & { token?: Address }) | undefined {
-  return contract.chain.memory.get(routeKey(contract));
+export function rememberRoute({ chain, settings }: Contract, route: KnownRoute, height: number): void {
+  chain.memory.set(`route ${settings.contract}`, { route, height });
 }

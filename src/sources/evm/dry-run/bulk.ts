@@ -20,7 +20,7 @@ import {
   stepOf,
 } from "./attempt.js";
 import type { DryRunContext } from "./context.js";
-import { dryRun, hasTimeLeft, type Pass, type Refusal, refusalByMeasurement } from "./dry-run.js";
+import { hasTimeLeft, type Pass, type Refusal, refusalByMeasurement } from "./dry-run.js";
 import { type Measurement, meterFor } from "./measure.js";
 import { revertOf } from "./observe.js";
 import { amountsOf } from "./payload.js";
@@ -88,7 +88,7 @@ export async function checkThoroughly(run: DryRunContext, checks: readonly Check
 
 /** A dry run that cannot be made leaves its own check open, and no other. */
 async function checkAlone(run: DryRunContext, check: Check): Promise<Pass | Refusal | undefined> {
-  const outcome = await dryRunUsualFirst(run, check.candidate).catch(() => undefined);
+  const outcome = await dryRunLine(run, check.candidate).catch(() => undefined);
   if (!outcome || outcome.observation?.isUntransferred) return outcome;
   if ("call" in outcome) {
     check.trial = passingTrial(outcome.attempt, outcome.observation, outcome.call);
@@ -97,13 +97,6 @@ async function checkAlone(run: DryRunContext, check: Check): Promise<Pass | Refu
     check.isDoubtful = !!check.candidate.seller && !outcome.observation?.receipts;
   }
   return outcome;
-}
-
-/** The probe cannot let time pass, so a claim that must wait is tried here, without searching for it again. */
-async function dryRunUsualFirst(run: DryRunContext, candidate: Candidate): Promise<Pass | Refusal> {
-  const usual = usualAttemptOf(candidate);
-  const outcome = usual?.route.wait ? await dryRun(run, usual) : undefined;
-  return outcome && "call" in outcome && outcome.observation?.paid ? outcome : dryRunLine(run, candidate);
 }
 
 /** Those that fail as the sample did. One simulation shows that for all, up to the first that does not. */

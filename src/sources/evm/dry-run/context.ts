@@ -32,6 +32,10 @@ export interface DryRunOptions {
   isPlan?: boolean;
 }
 
+export interface PinnedReading extends TimedReading {
+  run: DryRunContext;
+}
+
 const AT_ONCE = 3;
 const LOOKUP_SERVES_FOR = 2_000;
 // Further apart than this, two block numbers are not one count that has moved between two answers.
@@ -115,10 +119,6 @@ export class DryRunContext {
     answer.catch(() => memory.set(key, undefined));
     return answer;
   }
-}
-
-export interface PinnedReading extends TimedReading {
-  run: DryRunContext;
 }
 
 /** Reads the items afresh, at one block that is no older than any seen, and gives the context for dry runs there. */

@@ -30,6 +30,10 @@ export interface Refusal {
   mayBeAbsent?: boolean;
 }
 
+// This close to the deadline, it may have passed between the reading and the dry run.
+const LAST_MOMENTS = 60_000;
+const LAST_BLOCKS = 30;
+
 /** The thorough dry run of one attempt. */
 export async function dryRun(run: DryRunContext, attempt: Attempt): Promise<Pass | Refusal> {
   const { candidates, steps } = attempt;
@@ -124,10 +128,6 @@ async function refusesRelay(run: DryRunContext, attempt: Attempt): Promise<boole
   const [direct] = await runInProbe(run, [scenario], account);
   return !!direct && !direct.revert;
 }
-
-// This close to the deadline, it may have passed between the reading and the dry run.
-const LAST_MOMENTS = 60_000;
-const LAST_BLOCKS = 30;
 
 /** One plain reason for a revert that the facts did not foresee. */
 export async function explainRevert(run: DryRunContext, attempt: Attempt, revert: Revert): Promise<RefundReason> {

@@ -30,6 +30,63 @@ export interface Meter {
   read(traces: readonly (Trace | undefined)[]): Measurement | undefined;
 }
 
+/** What is read around each call of an attempt. */
+interface Watched {
+  /** The currencies, the expected one first. */
+  tokens: Address[];
+  /** For each line: its owner, or the account's balance of it. */
+  holdings: (View | undefined)[];
+  /** How many tokens of an ERC-721 collection the account has. */
+  count?: View;
+  /** What changes when an item that stays in the wallet is spent. */
+  spent: View[];
+  approvals: ApprovalView[];
+}
+
+/** What one currency did during an attempt. */
+interface Flow {
+  token: Address;
+  /** What the account gains by this return, and what its claim would have brought without it. */
+  received: bigint;
+  credited: bigint;
+  /** What the payer held beforehand, and how much of it left. */
+  escrowed: bigint;
+  released: bigint;
+}
+
+export interface Measurement {
+  /** Why a step failed. Nothing else but `flows[].escrowed` then means anything. */
+  revert?: Revert;
+  /** The trial transfer did not bring the item, so nothing was shown. */
+  isUntransferred: boolean;
+  /** The expected currency first, then the chain's own. */
+  flows: Flow[];
+  /** The first that reached the account. */
+  paid?: Flow;
+  /** A currency that was sent to some other address. */
+  diverted?: Address;
+  /** How many of the lines left the account in full. */
+  taken: number;
+  /** Something else left it, or an approval stayed behind. */
+  takesOther: boolean;
+  /** The views that show the `return` step to have happened. */
+  stakes: HoldingCheck[];
+  /** Before the account's first step, and after its last. */
+  start: Readings;
+  end: Readings;
+  receipts?: Trace["receipts"];
+}
+
+/** A view whose answer a return changes: a token's owner, or the account's balance. */
+export interface HoldingCheck {
+  to: Address;
+  data: Hex;
+  /** In decimal. */
+  before: string;
+  /** How far a balance falls, in decimal. Left out for an owner. */
+  quantity?: string;
+}
+
 // Where the item stays in the wallet, these show that it is spent.
 const SPENT_ROLES = ["used", "deadline", "paidIn"] as const;
 
@@ -88,55 +145,8 @@ function watchedFor({ candidates, undo }: Attempt, leads: Leads): Watched {
   };
 }
 
-/** What is read around each call of an attempt. */
-export interface Watched {
-  /** The currencies, the expected one first. */
-  tokens: Address[];
-  /** For each line: its owner, or the account's balance of it. */
-  holdings: (View | undefined)[];
-  /** How many tokens of an ERC-721 collection the account has. */
-  count?: View;
-  /** What changes when an item that stays in the wallet is spent. */
-  spent: View[];
-  approvals: ApprovalView[];
-}
-
-/** What one currency did during an attempt. */
-interface Flow {
-  token: Address;
-  /** What the account gains by this return, and what its claim would have brought without it. */
-  received: bigint;
-  credited: bigint;
-  /** What the payer held beforehand, and how much of it left. */
-  escrowed: bigint;
-  released: bigint;
-}
-
-export interface Measurement {
-  /** Why a step failed. Nothing else but `flows[].escrowed` then means anything. */
-  revert?: Revert;
-  /** The trial transfer did not bring the item, so nothing was shown. */
-  isUntransferred: boolean;
-  /** The expected currency first, then the chain's own. */
-  flows: Flow[];
-  /** The first that reached the account. */
-  paid?: Flow;
-  /** A currency that was sent to some other address. */
-  diverted?: Address;
-  /** How many of the lines left the account in full. */
-  taken: number;
-  /** Something else left it, or an approval stayed behind. */
-  takesOther: boolean;
-  /** The views that show the `return` step to have happened. */
-  stakes: HoldingCheck[];
-  /** Before the account's first step, and after its last. */
-  start: Readings;
-  end: Readings;
-  receipts?: Trace["receipts"];
-}
-
 /** `claimAlone` is the trace of the attempt's claim without its return. */
-export function measure(attempt: Attempt, watched: Watched, trace: Trace, claimAlone?: Trace): Measurement {
+function measure(attempt: Attempt, watched: Watched, trace: Trace, claimAlone?: Trace): Measurement {
   const { candidates, steps } = attempt;
   const { account, seller, quantity, itemResults } = candidates[0]!;
   const { holdings } = watched;
@@ -183,16 +193,6 @@ export function measure(attempt: Attempt, watched: Watched, trace: Trace, claimA
     end,
     receipts,
   };
-}
-
-/** A view whose answer a return changes: a token's owner, or the account's balance. */
-export interface HoldingCheck {
-  to: Address;
-  data: Hex;
-  /** In decimal. */
-  before: string;
-  /** How far a balance falls, in decimal. Left out for an owner. */
-  quantity?: string;
 }
 
 export function isGivenUp({ before, quantity }: HoldingCheck, value: bigint): boolean {

@@ -96,7 +96,7 @@ async function touchedBy(run: DryRunContext, { candidates, steps }: Attempt): Pr
 }
 
 /** Runs a scenario from the accounts as they are, in the blocks to come. `undefined`: the node cannot. */
-export async function simulate(run: DryRunContext, { calls, views }: Scenario): Promise<Trace | undefined> {
+async function simulate(run: DryRunContext, { calls, views }: Scenario): Promise<Trace | undefined> {
   const reading = [{ calls: [], views }];
   const observe = { from: PROBE, to: PROBE, data: encodeScenarios(reading) };
   const results = await run.simulate(

@@ -38,16 +38,25 @@ export interface Payload {
   undo?: Step;
 }
 
-export function stepsOf({ steps, to, data }: Payload): Step[] {
-  return steps ?? [{ action: "return", to, data }];
-}
-
 export type EvmCall = RefundCall & { payload: Payload };
 
 interface Findings {
   amounts: Amounts;
   observation?: Observation;
   fee?: RefundAmount;
+}
+
+/** What was paid, beside what was promised. */
+export interface Amounts {
+  /** The currency that moved or, where none was seen to, that is expected to. */
+  currency: (Currency & { token: Address }) | null;
+  payout: RefundAmount | null;
+  quoted?: RefundAmount;
+  paysOtherCurrency: boolean;
+}
+
+export function stepsOf({ steps, to, data }: Payload): Step[] {
+  return steps ?? [{ action: "return", to, data }];
 }
 
 /** An attempt that has passed, as the store and the wallet need it. */
@@ -104,15 +113,6 @@ function expectedStakeOf(candidate: Candidate): HoldingCheck[] {
   const holding = holdingViewOf(candidate);
   const before = holding && candidate.itemResults.answer(holding.viewCall);
   return before === undefined ? [] : [holdingCheckOf(holding!.view, before, candidate.quantity)];
-}
-
-/** What was paid, beside what was promised. */
-export interface Amounts {
-  /** The currency that moved or, where none was seen to, that is expected to. */
-  currency: (Currency & { token: Address }) | null;
-  payout: RefundAmount | null;
-  quoted?: RefundAmount;
-  paysOtherCurrency: boolean;
 }
 
 export async function amountsOf(

@@ -90,7 +90,7 @@ async function planGroup(
 }
 
 /** The calls for one contract's lines, in as few signatures as it allows. */
-export async function planContract(
+async function planContract(
   run: DryRunContext,
   group: readonly Candidate[],
   refuse: Refuse,

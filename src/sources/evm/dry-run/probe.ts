@@ -44,6 +44,21 @@ export interface Trace {
   receipts?: { logs: RpcLog[]; gasUsed: bigint }[];
 }
 
+export const PROBE: Address = "0x6f627365727665722d6f627365727665722d6f62";
+
+// An ERC-1167 proxy, so that the probe's code travels once however many accounts it acts for.
+const PROXY_CODE = concat(["0x363d3d373d3d3d363d73", PROBE, "0x5af43d82803e903d91602b57fd5bf3"]);
+const GAS_IN_COMPANY = 2_000_000n;
+const GAS_ALONE = 1n << 40n;
+const MOST_IN_A_CALL = 200;
+const PLENTY = `0x${"f".repeat(30)}`;
+
+const abi = parseAbi([
+  "function run(bytes[] scripts, uint256 gasEach) returns (uint256 number, uint256 timestamp, bytes[] results)",
+  "function largest(bytes script, uint256 high) returns (uint256)",
+]);
+const RESULT = parseAbiParameters("bool passed, uint256[] values, bytes reason");
+
 export function viewOf(to: Address, signature: string, ...args: unknown[]): View {
   return concat([to, encodeCall(signature, args)]);
 }
@@ -61,21 +76,6 @@ export function balanceView(token: Address, holder: Address): View {
 export function callOfView(view: View): { to: Address; data: Hex } {
   return { to: view.slice(0, 42) as Address, data: `0x${view.slice(42)}` };
 }
-
-export const PROBE: Address = "0x6f627365727665722d6f627365727665722d6f62";
-
-// An ERC-1167 proxy, so that the probe's code travels once however many accounts it acts for.
-const PROXY_CODE = concat(["0x363d3d373d3d3d363d73", PROBE, "0x5af43d82803e903d91602b57fd5bf3"]);
-const GAS_IN_COMPANY = 2_000_000n;
-const GAS_ALONE = 1n << 40n;
-const MOST_IN_A_CALL = 200;
-const PLENTY = `0x${"f".repeat(30)}`;
-
-const abi = parseAbi([
-  "function run(bytes[] scripts, uint256 gasEach) returns (uint256 number, uint256 timestamp, bytes[] results)",
-  "function largest(bytes script, uint256 high) returns (uint256)",
-]);
-const RESULT = parseAbiParameters("bool passed, uint256[] values, bytes reason");
 
 /** State overrides that let the probe act for these accounts. */
 export function probeOverrides(accounts: readonly Address[]): Record<Address, { code: Hex }> {

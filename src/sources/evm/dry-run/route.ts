@@ -6,13 +6,15 @@ import { balanceOfCall, type TimedCall } from "../rpc/call.js";
 import { movementsIn } from "../rpc/logs.js";
 import { approvalOf, findApproval } from "./approval.js";
 import {
+  type Approval,
   type Attempt,
   attemptOf,
   callsOf,
   type Candidate,
+  knownRouteOf,
+  rememberRoute,
   roleViews,
   type Route,
-  routeKey,
   type Step,
   stepOf,
   timeAfter,
@@ -22,8 +24,19 @@ import { dryRun, type Pass, type Refusal } from "./dry-run.js";
 import type { Measurement } from "./measure.js";
 import { largestAccepted, runInProbe } from "./probe.js";
 
+/** A call that may collect the money, after this many seconds. */
+interface ClaimOption {
+  claim: string;
+  wait: number;
+  /** A log shows that it pays the account. */
+  isLogged?: boolean;
+}
+
 // No function is known to have this selector.
 const NO_SUCH_CALL = "0x9d3c71e5";
+
+// Where nothing says how long a claim must wait. Several, since a claim can lapse too.
+const WAITS = [1, 3, 7, 14, 30, 90, 366].map((days) => days * 86_400);
 
 /**
  * Dry-runs one line by itself, finding the calls that the contract has and, if need be, how much it will take.
@@ -35,7 +48,7 @@ export async function dryRunLine(run: DryRunContext, candidate: Candidate, undo?
   for (const refund of contract.dialect!.refund) {
     const outcome = await dryRunMost(run, refund, candidate, undo);
     if ("call" in outcome) {
-      run.chain.memory.set(routeKey(contract), { ...outcome.attempt.route, token: outcome.observation?.paid?.token });
+      rememberRoute(contract, { ...outcome.attempt.route, token: outcome.observation?.paid?.token }, run.height);
     }
     if ("call" in outcome || !outcome.mayBeAbsent) return outcome;
     refusals.push(outcome);
@@ -60,6 +73,9 @@ export async function dryRunRoute(
   const refund = stepOf("return", route.refund, candidates);
   if (!refund) return { reason: "unknown", mayBeAbsent: true };
   const approval = await findApproval(run, candidates[0]!, { ...refund, from: candidates[0]!.account }, undo);
+  const asBefore = await dryRunKnownClaim(run, candidates, route, approval);
+  if (asBefore) return asBefore;
+
   const attempt = attemptOf(candidates, route, approval)!;
   const outcome = await dryRun(run, attempt);
   // Money that goes to another address may be held there for the buyer.
@@ -68,6 +84,24 @@ export async function dryRunRoute(
   // The first refusal says more: whether the call did anything at all.
   const addsNothing = claimed && "reason" in claimed && "reason" in outcome && claimed.reason === outcome.reason;
   return addsNothing ? outcome : (claimed ?? outcome);
+}
+
+/** Saves the search for a claim that another line has found: in a plan, only at this very block. */
+async function dryRunKnownClaim(
+  run: DryRunContext,
+  candidates: readonly Candidate[],
+  { refund }: Route,
+  approval?: Approval,
+): Promise<Pass | undefined> {
+  const { contract } = candidates[0]!.itemResults;
+  const known = knownRouteOf(contract, run.isPlan ? run.height : undefined);
+  // A `claimAt` view dates each line by itself. In a check, the probe has tried a claim that need not wait.
+  if (known?.refund !== refund || !(run.isPlan ? known.claim && !contract.views.claimAt : known.wait)) return undefined;
+  const attempt = attemptOf(candidates, known, approval);
+  const outcome = attempt && (await dryRun(run, attempt));
+  if (!outcome || "reason" in outcome || !outcome.observation?.paid) return undefined;
+  if (known.wait) outcome.call.claimableAt = dateIn(run, contract.dialect!.claimDelay);
+  return outcome;
 }
 
 /** "All" can be less than the balance, since part of it may be a gift, and no standard view says how much. */
@@ -112,19 +146,8 @@ async function dryRunMost(
   return "reason" in found && found.reason === "too-many" ? { ...found, reason: "not-eligible" } : found;
 }
 
-/** A call that may collect the money, after this many seconds. */
-interface ClaimOption {
-  claim: string;
-  wait: number;
-  /** A log shows that it pays the account. */
-  isLogged?: boolean;
-}
-
-// Where nothing says how long a claim must wait. Several, since a claim can lapse too.
-const WAITS = [1, 3, 7, 14, 30, 90, 366].map((days) => days * 86_400);
-
 /** A return that pays nothing itself, with the claim that pays for it. Nothing, if no claim is found or expected. */
-export async function dryRunWithClaim(
+async function dryRunWithClaim(
   run: DryRunContext,
   attempt: Attempt,
   returned: Measurement | undefined,
@@ -151,7 +174,7 @@ export async function dryRunWithClaim(
     const outcome = whole && (await dryRun(run, whole));
     if (outcome && "reason" in outcome && outcome.reason === "takes-other") return outcome;
     if (!outcome || "reason" in outcome || !outcome.observation?.paid) continue;
-    if (wait) outcome.call.claimableAt = known ? dateIn(run, known) : null;
+    if (wait) outcome.call.claimableAt = dateIn(run, known);
     return outcome;
   }
   if (!isPaidLater(contract)) return undefined;
@@ -236,6 +259,6 @@ async function findImmediateClaims(
 }
 
 /** The wait starts only when the return is mined. */
-function dateIn(run: DryRunContext, seconds: number): RefundDeadline {
-  return { at: (run.nextTimestamp + seconds) * 1000, estimated: true };
+function dateIn(run: DryRunContext, seconds: number | undefined): RefundDeadline | null {
+  return seconds ? { at: (run.nextTimestamp + seconds) * 1000, estimated: true } : null;
 }

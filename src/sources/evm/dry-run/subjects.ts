@@ -114,7 +114,7 @@ async function recall(
 }
 
 /** What each contract has lately minted or handed out, newest first. */
-export async function recentSalesOf(run: DryRunContext, contracts: readonly Contract[]): Promise<Map<Address, Sale[]>> {
+async function recentSalesOf(run: DryRunContext, contracts: readonly Contract[]): Promise<Map<Address, Sale[]>> {
   const { memory } = run.chain;
   const sales = new Map(
     contracts.map(({ address }) => [address, memory.get<Sale[]>(`sales ${address}`, SALES_SERVE_FOR) ?? []]),

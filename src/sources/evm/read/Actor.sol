@@ -6,7 +6,7 @@ contract Actor {
     /// One word is a slot to read. More is an address to call, and the data. Anyone else may pay it.
     fallback() external payable {
         assembly {
-            // PROGRAM_ADDRESS in rpc/program.ts.
+            // PROGRAM_ADDRESS in rpc/request.ts.
             if eq(caller(), 0x0070726f6772616d2d70726f6772616d2d70726f67) {
                 if eq(calldatasize(), 32) {
                     mstore(0, sload(calldataload(0)))

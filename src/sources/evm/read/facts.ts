@@ -30,6 +30,9 @@ export interface Quote {
   isNamed: boolean;
 }
 
+/** What an item's views leave open, and further requests can settle. */
+export type Doubt = "sale" | "no-window" | "no-owner" | "denied" | "blank" | "escrow" | "claim";
+
 const SHUT: RefundWindow = { status: "open", deadline: null, opens: null };
 const OPEN: RefundWindow = { status: "open", deadline: null };
 
@@ -137,9 +140,6 @@ function addressOfCurrency(value: bigint | undefined): Address | undefined {
   const address = value ? toAddress(value) : NATIVE;
   return /^0xe{40}$/.test(address) ? NATIVE : address;
 }
-
-/** What an item's views leave open, and further requests can settle. */
-export type Doubt = "sale" | "no-window" | "no-owner" | "denied" | "blank" | "escrow" | "claim";
 
 /** `facts` are what the views alone give. Before money moves, the dry run itself asks owners and escrows. */
 export function doubtOf(itemResults: ItemResults, facts: RefundFacts, isThorough?: boolean): Doubt | undefined {

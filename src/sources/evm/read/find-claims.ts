@@ -4,11 +4,12 @@ import { firstPassing } from "../../lists.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
 import { call, ifOffered } from "../rpc/call.js";
 import { EDITION_TRANSFERS, findLogs, movementsIn, TRANSFER } from "../rpc/logs.js";
+import { request } from "../rpc/request.js";
 import { NATIVE } from "../rpc/values.js";
 import { isRefundTransaction } from "./find-returned.js";
 import { isOwnedByAccount, isPaidLater, type ItemResults, ownerOf } from "./item-results.js";
 import { refundMessage } from "./refund-call.js";
-import { type Attempt, coinsPaidBy, type Simulation, SOME_COINS, tryCalls } from "./scanner.js";
+import { type Attempt, paymentsOf, type Simulation, SOME_COINS } from "./scanner.js";
 
 type Claim = NonNullable<RefundFacts["claim"]>;
 
@@ -27,6 +28,8 @@ interface Payment {
 const DAY = 86_400;
 // A claim may lapse as well as ripen, so more than one day is tried.
 const DAYS_AHEAD = [1, 8, 31, 366];
+// Not for long, since the seller too can make a claim pass.
+const NO_REQUEST_STANDS_FOR = 60_000;
 const SHORT_LIST = 24;
 const MOST_LOG_REQUESTS = 12;
 // Finding a date takes about 20 calls. Later readings find the rest.
@@ -38,7 +41,12 @@ export async function findClaims(
   items: readonly ItemResults[],
 ): Promise<Map<ItemResults, Claim>> {
   const { memory } = simulation.chain;
-  const unknown = items.filter((item) => isPaidLater(item.contract) || !memory.get(keyOf(item)));
+  const nonce = items.some(({ contract }) => isPaidLater(contract)) ? await plainNonceOf(simulation) : undefined;
+  const unknown = items.filter((item) => {
+    if (!isPaidLater(item.contract)) return !memory.get(keyOf(item));
+    // A request may leave the holding as it was, but a plain account needs a transaction to make one.
+    return !nonce || memory.get<{ nonce?: Hex }>(keyOf(item), NO_REQUEST_STANDS_FOR)?.nonce !== nonce;
+  });
   // A request seldom leaves a token with a third party, so in a long list those are passed over.
   const isLikely = (item: ItemResults): boolean =>
     isOwnedByAccount(item) || (!ownerOf(item) && item.wasReturned !== false);
@@ -71,10 +79,10 @@ export async function findClaims(
     .sort((a, b) => a - b)
     .map((delay) => ({ ...simulation, time: simulation.time + delay, isAhead: true }));
   const moments = [simulation, ...ahead];
-  const payments = await Promise.all(moments.map((at) => paymentsOf(at, at.isAhead ? later : calls)));
+  const payments = await Promise.all(moments.map((at) => payingAmong(at, at.isAhead ? later : calls)));
   for (const [place, at] of moments.entries()) await note(payments[place]!, at);
 
-  for (const item of calls.flatMap((each) => each.items)) if (!claims.has(item)) memory.set(keyOf(item), true);
+  for (const item of calls.flatMap((each) => each.items)) if (!claims.has(item)) memory.set(keyOf(item), { nonce });
   return claims;
 }
 
@@ -82,6 +90,13 @@ export async function findClaims(
 function keyOf(item: ItemResults): string {
   const holding = [OWNER, BALANCE, BALANCE_OF_ID].map((view) => item.answer(view));
   return `no claim ${item.contract.address} ${item.id} ${item.account} ${holding} ${item.sale?.isHolder}`;
+}
+
+/** Nothing for an account with code, which others can send for. */
+async function plainNonceOf({ chain, account, block }: Simulation): Promise<Hex | undefined> {
+  const ask = (method: string): Promise<Hex> => request(chain.client, method, account, block);
+  const [code, nonce] = await Promise.all([ask("eth_getCode"), ask("eth_getTransactionCount")]);
+  return code === "0x" ? nonce : undefined;
 }
 
 function claimCallsOf(items: readonly ItemResults[]): ClaimCall[] {
@@ -101,15 +116,9 @@ function claimCallsOf(items: readonly ItemResults[]): ClaimCall[] {
   return [...calls.values()];
 }
 
-async function paymentsOf(simulation: Simulation, calls: readonly ClaimCall[]): Promise<Payment[]> {
-  const outcomes = await tryCalls(simulation, calls);
-  const unpaid = calls.filter((_, place) => outcomes[place]?.passed && !outcomes[place].gain);
-  const coins = await coinsPaidBy(simulation, unpaid);
-  return calls.flatMap((call, place) => {
-    const gain = outcomes[place]?.gain;
-    const value = gain || coins[unpaid.indexOf(call)];
-    return value ? { call, value, isNative: !!gain } : [];
-  });
+async function payingAmong(simulation: Simulation, calls: readonly ClaimCall[]): Promise<Payment[]> {
+  const payments = await paymentsOf(simulation, calls);
+  return payments.flatMap(({ value, isNative }, place) => (value ? { call: calls[place]!, value, isNative } : []));
 }
 
 /**
@@ -124,8 +133,8 @@ async function causesOf(
 ): Promise<ItemResults[]> {
   const { contract, account } = items[0]!;
   const isRequested = async (itemResults: ItemResults): Promise<boolean> => {
-    const request = refundMessage(contract.dialect!.refund[0]!, [{ itemResults, quantity: 1n }], account!);
-    return !!request && !(await call(now.chain.client, request, now.block)).ok;
+    const message = refundMessage(contract.dialect!.refund[0]!, [{ itemResults, quantity: 1n }], account!);
+    return !!message && !(await call(now.chain.client, message, now.block)).ok;
   };
   // These leave no transfer to look for.
   const stays = (item: ItemResults): boolean => isOwnedByAccount(item) || contract.kind === "sale";
@@ -154,7 +163,7 @@ async function causesOf(
 /** Whether the claim paid more after this block than before it. True too where the node has not kept that state. */
 async function raised(simulation: Simulation, claim: ClaimCall, block: Hex): Promise<boolean> {
   const blocks = [toHex(BigInt(block) - 1n), block];
-  const paid = await ifOffered(Promise.all(blocks.map((each) => paymentsOf({ ...simulation, block: each }, [claim]))));
+  const paid = await ifOffered(Promise.all(blocks.map((each) => payingAmong({ ...simulation, block: each }, [claim]))));
   const [before = 0n, after] = paid?.map(([payment]) => payment?.value) ?? [];
   return after === undefined || after > before || after === SOME_COINS;
 }

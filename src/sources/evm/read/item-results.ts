@@ -23,14 +23,6 @@ export interface Contract extends Detection {
   views: Partial<Record<Role, View[]>>;
 }
 
-export function createContract(found: Omit<Contract, "views">): Contract {
-  const views = Object.entries(found.dialect?.views ?? {}).flatMap(([role, declared]) => {
-    const present = declared.filter(({ viewCall }) => found.results.present.has(viewCall));
-    return present.length ? [[role, present]] : [];
-  });
-  return { ...found, views: Object.fromEntries(views) as Contract["views"] };
-}
-
 /** What the refund call did for a contract's holders. `untried`: there was none to try it as. */
 export type Trial = "open" | "open-paid-later" | "shut" | "untried" | RefundError;
 
@@ -40,8 +32,27 @@ export interface SaleTrial {
   isHolder: boolean;
 }
 
+/** Who has the item, and whether there is a purchase to read at all. */
+export interface Holding {
+  purchase: "found" | "none" | "spent";
+  isHolder: boolean;
+  /** Divisible items only. Each part is left out where no view gives it. */
+  divisible?: { unit?: Currency; quantity?: bigint };
+}
+
 /** With no id of its own, an item borrows one for the sake of detection. */
 export const SAMPLE_ID = 1n;
+
+const DEAD = 0xdeadn;
+const NO_PURCHASE: Holding = { purchase: "none", isHolder: false };
+
+export function createContract(found: Omit<Contract, "views">): Contract {
+  const views = Object.entries(found.dialect?.views ?? {}).flatMap(([role, declared]) => {
+    const present = declared.filter(({ viewCall }) => found.results.present.has(viewCall));
+    return present.length ? [[role, present]] : [];
+  });
+  return { ...found, views: Object.fromEntries(views) as Contract["views"] };
+}
 
 /** What a contract said about one item. */
 export class ItemResults {
@@ -129,17 +140,6 @@ export function isPersonal({ args }: ViewCall): boolean {
 export function isSaleWide(viewCall: ViewCall): boolean {
   return !isPerId(viewCall) && !isPersonal(viewCall);
 }
-
-/** Who has the item, and whether there is a purchase to read at all. */
-export interface Holding {
-  purchase: "found" | "none" | "spent";
-  isHolder: boolean;
-  /** Divisible items only. Each part is left out where no view gives it. */
-  divisible?: { unit?: Currency; quantity?: bigint };
-}
-
-const DEAD = 0xdeadn;
-const NO_PURCHASE: Holding = { purchase: "none", isHolder: false };
 
 export function holdingOf(itemResults: ItemResults): Holding {
   const { kind, address, dialect } = itemResults.contract;

@@ -47,6 +47,8 @@ interface Plan {
 // With this many new contracts some are surely proxies that need a scan, so their storage is read beside their views.
 const MANY_CONTRACTS = 12;
 
+const ABOUT_TOKEN = new Set<ViewCall>([IS_ERC721, IS_ERC1155, ...Object.values(TOKEN_VIEWS).flat()]);
+
 /** Gathers what each item's contract says. Its dialect is detected afresh each time, since a proxy can be upgraded. */
 export async function readContracts(
   chain: Chain,
@@ -184,15 +186,12 @@ function readPointersAhead(
     .catch(() => undefined);
 }
 
-// Where a second contract makes the refund, what it says comes first, except about the token itself.
-
-const ABOUT_TOKEN = new Set<ViewCall>([IS_ERC721, IS_ERC1155, ...Object.values(TOKEN_VIEWS).flat()]);
-
-export function joinAnswers(token: Answers, second: Answers = new Map()): Answers {
+/** Where a second contract makes the refund, what it says comes first, except about the token itself. */
+function joinAnswers(token: Answers, second: Answers = new Map()): Answers {
   return new Map([...token, ...[...second].filter(([view]) => !ABOUT_TOKEN.has(view))]);
 }
 
-export function joinResults(token: ContractResults, second: ContractResults): ContractResults {
+function joinResults(token: ContractResults, second: ContractResults): ContractResults {
   const rows = token.rows.map((answers, place) => joinAnswers(answers, second.rows[place]));
   const present = [
     ...[...token.present].filter((view) => !COMMON_CALLS.includes(view)),

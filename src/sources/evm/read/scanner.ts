@@ -129,6 +129,21 @@ export async function tryCalls(simulation: Simulation, attempts: readonly Attemp
   });
 }
 
+/** What each call pays its sender, from the same state. `value` is left out where the node cannot show it. */
+export async function paymentsOf(
+  simulation: Simulation,
+  calls: readonly Attempt[],
+): Promise<{ passed?: boolean; value?: bigint; isNative: boolean }[]> {
+  const outcomes = await tryCalls(simulation, calls);
+  const unpaid = calls.filter((_, place) => outcomes[place]?.passed && !outcomes[place].gain);
+  const coins = (await coinsPaidBy(simulation, unpaid)).values();
+  return outcomes.map((outcome) => ({
+    passed: outcome?.passed,
+    value: outcome?.passed ? outcome.gain || coins.next().value : outcome && 0n,
+    isNative: !!outcome?.gain,
+  }));
+}
+
 /** The units of any coin that each call sends to its sender. Nothing, where the node cannot show it. */
 export async function coinsPaidBy(simulation: Simulation, calls: readonly Call[]): Promise<(bigint | undefined)[]> {
   // Calls in one request see each other's effects, so no two of them go to one contract.

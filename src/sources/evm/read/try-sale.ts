@@ -9,7 +9,12 @@ import { NOBODY } from "../rpc/values.js";
 import { inferUnit, YEAR } from "../time/timeline.js";
 import type { ItemResults, SaleTrial } from "./item-results.js";
 import { refundMessage } from "./refund-call.js";
-import { coinsPaidBy, type Simulation, tryCalls } from "./scanner.js";
+import { type Attempt, coinsPaidBy, paymentsOf, type Simulation, tryCalls } from "./scanner.js";
+
+interface SaleRefund extends Attempt {
+  sale: ItemResults;
+  signature: string;
+}
 
 const viewsOf = (parameter: string, ...names: string[]) => names.map((name) => viewCall(`${name}(${parameter})`));
 
@@ -37,11 +42,24 @@ export async function trySales(simulation: Simulation, sales: readonly ItemResul
     mask: table.maskOf(table.viewCalls),
     id: 0n,
   }));
+  const refunds = (account ? sales : []).flatMap((sale) =>
+    sale.contract.dialect!.refund.map((signature) => ({
+      ...refundMessage(signature, [{ itemResults: sale }], account!)!,
+      sale,
+      signature,
+    })),
+  );
   const [{ head, replies }, calls, later] = await Promise.all([
     callViews({ ...chain, table }, subjects, account ?? NOBODY, block),
-    mapAtMost(AT_ONCE, sales, (sale) => tryAsAccount(simulation, sale)),
-    mapAtMost(AT_ONCE, sales, (sale) => wouldPayLater(simulation, sale)),
+    tryAsAccount(simulation, refunds),
+    // Where no view says who has paid in, the backers are those whom a missed goal would pay.
+    paymentsOf({ ...simulation, time: time + YEAR, isAhead: true }, refunds),
   ]);
+  const salesWhere = (test: (place: number) => unknown): Set<ItemResults> =>
+    new Set(refunds.flatMap(({ sale }, place) => (test(place) ? sale : [])));
+  const pays = salesWhere((place) => calls[place] === "pays");
+  const mayPay = salesWhere((place) => calls[place] === "may-pay");
+  const paysLater = salesWhere((place) => later[place]!.value);
 
   return sales.map((sale, place): SaleTrial => {
     const reply = replies[place]!;
@@ -54,9 +72,8 @@ export async function trySales(simulation: Simulation, sales: readonly ItemResul
     const isSettled = !!(value("isFinalized") ?? isOver);
     const paidIn = account ? (sale.value("paidIn") ?? value("paidIn")) : 0n;
 
-    const tried = calls[place]!;
-    if (tried === "pays" || (tried === "may-pay" && paidIn !== 0n)) return { status: "open", isHolder: true };
-    const isHolder = paidIn === undefined ? later[place]! : paidIn > 0n;
+    if (pays.has(sale) || (mayPay.has(sale) && paidIn !== 0n)) return { status: "open", isHolder: true };
+    const isHolder = paidIn === undefined ? paysLater.has(sale) : paidIn > 0n;
     if (isSettled && isReached) return { status: "funded", isHolder };
     // A backer who is refused all the same gets the reason from a dry run.
     if (isSettled && isReached === 0n) return { status: "open", isHolder };
@@ -65,30 +82,27 @@ export async function trySales(simulation: Simulation, sales: readonly ItemResul
   });
 }
 
-async function tryAsAccount(simulation: Simulation, itemResults: ItemResults): Promise<"pays" | "may-pay" | "nothing"> {
-  const { chain, account, block } = simulation;
-  const { refund, claim, isBuiltIn } = itemResults.contract.dialect!;
-  for (const signature of account ? refund : []) {
-    const message = refundMessage(signature, [{ itemResults }], account!)!;
-    const [untouched, [outcome]] = await Promise.all([
-      call(chain.client, message, block),
-      tryCalls(simulation, [message]),
-    ]);
-    if (!untouched.ok) continue;
-    const coins = outcome?.gain || (await coinsPaidBy(simulation, [message]))[0];
-    if (coins) return "pays";
-    const paysLater = claim.length > 0 && (!isBuiltIn || isRequest(signature));
-    if (coins === undefined || !outcome?.passed || paysLater) return "may-pay";
-  }
-  return "nothing";
-}
+/** The scanner gives the account code, which some contracts refuse. So what it does not see paid is tried without. */
+async function tryAsAccount(
+  simulation: Simulation,
+  refunds: readonly SaleRefund[],
+): Promise<("pays" | "may-pay" | "nothing")[]> {
+  const { chain, block } = simulation;
+  const outcomes = await tryCalls(simulation, refunds);
+  const unpaid = refunds.filter((_, place) => !outcomes[place]?.gain);
+  const sums = await coinsPaidBy(simulation, unpaid);
+  const coinsOf = new Map(unpaid.map((refund, place) => [refund, sums[place]]));
 
-/** Where no view says who has paid in, the backers are those whom a missed goal would pay. */
-async function wouldPayLater(simulation: Simulation, itemResults: ItemResults): Promise<boolean> {
-  const { account, time } = simulation;
-  if (!account) return false;
-  const ahead = { ...simulation, time: time + YEAR, isAhead: true };
-  const message = refundMessage(itemResults.contract.dialect!.refund[0]!, [{ itemResults }], account)!;
-  const [outcome] = await tryCalls(ahead, [message]);
-  return !!outcome?.passed && !!(outcome.gain || (await coinsPaidBy(ahead, [message]))[0]);
+  return mapAtMost(AT_ONCE, refunds, async (refund, place) => {
+    const { from, to, data, sale, signature } = refund;
+    const { passed, gain } = outcomes[place] ?? {};
+    const coins = gain || coinsOf.get(refund);
+    const isSimulated = chain.memory.canSimulate && passed !== undefined;
+    const passes = passed || (isSimulated ? coins : (await call(chain.client, { from, to, data }, block)).ok);
+    if (!passes) return "nothing";
+    if (coins) return "pays";
+    const { claim, isBuiltIn } = sale.contract.dialect!;
+    const paysLater = claim.length > 0 && (!isBuiltIn || isRequest(signature));
+    return coins === undefined || !passed || paysLater ? "may-pay" : "nothing";
+  });
 }

@@ -46,6 +46,9 @@ type Touched = { address: Address; storageKeys: Hex[] }[];
 const UNKNOWN_BLOCK = /header not found|unknown block|block.{0,80} not found|block ?out ?of ?range|missing trie node/i;
 const EXECUTION_FAILED = /revert|invalid ?(fe)?opcode|invalid jump|out ?of ?gas|VM execution error/i;
 
+// A list encodes the same few signatures for every item.
+const selectors = new Map<string, Hex>();
+
 /**
  * An `eth_call`, with any overrides of state and block, whose revert is an answer. A fault of the node still
  * throws.
@@ -168,9 +171,6 @@ export function retried<Result>(work: () => Promise<Result>): Promise<Result> {
         : count === 0 && !isDeclined(error) && !isTooMuch(error),
   });
 }
-
-// A list encodes the same few signatures for every item.
-const selectors = new Map<string, Hex>();
 
 export function selectorOf(signature: string): Hex {
   if (!selectors.has(signature)) selectors.set(signature, slice(keccak256(stringToBytes(signature)), 0, 4));

@@ -30,12 +30,38 @@ export interface FoundLogs {
   oldest: number;
 }
 
+/** One transfer of a token of any standard, or of the chain's own currency. Addresses are in lower case. */
+export interface Movement {
+  token: Address;
+  from: Address;
+  to: Address;
+  id?: bigint;
+  amount: bigint;
+}
+
 // The limits that providers set, so that a refusal is followed by a range that is likely to pass.
 const SPANS = [1, 5, 10, 50, 100, 500, 1_000, 2_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 const FIRST_SPAN = 10_000;
 
 /** The span that last worked where a wider one was refused. It only saves the next search its first refusals. */
 const workingSpans = new WeakMap<EvmClient, number>();
+
+export const TRANSFER = toEventSelector("Transfer(address,address,uint256)");
+export const EDITION_TRANSFERS = [
+  toEventSelector("TransferSingle(address,address,address,uint256,uint256)"),
+  toEventSelector("TransferBatch(address,address,address,uint256[],uint256[])"),
+];
+
+// Apart, because ERC-721's Transfer has the same signature as ERC-20's.
+const FUNGIBLE = parseAbi(["event Transfer(address indexed from, address indexed to, uint256 amount)"]);
+const WITH_IDS = parseAbi([
+  "event Transfer(address indexed from, address indexed to, uint256 indexed id)",
+  "event TransferSingle(address indexed by, address indexed from, address indexed to, uint256 id, uint256 amount)",
+  "event TransferBatch(address indexed by, address indexed from, address indexed to, uint256[] ids, uint256[] amounts)",
+]);
+
+// A simulation's `traceTransfers` logs ether at the first address, and since Amsterdam (EIP-7708) every call at the second.
+const LOGS_NATIVE = /^0x(e{40}|f{39}e)$/i;
 
 /** Searches from the newest block back, in ranges that widen until the node refuses one. An outage throws. */
 export async function findLogs(client: EvmClient, search: LogSearch): Promise<FoundLogs> {
@@ -87,32 +113,6 @@ export async function readLogRange(
     throw error;
   }
 }
-
-/** One transfer of a token of any standard, or of the chain's own currency. Addresses are in lower case. */
-export interface Movement {
-  token: Address;
-  from: Address;
-  to: Address;
-  id?: bigint;
-  amount: bigint;
-}
-
-export const TRANSFER = toEventSelector("Transfer(address,address,uint256)");
-export const EDITION_TRANSFERS = [
-  toEventSelector("TransferSingle(address,address,address,uint256,uint256)"),
-  toEventSelector("TransferBatch(address,address,address,uint256[],uint256[])"),
-];
-
-// Apart, because ERC-721's Transfer has the same signature as ERC-20's.
-const FUNGIBLE = parseAbi(["event Transfer(address indexed from, address indexed to, uint256 amount)"]);
-const WITH_IDS = parseAbi([
-  "event Transfer(address indexed from, address indexed to, uint256 indexed id)",
-  "event TransferSingle(address indexed by, address indexed from, address indexed to, uint256 id, uint256 amount)",
-  "event TransferBatch(address indexed by, address indexed from, address indexed to, uint256[] ids, uint256[] amounts)",
-]);
-
-// A simulation's `traceTransfers` logs ether at the first address, and since Amsterdam (EIP-7708) every call at the second.
-const LOGS_NATIVE = /^0x(e{40}|f{39}e)$/i;
 
 export function movementsIn(logs: readonly RpcLog[]): Movement[] {
   return logs.flatMap((log) =>

@@ -30,7 +30,25 @@ const RATE_LIMITED = /\brate|too many requests|per second|quota|capacity/i;
 const BATCH_REFUSED = /\bbatch|missing response|not iterable/i;
 const unbatched = new WeakSet<EvmClient>();
 /** The clients that `wrapClient` made. */
-export const wrappers = new WeakSet<EvmClient>();
+const wrappers = new WeakSet<EvmClient>();
+
+// Milliseconds between requests. The longest is well within any free tier's rate.
+const LEAST_GAP = 100;
+const MOST_GAP = 400;
+const GAP_HALF_LIFE = 5_000;
+// Most limits are counted by the second.
+const FIRST_PAUSE = 1_000;
+const MOST_PAUSE = 30_000;
+
+const throttles = new WeakMap<object, Throttle>();
+
+/** An address that nobody has the key to, where a state override puts a program. */
+export const PROGRAM_ADDRESS: Address = "0x70726f6772616d2d70726f6772616d2d70726f67";
+
+// The node wants a `to`, lets nobody deploy, or charges more for a constructor's output than a call may spend.
+const NEEDS_OVERRIDE =
+  /toAddressIsNull|\bto\b\W{0,3}(address|field|param|is|must|required|cannot)|(missing|invalid|no|without)\b.{0,20}\Wto\b|recipient|creation|deploy|code storage/i;
+const overriding = new WeakSet<EvmClient>();
 
 /** Every request to a node goes through here. One that the node says is too many is made again, more slowly. */
 export async function request<Result>(client: EvmClient, method: string, ...params: unknown[]): Promise<Result> {
@@ -120,14 +138,6 @@ export function wrapClient(
   return wrapper;
 }
 
-// Milliseconds between requests. The longest is well within any free tier's rate.
-const LEAST_GAP = 100;
-const MOST_GAP = 400;
-const GAP_HALF_LIFE = 5_000;
-// Most limits are counted by the second.
-const FIRST_PAUSE = 1_000;
-const MOST_PAUSE = 30_000;
-
 /** Spaces a node's requests out once it has said that they are too many, and less and less as it stops saying so. */
 class Throttle {
   #gap = 0;
@@ -167,20 +177,10 @@ class Throttle {
   }
 }
 
-const throttles = new WeakMap<object, Throttle>();
-
-export function throttleOf(client: object): Throttle {
+function throttleOf(client: object): Throttle {
   if (!throttles.has(client)) throttles.set(client, new Throttle());
   return throttles.get(client)!;
 }
-
-/** An address that nobody has the key to, where a state override puts a program. */
-export const PROGRAM_ADDRESS: Address = "0x70726f6772616d2d70726f6772616d2d70726f67";
-
-// The node wants a `to`, lets nobody deploy, or charges more for a constructor's output than a call may spend.
-const NEEDS_OVERRIDE =
-  /toAddressIsNull|\bto\b\W{0,3}(address|field|param|is|must|required|cannot)|(missing|invalid|no|without)\b.{0,20}\Wto\b|recipient|creation|deploy|code storage/i;
-const overriding = new WeakSet<EvmClient>();
 
 /** Runs a constructor, with its arguments appended, and gives what it returns. Nothing is deployed. */
 export async function runProgram(client: EvmClient, code: Hex, block: Block): Promise<Hex> {

@@ -17,6 +17,15 @@ export interface Present {
   isIdle: boolean;
 }
 
+export type Sample = Promise<Moment | undefined>;
+
+/** What a chain remembers, so that a block keeps its date for as long as that is true enough. */
+export interface BlockDates {
+  isPrimed?: boolean;
+  pace?: RefundPace;
+  measuredAt?: number;
+}
+
 const IDLE_AFTER_SECONDS = 15;
 // Reads this many milliseconds apart that keep finding a new head show a chain that mines by itself.
 const POLL_GAP = { least: 5_000, most: 30_000 };
@@ -78,15 +87,6 @@ export class NodeClock {
 /** A block's number and timestamp, from the two lowest 64-bit parts of a word. */
 export function momentOf(word: bigint): Moment {
   return { number: Number(BigInt.asUintN(64, word >> 64n)), timestamp: Number(BigInt.asUintN(64, word)) };
-}
-
-export type Sample = Promise<Moment | undefined>;
-
-/** What a chain remembers, so that a block keeps its date for as long as that is true enough. */
-export interface BlockDates {
-  isPrimed?: boolean;
-  pace?: RefundPace;
-  measuredAt?: number;
 }
 
 /** Sends for an older block beside a chain's first read, which would otherwise need a second round trip. */

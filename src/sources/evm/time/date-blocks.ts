@@ -7,6 +7,11 @@ import { type BlockDates, dateOf, type Moment, type Present, readFinalized, read
 const NOMINAL_BLOCK_TIME = 12_000;
 const MOST_DRIFT = 60_000;
 
+const DISTANCES = [2_048, 100];
+
+// With fewer blocks or seconds than this between two samples, their ratio is noise.
+const LEAST_SPAN = 8;
+
 /** `blocks` are about to be dated: none that is still to come may fall in the past, nor the other way round. */
 export async function paceFor(
   { client, blockDates: dates }: { client: EvmClient; blockDates: BlockDates },
@@ -36,10 +41,8 @@ export async function paceFor(
   return dates.pace;
 }
 
-const DISTANCES = [2_048, 100];
-
 /** The time between blocks, where the finalized block does not show it. */
-export async function sampleBlockTime(client: EvmClient, head: Moment): Promise<number | undefined> {
+async function sampleBlockTime(client: EvmClient, head: Moment): Promise<number | undefined> {
   const height = Number(await request<Hex>(client, "eth_blockNumber"));
   for (const distance of DISTANCES) {
     const past = await sample(client, Math.max(0, height - distance));
@@ -60,11 +63,8 @@ async function sample(client: EvmClient, height: number): Promise<Moment | undef
   return { number: Number(header.l1BlockNumber ?? header.number), timestamp: Number(header.timestamp) };
 }
 
-// With fewer blocks or seconds than this between two samples, their ratio is noise.
-export const LEAST_SPAN = 8;
-
 /** Milliseconds from one block to the next. */
-export function rateSince(past: Moment, head: Moment): number | undefined {
+function rateSince(past: Moment, head: Moment): number | undefined {
   const blocks = head.number - past.number;
   const seconds = head.timestamp - past.timestamp;
   // Many chains give their first block the timestamp 0.

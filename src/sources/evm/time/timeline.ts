@@ -3,8 +3,16 @@ import type { RefundDeadline } from "../../../state/types.js";
 import type { Block } from "../rpc/request.js";
 import { dateOf, type Moment, type Present } from "./clock.js";
 
-export const DEADLINE_UNITS = ["blocks", "seconds", "milliseconds"] as const;
 export type DeadlineUnit = (typeof DEADLINE_UNITS)[number];
+
+export interface Edge {
+  /** `null`: too far off to be a date. */
+  date: RefundDeadline | null;
+  /** The next block is beyond it. */
+  isPast: boolean;
+}
+
+export const DEADLINE_UNITS = ["blocks", "seconds", "milliseconds"] as const;
 
 const DAY_SECONDS = 86_400;
 const MOST_DAYS = 366;
@@ -13,6 +21,9 @@ const START_OF_2020 = 1_577_836_800;
 // A year on the fastest chains, and decades on the slowest.
 const MOST_BLOCKS_AHEAD = 100_000_000;
 const MOST_BLOCKS_BEHIND = 500_000_000;
+
+const YEAR_9999 = 253_370_764_800_000;
+const MOST_BLOCKS_DATED = 1e10;
 
 /** The greatest value of an integer type, which contracts use for "no end". */
 export function isEndless(value: bigint): boolean {
@@ -37,16 +48,6 @@ export function inferUnit(value: number, head: Moment): DeadlineUnit | undefined
   const plausible = DEADLINE_UNITS.filter((unit) => isPlausible[unit]);
   return plausible.length === 1 ? plausible[0] : undefined;
 }
-
-export interface Edge {
-  /** `null`: too far off to be a date. */
-  date: RefundDeadline | null;
-  /** The next block is beyond it. */
-  isPast: boolean;
-}
-
-const YEAR_9999 = 253_370_764_800_000;
-const MOST_BLOCKS_DATED = 1e10;
 
 /** Places one reading's deadlines in time. Blocks get their dates last, when it is known whether there are any. */
 export class Timeline {

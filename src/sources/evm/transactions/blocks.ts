@@ -17,10 +17,29 @@ import { type Block, type EvmClient, isDeclined, parseRpcError, request, wrapCli
 import { contractsOf } from "./receipt-logs.js";
 import type { Mined, Ticket } from "./ticket.js";
 
-// Reads of past blocks, from nodes that may lag or have pruned them.
+/** Only another block at the same height proves a reorg: where one is `missing`, the node is merely behind. */
+export type BlockStatus = "final" | "mined" | "missing" | "replaced";
+
+type Header = { number: Hex; hash: Hash } | null;
+
+/** The checks that began while one request for the finalized block was under way. */
+interface Round {
+  questions: { block: number; payload?: Payload }[];
+  finalized: Promise<number>;
+  /** The hashes of the blocks that were asked about, by number. */
+  hashes: Map<number, Promise<Hash | undefined>>;
+}
+
+// Reads of past blocks, and of whether they still stand, from nodes that may lag or have pruned them.
 
 const PRUNED = /missing trie|prun|archiv|historic|too old|discarded|state.*(not |un)available|no state/i;
 const AT_ONCE_AGAIN = { delay: 0, retryCount: 3 };
+
+// A search of the logs takes up to two calls.
+const MOST_READ_SINGLY = 2;
+const LONGEST_DEVELOPMENT_CHAIN = 100_000;
+
+const openRounds = new WeakMap<EvmClient, Round>();
 
 /** Behind a balancer, the next node may have the block that this one lacks. */
 export function insisting(client: EvmClient): EvmClient {
@@ -107,27 +126,6 @@ async function wentBack(client: EvmClient, { stakes }: Payload, block: Block): P
 export function ifKept<Result>(answer: Promise<Result>): Promise<Result | undefined> {
   return answer.catch((error: unknown) => (isPruned(error) ? undefined : Promise.reject(error)));
 }
-
-// Whether the block that holds a transaction still stands.
-
-/** Only another block at the same height proves a reorg: where one is `missing`, the node is merely behind. */
-export type BlockStatus = "final" | "mined" | "missing" | "replaced";
-
-type Header = { number: Hex; hash: Hash } | null;
-
-/** The checks that began while one request for the finalized block was under way. */
-interface Round {
-  questions: { block: number; payload?: Payload }[];
-  finalized: Promise<number>;
-  /** The hashes of the blocks that were asked about, by number. */
-  hashes: Map<number, Promise<Hash | undefined>>;
-}
-
-// A search of the logs takes up to two calls.
-const MOST_READ_SINGLY = 2;
-const LONGEST_DEVELOPMENT_CHAIN = 100_000;
-
-const openRounds = new WeakMap<EvmClient, Round>();
 
 /** Checks that begin together share their requests. With its `payload`, a block can be vouched for by a log in it. */
 export async function readBlockStatus(
