@@ -1,11 +1,11 @@
 import { deriveOutcome, receiptOf } from "./attempt.js";
+import { commonOf, deriveFromFacts, endedByResale, reasonOf, type RefundInputs } from "./from-facts.js";
 import { defined } from "./plain-data.js";
-import { commonOf, deriveStanding, endedByResale, reasonOf, type RefundInputs } from "./standing.js";
 import { resaleOf, speaksForSale } from "./trials.js";
 import type { RefundDisplayState, RefundReason, RefundState } from "./types.js";
 import { windowAt } from "./window.js";
 
-export type { RefundInputs, RefundVerdict } from "./standing.js";
+export type { RefundInputs, RefundVerdict } from "./from-facts.js";
 
 type OpenState = Extract<RefundState, { status: "open" }>;
 
@@ -20,40 +20,39 @@ const FINAL_REASONS: readonly RefundReason[] = ["expired", "already-used", "not-
  */
 export function deriveRefundState(inputs: RefundInputs): RefundDisplayState {
   const { attempt, now } = inputs;
-  const read = deriveStanding(inputs);
-  const standing = typeof read === "object" && read.status === "open" ? withTrials(read, inputs) : read;
-  if (!attempt) return standing;
+  const read = deriveFromFacts(inputs);
+  const base = typeof read === "object" && read.status === "open" ? withTrials(read, inputs) : read;
+  if (!attempt) return base;
 
   const { step, reason = "unknown" } = attempt;
   if (attempt.dismissed) {
-    if (step !== "completed" || typeof standing === "string" || standing.status === "pending") return standing;
-    if (standing.status === "open" || (attempt.divisible && standing.isHolder)) return standing;
-    return { ...commonOf(standing), status: "non-refundable", reason: "already-used", returned: true };
+    if (step !== "completed" || typeof base === "string" || base.status === "pending") return base;
+    if (base.status === "open" || (attempt.divisible && base.isHolder)) return base;
+    return { ...commonOf(base), status: "non-refundable", reason: "already-used", returned: true };
   }
 
-  if (typeof standing === "string") {
+  if (typeof base === "string") {
     // A rejection shows beside the window as it now stands, and a completed return may have been partial.
-    const isRead = standing === "unavailable" && (inputs.unreadable || (inputs.facts && !inputs.foreign));
-    const needsFacts = step === "rejected" ? !isRead : step === "completed" && standing === "loading" && !inputs.facts;
-    if (needsFacts) return standing;
+    const isRead = base === "unavailable" && (inputs.unreadable || (inputs.facts && !inputs.foreign));
+    const needsFacts = step === "rejected" ? !isRead : step === "completed" && base === "loading" && !inputs.facts;
+    if (needsFacts) return base;
     const outcome = deriveOutcome({ ...attempt, window: windowAt(attempt.window, now) }, now);
     const leavesSome = step === "rejected" || (step === "completed" && attempt.divisible);
     return leavesSome ? Object.assign(outcome, { restUnknown: true }) : outcome;
   }
 
-  const state = { ...deriveOutcome(attempt, now), ...commonOf(standing) };
+  const state = { ...deriveOutcome(attempt, now), ...commonOf(base) };
   // The chain says when a claim is due, and that it still stands after a try has failed.
-  if (standing.status === "pending" && step === "rejected")
-    return attempt.action === "claim" ? { ...standing, failure: reason } : standing;
-  if (standing.status === "pending" && standing.step === "claimable" && step === "waiting")
-    return { ...state, ...standing };
-  if (state.status === "rejected" && standing.status === "open") {
-    const canRetry = standing.eligibility === "eligible" && !FINAL_REASONS.includes(reason);
-    return defined({ ...state, canRetry, blocked: standing.reason });
+  if (base.status === "pending" && step === "rejected")
+    return attempt.action === "claim" ? { ...base, failure: reason } : base;
+  if (base.status === "pending" && base.step === "claimable" && step === "waiting") return { ...state, ...base };
+  if (state.status === "rejected" && base.status === "open") {
+    const canRetry = base.eligibility === "eligible" && !FINAL_REASONS.includes(reason);
+    return defined({ ...state, canRetry, blocked: base.reason });
   }
-  const keepsSome = standing.isHolder && standing.status !== "non-refundable" && standing.returnable?.value !== 0n;
-  const isLeftOver = keepsSome && (attempt.divisible || (standing.status === "open" && !attempt.item));
-  return step === "completed" && isLeftOver ? { ...standing, lastReturn: receiptOf(attempt) } : state;
+  const keepsSome = base.isHolder && base.status !== "non-refundable" && base.returnable?.value !== 0n;
+  const isLeftOver = keepsSome && (attempt.divisible || (base.status === "open" && !attempt.item));
+  return step === "completed" && isLeftOver ? { ...base, lastReturn: receiptOf(attempt) } : state;
 }
 
 /** Confirms or corrects what the views say. It changes `state`, which is new, to spare each card a copy. */

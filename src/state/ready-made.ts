@@ -1,5 +1,5 @@
+import { commonOf, eligibilityOf, endedByResale } from "./from-facts.js";
 import type { RefundOutlook } from "./source.js";
-import { commonOf, eligibilityOf, endedByResale } from "./standing.js";
 import type { RefundSale, RefundState } from "./types.js";
 import { windowAt } from "./window.js";
 

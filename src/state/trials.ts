@@ -1,5 +1,5 @@
+import { reasonOf } from "./from-facts.js";
 import type { RefundOutlook, RefundTrial, RefundTrials } from "./source.js";
-import { reasonOf } from "./standing.js";
 import type { RefundResale } from "./types.js";
 
 /** Whether what one buyer was told holds for the next buyer from the same seller. */

@@ -1,6 +1,6 @@
 import { quoted, RefundError } from "../state/error.js";
+import { deriveFromFacts, type RefundInputs } from "../state/from-facts.js";
 import { isSame } from "../state/plain-data.js";
-import { deriveStanding, type RefundInputs } from "../state/standing.js";
 import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
 import { ChainReader, POLL_EVERY } from "./chain-reader.js";
 import type { DryRuns } from "./dry-runs.js";
@@ -23,7 +23,7 @@ export class Cache {
   /** Set by the return service, whose code a visitor never loads. */
   records?: ReturnRecords;
   /** All that reads alone need. The code for dry runs and for returns puts `deriveRefundState` here as it loads. */
-  derive = deriveStanding;
+  derive = deriveFromFacts;
   seeds = new Map<string, Seed>();
   /** Imported on first need, so that no badge waits for its code. */
   dryRuns?: DryRuns;

@@ -1,5 +1,5 @@
+import { reasonOf } from "../state/from-facts.js";
 import type { RefundOutlook, RefundSource, RefundTrial, RefundTrials } from "../state/source.js";
-import { reasonOf } from "../state/standing.js";
 import type { RefundPlan, RefundSale } from "../state/types.js";
 import type { Check, Entry } from "./entry.js";
 

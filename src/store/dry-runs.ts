@@ -1,7 +1,7 @@
 import { deriveRefundState } from "../state/derive.js";
+import { promisesRefund } from "../state/from-facts.js";
 import { isSame } from "../state/plain-data.js";
 import type { RefundOutlook } from "../state/source.js";
-import { promisesRefund } from "../state/standing.js";
 import { outlookOf } from "../state/trials.js";
 import type { RefundPlan } from "../state/types.js";
 import type { ChainReader } from "./chain-reader.js";
@@ -34,7 +34,7 @@ const LOOK_AHEAD = 40;
 const ROUNDS_PER_POLL = 0.25;
 const MOST_ROUNDS_SAVED = 4;
 // A checkout waits for the answer, and must not wait for ever.
-const PATIENCE = 15_000;
+const TIMEOUT = 15_000;
 
 /** What dry runs need of the cache. */
 interface DryRunHost {
@@ -130,7 +130,7 @@ export class DryRuns {
   }
 
   /** Keeps what a plan for all of one item says of it. */
-  judge(entry: Entry, plan: RefundPlan): void {
+  keepPlan(entry: Entry, plan: RefundPlan): void {
     const { check, facts, height } = entry;
     const forResale = !!check?.forResale;
     if (facts)
@@ -250,7 +250,7 @@ export class DryRuns {
     };
 
     return new Promise((resolve) => {
-      const cancel = schedule(PATIENCE, () => resolve(settle([])));
+      const cancel = schedule(TIMEOUT, () => resolve(settle([])));
       const context = { account, height: this.#host.chain(item.chainId).height };
       void askTrials(session.source, offers, context, report).then((answers) => {
         cancel();

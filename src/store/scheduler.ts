@@ -1,46 +1,46 @@
-/** One timer for every store and countdown on the page. It runs only while an alarm is set. */
+/** One timer for every store and countdown on the page. It runs only while a task is set. */
 
-interface Alarm {
+interface Task {
   due: number;
-  ring: () => void;
+  run: () => void;
 }
 
 // Also keeps a far deadline from overflowing setTimeout.
 const LONGEST_WAIT = 60_000;
-// Alarms this close together ring in one task, so React renders them in one pass.
+// Tasks this close together run in one go, so React renders them in one pass.
 const SLACK = 16;
 
-const alarms = new Set<Alarm>();
+const tasks = new Set<Task>();
 let timer: ReturnType<typeof setTimeout> | undefined;
 let timerDue = Infinity;
 
-/** Rings once, no sooner than `delay` from now. Returns the way to cancel. */
-export function schedule(delay: number, ring: () => void): () => void {
-  const alarm = { due: performance.now() + delay, ring };
-  alarms.add(alarm);
-  if (alarm.due < timerDue) arm(alarm.due);
+/** Runs once, no sooner than `delay` from now. Returns the way to cancel. */
+export function schedule(delay: number, run: () => void): () => void {
+  const task = { due: performance.now() + delay, run };
+  tasks.add(task);
+  if (task.due < timerDue) setTimer(task.due);
   return () => {
-    alarms.delete(alarm);
-    if (!alarms.size) arm(Infinity);
+    tasks.delete(task);
+    if (!tasks.size) setTimer(Infinity);
   };
 }
 
-function arm(due: number): void {
+function setTimer(due: number): void {
   clearTimeout(timer);
   timerDue = due;
-  if (due < Infinity) timer = setTimeout(ringDue, Math.min(due - performance.now() + SLACK, LONGEST_WAIT));
+  if (due < Infinity) timer = setTimeout(runDue, Math.min(due - performance.now() + SLACK, LONGEST_WAIT));
 }
 
-function ringDue(): void {
+function runDue(): void {
   const now = performance.now();
-  const due: Alarm[] = [];
+  const due: Task[] = [];
   let next = Infinity;
-  for (const alarm of alarms) {
-    if (alarm.due <= now) due.push(alarm);
-    else next = Math.min(next, alarm.due);
+  for (const task of tasks) {
+    if (task.due <= now) due.push(task);
+    else next = Math.min(next, task.due);
   }
-  arm(next);
-  for (const alarm of due) if (alarms.delete(alarm)) alarm.ring();
+  setTimer(next);
+  for (const task of due) if (tasks.delete(task)) task.run();
 }
 
 export function isHidden(): boolean {

@@ -7,7 +7,7 @@ import type { RefundEvent, RefundStoreOptions } from "./types.js";
 export type Handlers = Pick<RefundStoreOptions, "onEvent" | "onReturned">;
 
 // A locked wallet may never say who it is, and `load` must not wait on it for ever.
-const PATIENCE = 2_000;
+const TIMEOUT = 2_000;
 
 /** What every part of one store shares. */
 export class Session {
@@ -83,14 +83,14 @@ export class Connection {
 
     this.ready = new Promise((resolve) => {
       let isCurrent = true;
-      const cancel = schedule(PATIENCE, () => hear(null));
-      const hear = (heard: string | null): void => {
+      const cancel = schedule(TIMEOUT, () => onAccount(null));
+      const onAccount = (reported: string | null): void => {
         if (!isCurrent) return;
         cancel();
         resolve();
-        this.#adopt(this.#keyOf(heard));
+        this.#adopt(this.#keyOf(reported));
       };
-      const unwatch = session.source.watchAccount(wallet, hear);
+      const unwatch = session.source.watchAccount(wallet, onAccount);
       this.#stop = () => {
         isCurrent = false;
         cancel();

@@ -1,7 +1,7 @@
 import { RefundError, toRefundError } from "../state/error.js";
+import { deriveFromFacts, mayRefundElsewhere, type RefundInputs } from "../state/from-facts.js";
 import { isSame } from "../state/plain-data.js";
 import type { RefundFacts } from "../state/source.js";
-import { deriveStanding, mayRefundElsewhere, type RefundInputs } from "../state/standing.js";
 import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
 import { isLastDay, nextTurn } from "../state/window.js";
 import type { ChainReader } from "./chain-reader.js";
@@ -21,7 +21,7 @@ export interface Seed {
 interface WatcherHost {
   seeds: Map<string, Seed>;
   lacksDryRuns: boolean;
-  derive: typeof deriveStanding;
+  derive: typeof deriveFromFacts;
   retain(watcher: Watcher): void;
   release(entry: Entry): void;
   check(entry: Entry): void;
@@ -90,7 +90,7 @@ export class Watcher implements RefundWatcher, EntryWatcher {
 
   getSnapshot = (): RefundResult => {
     const { clock, epoch } = this.#chain;
-    // While subscribed, the chain's alarm tells of the turn; otherwise nobody has been keeping time.
+    // While subscribed, the chain's timer tells of the turn; otherwise nobody has been keeping time.
     const hasTurned = !this.#listeners.length && this.turnsAt < Infinity && this.turnsAt <= clock.latest();
     if (this.isStale || hasTurned || epoch !== this.#epoch) this.#derive();
     return this.#result;
@@ -185,7 +185,7 @@ function isAboutEarlierLot({ item }: Entry, { facts, foreign, attempt }: RefundI
   return !!attempt && !!facts.window && !facts.used;
 }
 
-function toResult(inputs: RefundInputs, error?: RefundError, derive = deriveStanding): RefundResult {
+function toResult(inputs: RefundInputs, error?: RefundError, derive = deriveFromFacts): RefundResult {
   const state = derive(inputs);
   if (state === "loading") return LOADING;
   if (state === "unavailable") return { status: state, error: error ?? whyUnavailable(inputs) };

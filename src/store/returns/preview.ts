@@ -49,7 +49,7 @@ export async function preview(cache: Cache, lines: readonly RefundLine[]): Promi
   const [only] = open;
   if (only && merged.length === 1 && only.quantity === undefined && account === cache.session.account) {
     const entry = cache.entryOf(only.item);
-    if (entry.account === account && entry.facts?.isHolder) dryRunsOf(cache).judge(entry, plan);
+    if (entry.account === account && entry.facts?.isHolder) dryRunsOf(cache).keepPlan(entry, plan);
   }
   return plan;
 }

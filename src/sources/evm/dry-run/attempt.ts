@@ -114,9 +114,13 @@ export function roleViews({ itemResults: { contract, id }, account }: Candidate,
 }
 
 /** Nothing, if a number is too large for its parameter. */
-export function attemptOf(candidates: readonly Candidate[], route: Route, approval?: Approval): Attempt | undefined {
-  const refund = stepOf("return", route.refund, candidates);
-  const claim = route.claim === undefined ? undefined : stepOf("claim", route.claim, candidates);
+export function createAttempt(
+  candidates: readonly Candidate[],
+  route: Route,
+  approval?: Approval,
+): Attempt | undefined {
+  const refund = encodeStep("return", route.refund, candidates);
+  const claim = route.claim === undefined ? undefined : encodeStep("claim", route.claim, candidates);
   if (!refund || (route.claim && !claim)) return undefined;
 
   // A transfer uses up any other approval.
@@ -126,7 +130,11 @@ export function attemptOf(candidates: readonly Candidate[], route: Route, approv
   return { candidates, route, steps, undo: approval?.undo };
 }
 
-export function stepOf(action: Step["action"], signature: string, candidates: readonly Candidate[]): Step | undefined {
+export function encodeStep(
+  action: Step["action"],
+  signature: string,
+  candidates: readonly Candidate[],
+): Step | undefined {
   const message = refundMessage(signature, candidates, candidates[0]!.account);
   return message && { action, to: message.to, data: message.data };
 }

@@ -10,18 +10,18 @@ import { NOBODY } from "../rpc/values.js";
 import { approvalOf } from "./approval.js";
 import {
   type Attempt,
-  attemptOf,
   callsOf,
   type Candidate,
+  createAttempt,
+  encodeStep,
   knownRouteOf,
   namesItem,
   quotedFor,
   type Route,
-  stepOf,
 } from "./attempt.js";
 import type { DryRunContext } from "./context.js";
 import { hasTimeLeft, type Pass, type Refusal, refusalByMeasurement } from "./dry-run.js";
-import { type Measurement, meterFor } from "./measure.js";
+import { type Measurement, planMeasurement } from "./measure.js";
 import { revertOf } from "./observe.js";
 import { amountsOf } from "./payload.js";
 import { balanceView, runInProbe } from "./probe.js";
@@ -29,7 +29,7 @@ import { isSilent, revertKey } from "./reverts.js";
 import { dryRunLine } from "./route.js";
 
 /** One account's return of one item, and what is known of it so far. */
-export interface Check {
+export interface BulkCheck {
   candidate: Candidate;
   /** What the probe saw. */
   probed?: Measurement;
@@ -41,22 +41,22 @@ export interface Check {
 const AT_ONCE = 4;
 
 /** Tries them all in one call, each from the same state. Only a pass gives a trial. */
-export async function checkInBulk(run: DryRunContext, checks: readonly Check[]): Promise<void> {
-  const metered = checks.flatMap((check) => {
+export async function checkInBulk(run: DryRunContext, checks: readonly BulkCheck[]): Promise<void> {
+  const planned = checks.flatMap((check) => {
     const attempt = usualAttemptOf(check.candidate);
-    return attempt ? { check, attempt, meter: meterFor(run, attempt) } : [];
+    return attempt ? { check, attempt, plan: planMeasurement(run, attempt) } : [];
   });
   // Some contracts refuse a sender that did not start the transaction.
   const origin: Address = checks[0]?.candidate.itemResults.account ?? NOBODY;
   const traces = await runInProbe(
     run,
-    metered.flatMap(({ meter }) => meter.scenarios),
+    planned.flatMap(({ plan }) => plan.scenarios),
     origin,
   );
 
   await Promise.all(
-    metered.map(async ({ check, attempt, meter }) => {
-      const probed = (check.probed = meter.read(traces.splice(0, meter.scenarios.length)));
+    planned.map(async ({ check, attempt, plan }) => {
+      const probed = (check.probed = plan.read(traces.splice(0, plan.scenarios.length)));
       if (!probed?.paid || probed.revert || probed.isUntransferred) return;
       if (refusalByMeasurement(attempt, probed, false)) return;
       check.trial = passingTrial(attempt, probed, await amountsOf(run, attempt.candidates, probed));
@@ -65,7 +65,7 @@ export async function checkInBulk(run: DryRunContext, checks: readonly Check[]):
 }
 
 /** The thorough dry run, for what has not passed in bulk. Those that failed alike there share most of its cost. */
-export async function checkThoroughly(run: DryRunContext, checks: readonly Check[]): Promise<void> {
+export async function checkThoroughly(run: DryRunContext, checks: readonly BulkCheck[]): Promise<void> {
   const groups = groupBy(checks, (check) => causeOf(run, check));
   await mapAtMost(AT_ONCE, groups, async ([sample, ...rest]) => {
     const learnt = (): string => JSON.stringify(knownRouteOf(sample!.candidate.itemResults.contract));
@@ -87,7 +87,7 @@ export async function checkThoroughly(run: DryRunContext, checks: readonly Check
 }
 
 /** A dry run that cannot be made leaves its own check open, and no other. */
-async function checkAlone(run: DryRunContext, check: Check): Promise<Pass | Refusal | undefined> {
+async function checkAlone(run: DryRunContext, check: BulkCheck): Promise<Pass | Refusal | undefined> {
   const outcome = await dryRunLine(run, check.candidate).catch(() => undefined);
   if (!outcome || outcome.observation?.isUntransferred) return outcome;
   if ("call" in outcome) {
@@ -100,14 +100,14 @@ async function checkAlone(run: DryRunContext, check: Check): Promise<Pass | Refu
 }
 
 /** Those that fail as the sample did. One simulation shows that for all, up to the first that does not. */
-async function failingAlike(run: DryRunContext, sample: Refusal, checks: readonly Check[]): Promise<Check[]> {
+async function failingAlike(run: DryRunContext, sample: Refusal, checks: readonly BulkCheck[]): Promise<BulkCheck[]> {
   const { attempt, revert, paysNothing } = sample;
   if (!attempt || !(revert ?? (paysNothing && !isPaidLater(attempt.candidates[0]!.itemResults.contract)))) return [];
   const claims = revert ? [] : attempt.candidates[0]!.itemResults.contract.dialect!.claim;
 
   const tries = checks.map(({ candidate }) => {
     const own = usualAttemptOf(candidate, attempt.route);
-    const collects = claims.flatMap((claim) => stepOf("claim", claim, [candidate]) ?? []);
+    const collects = claims.flatMap((claim) => encodeStep("claim", claim, [candidate]) ?? []);
     const calls = own ? callsOf({ ...own, steps: [...own.steps, ...collects] }, run.nextTimestamp) : [];
     return { calls, needed: calls.length - collects.length };
   });
@@ -135,7 +135,7 @@ function looksAlike({ revert, reason }: Refusal, probed: Measurement): boolean {
 }
 
 /** All that the reason for a failure is worked out from. */
-function causeOf(run: DryRunContext, { candidate, probed }: Check): string {
+function causeOf(run: DryRunContext, { candidate, probed }: BulkCheck): string {
   const { itemResults, seller, holding } = candidate;
   const isShort = probed && probed.flows[0]!.escrowed < (quotedFor([candidate]) ?? 1n);
   const facts = [!!seller, itemResults.isLocked(), hasTimeLeft(run, candidate), holding.purchase, isShort];
@@ -147,7 +147,7 @@ function usualAttemptOf(candidate: Candidate, route?: Route): Attempt | undefine
   // Only the thorough dry run can find out how much there is to return.
   if (candidate.holding.divisible && !candidate.quantity) return undefined;
   const usual = route ?? knownRouteOf(contract) ?? { refund: contract.dialect!.refund[0]! };
-  return usual.refund ? attemptOf([candidate], usual, approvalOf(candidate)) : undefined;
+  return usual.refund ? createAttempt([candidate], usual, approvalOf(candidate)) : undefined;
 }
 
 function passingTrial(

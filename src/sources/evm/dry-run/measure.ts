@@ -18,14 +18,14 @@ import { balanceView, callOfView, type Readings, type Scenario, type Trace, type
 import type { Revert } from "./reverts.js";
 
 /** More to look at than the item and its expected currency. */
-export interface Leads {
+export interface ExtraViews {
   tokens?: readonly Address[];
   approvals?: readonly ApprovalView[];
   views?: readonly View[];
 }
 
 /** Scenarios to run, by whatever means, and how to read their traces. */
-export interface Meter {
+export interface MeasurementPlan {
   scenarios: Scenario[];
   read(traces: readonly (Trace | undefined)[]): Measurement | undefined;
 }
@@ -91,14 +91,19 @@ export interface HoldingCheck {
 const SPENT_ROLES = ["used", "deadline", "paidIn"] as const;
 
 /** Watches an attempt: the account's and the payer's balance in each currency, the item, its quote, and approvals. */
-export function meterFor(run: DryRunContext, attempt: Attempt, leads: Leads = {}, looksAhead = true): Meter {
+export function planMeasurement(
+  run: DryRunContext,
+  attempt: Attempt,
+  extra: ExtraViews = {},
+  looksAhead = true,
+): MeasurementPlan {
   const { candidates, steps } = attempt;
   const first = candidates[0]!;
   const { account, seller, itemResults } = first;
   const { falling } = itemResults.contract.dialect!;
   const payer = payerOf(itemResults.contract);
 
-  const watched = watchedFor(attempt, leads);
+  const watched = watchedFor(attempt, extra);
   const { tokens, holdings, count, spent, approvals } = watched;
   const all = [
     ...tokens.flatMap((token) => [balanceView(token, account), balanceView(token, payer)]),
@@ -108,7 +113,7 @@ export function meterFor(run: DryRunContext, attempt: Attempt, leads: Leads = {}
     ...approvals.map(({ view }) => view),
     ...candidates.flatMap((each) => (falling || each.quantity ? roleViews(each, "quote") : [])),
     ...roleViews(first, "claimAt"),
-    ...(leads.views ?? []),
+    ...(extra.views ?? []),
   ];
   const views = [...new Set(all)].filter((view) => !!view);
   const calls = callsOf(attempt, run.nextTimestamp, falling && looksAhead ? LOOK_AHEAD : 0);
@@ -125,14 +130,14 @@ export function meterFor(run: DryRunContext, attempt: Attempt, leads: Leads = {}
   };
 }
 
-function watchedFor({ candidates, undo }: Attempt, leads: Leads): Watched {
+function watchedFor({ candidates, undo }: Attempt, extra: ExtraViews): Watched {
   const first = candidates[0]!;
   const { account, quote } = first;
   const { contract } = first.itemResults;
   const { address, kind, settings, dialect } = contract;
 
   const learnt = knownRouteOf(contract)?.token;
-  const tokens = new Set([quote.currency ?? NATIVE, NATIVE, learnt ?? NATIVE, ...(leads.tokens ?? [])]);
+  const tokens = new Set([quote.currency ?? NATIVE, NATIVE, learnt ?? NATIVE, ...(extra.tokens ?? [])]);
   const staysInWallet = !!dialect!.item || kind === "sale";
   const spent = staysInWallet ? candidates.flatMap((each) => SPENT_ROLES.flatMap((role) => roleViews(each, role))) : [];
   return {
@@ -141,7 +146,7 @@ function watchedFor({ candidates, undo }: Attempt, leads: Leads): Watched {
     holdings: candidates.map((candidate) => holdingViewOf(candidate)?.view),
     count: kind === "erc721" ? balanceView(address, account) : undefined,
     spent: [...new Set(spent)],
-    approvals: [...(leads.approvals ?? []), ...(undo ? [approvalViewOf(first, payerOf(contract))] : [])],
+    approvals: [...(extra.approvals ?? []), ...(undo ? [approvalViewOf(first, payerOf(contract))] : [])],
   };
 }
 

@@ -5,7 +5,7 @@ import { NATIVE } from "../rpc/values.js";
 import { approvalsAmong, approvalsLoggedIn } from "./approval.js";
 import type { Attempt } from "./attempt.js";
 import type { DryRunContext } from "./context.js";
-import { type Leads, type Measurement, type Meter, meterFor } from "./measure.js";
+import { type ExtraViews, type Measurement, type MeasurementPlan, planMeasurement } from "./measure.js";
 import {
   decodeTraces,
   encodeScenarios,
@@ -42,11 +42,11 @@ export async function observe(
   looksAhead = true,
 ): Promise<Observation | undefined> {
   const { account, quote, itemResults } = attempt.candidates[0]!;
-  const meter = (leads?: Leads): Meter => meterFor(run, attempt, leads, looksAhead);
-  const simulated = async ({ scenarios, read }: Meter): Promise<Measurement | undefined> =>
+  const planFor = (extra?: ExtraViews): MeasurementPlan => planMeasurement(run, attempt, extra, looksAhead);
+  const simulated = async ({ scenarios, read }: MeasurementPlan): Promise<Measurement | undefined> =>
     read(await Promise.all(scenarios.map((scenario) => simulate(run, scenario))));
 
-  const expected = meter();
+  const expected = planFor();
   const [first, touchedEarly] = await Promise.all([simulated(expected), run.isPlan && touchedBy(run, attempt)]);
   if (first?.revert) return { ...first, seesAllPayments: true, seesAllLosses: true };
   const touched = touchedEarly || (first?.paid ? NOTHING_TOUCHED : await touchedBy(run, attempt));
@@ -57,7 +57,7 @@ export async function observe(
     const logged = movementsIn(logs).filter(({ id }) => id === undefined);
     const ordered = [...logged.filter(({ to }) => to === account), ...logged].map(({ token }) => token);
     const tokens = [...new Set([NATIVE, ...ordered, ...touched.contracts])].slice(0, MOST_CONTRACTS);
-    const full = meter({ tokens, approvals: approvalsLoggedIn(logs, account) });
+    const full = planFor({ tokens, approvals: approvalsLoggedIn(logs, account) });
     const isWider = full.scenarios[0]!.views.length > expected.scenarios[0]!.views.length;
     const last = isWider ? await simulated(full) : first;
     if (last) return { ...last, seesAllPayments: true, seesAllLosses: true };
@@ -68,7 +68,7 @@ export async function observe(
   const tokens = contracts.slice(0, MOST_CONTRACTS);
   const editionViews = tokens.map((token) => viewOf(token, "supportsInterface(bytes4)", "0xd9b67a26"));
   const approvals = approvalsAmong(contracts.slice(0, MOST_SPENDERS), account);
-  const { scenarios, read } = meter({ tokens, approvals, views: editionViews });
+  const { scenarios, read } = planFor({ tokens, approvals, views: editionViews });
   const probed = read(await runInProbe(run, scenarios, account));
   if (!probed) return undefined;
   // An ERC-1155 has no view for all of an account's ids.

@@ -9,7 +9,7 @@ import type { ChainFinder } from "../chain.js";
 import { orRefundError } from "../read/read.js";
 import { isDeclined, parseRpcError } from "../rpc/request.js";
 import { accountKey } from "../rpc/values.js";
-import { type Candidate, candidateOf, coversMany, namesItem, refusalOf, type Step, stepOf } from "./attempt.js";
+import { type Candidate, candidateOf, coversMany, encodeStep, namesItem, refusalOf, type Step } from "./attempt.js";
 import { type DryRunContext, readPinned } from "./context.js";
 import type { Pass, Refusal } from "./dry-run.js";
 import type { Payload } from "./payload.js";
@@ -153,7 +153,7 @@ async function split(
   if (!namesItem(signature) || lines[0]!.itemResults.contract.settings.refundContract) return [lines];
 
   async function fits(count: number): Promise<boolean> {
-    const step = stepOf("return", signature, lines.slice(0, count));
+    const step = encodeStep("return", signature, lines.slice(0, count));
     if (!step) return false;
     try {
       return Number(await run.estimateGas({ ...step, from: lines[0]!.account })) <= TRANSACTION_GAS_CAP;

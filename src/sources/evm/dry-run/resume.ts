@@ -1,7 +1,7 @@
 import type { RefundAmount } from "../../../state/types.js";
 import { ifOffered } from "../rpc/call.js";
 import { approvalStands } from "./approval.js";
-import { type Candidate, type Step, stepOf } from "./attempt.js";
+import { type Candidate, encodeStep, type Step } from "./attempt.js";
 import { type DryRunContext, feeRateFor } from "./context.js";
 import { explainRevert, type Pass, type Refusal } from "./dry-run.js";
 import { callOf, type Payload } from "./payload.js";
@@ -28,7 +28,7 @@ export async function dryRunRest(
 
   const { dialect } = candidates[0]!.itemResults.contract;
   const claims = dialect?.claim ?? [];
-  const planned = claims.filter((signature) => stepOf("claim", signature, candidates)?.data === claim.data);
+  const planned = claims.filter((signature) => encodeStep("claim", signature, candidates)?.data === claim.data);
   const outcome = await dryRunClaim(run, candidates, planned.length ? planned : claims);
   // A claim that was collected elsewhere leaves the approval to take back.
   if ("reason" in outcome) return (outcome.reason === "already-used" && revoke) || outcome;

@@ -8,15 +8,15 @@ import { approvalOf, findApproval } from "./approval.js";
 import {
   type Approval,
   type Attempt,
-  attemptOf,
   callsOf,
   type Candidate,
+  createAttempt,
+  encodeStep,
   knownRouteOf,
   rememberRoute,
   roleViews,
   type Route,
   type Step,
-  stepOf,
   timeAfter,
 } from "./attempt.js";
 import type { DryRunContext } from "./context.js";
@@ -70,13 +70,13 @@ export async function dryRunRoute(
   route: Route,
   undo?: Step,
 ): Promise<Pass | Refusal> {
-  const refund = stepOf("return", route.refund, candidates);
+  const refund = encodeStep("return", route.refund, candidates);
   if (!refund) return { reason: "unknown", mayBeAbsent: true };
   const approval = await findApproval(run, candidates[0]!, { ...refund, from: candidates[0]!.account }, undo);
   const asBefore = await dryRunKnownClaim(run, candidates, route, approval);
   if (asBefore) return asBefore;
 
-  const attempt = attemptOf(candidates, route, approval)!;
+  const attempt = createAttempt(candidates, route, approval)!;
   const outcome = await dryRun(run, attempt);
   // Money that goes to another address may be held there for the buyer.
   const isUnpaid = "call" in outcome ? !outcome.observation?.paid : outcome.paysNothing;
@@ -97,7 +97,7 @@ async function dryRunKnownClaim(
   const known = knownRouteOf(contract, run.isPlan ? run.height : undefined);
   // A `claimAt` view dates each line by itself. In a check, the probe has tried a claim that need not wait.
   if (known?.refund !== refund || !(run.isPlan ? known.claim && !contract.views.claimAt : known.wait)) return undefined;
-  const attempt = attemptOf(candidates, known, approval);
+  const attempt = createAttempt(candidates, known, approval);
   const outcome = attempt && (await dryRun(run, attempt));
   if (!outcome || "reason" in outcome || !outcome.observation?.paid) return undefined;
   if (known.wait) outcome.call.claimableAt = dateIn(run, contract.dialect!.claimDelay);
@@ -128,7 +128,7 @@ async function dryRunMost(
   const { address, settings } = itemResults.contract;
   const high = whole ?? (await run.read({ to: settings.paymentToken!, data: balanceOfCall(address) }));
   const all = { ...candidate, quantity: high };
-  const attempt = attemptOf([all], { refund }, approvalOf(all))!;
+  const attempt = createAttempt([all], { refund }, approvalOf(all))!;
   const steps = attempt.steps.filter(({ action }) => action !== "revoke");
   const most = await largestAccepted(run, callsOf({ ...attempt, steps }, run.nextTimestamp), high);
   if (outcome && !most) return outcome;
@@ -170,7 +170,7 @@ async function dryRunWithClaim(
   const approval = undo && { undo, approve: steps.find(({ action }) => action === "approve") };
 
   for (const { claim, wait } of options ?? (await findImmediateClaims(run, attempt, claims))) {
-    const whole = attemptOf(candidates, { ...route, claim, wait }, approval);
+    const whole = createAttempt(candidates, { ...route, claim, wait }, approval);
     const outcome = whole && (await dryRun(run, whole));
     if (outcome && "reason" in outcome && outcome.reason === "takes-other") return outcome;
     if (!outcome || "reason" in outcome || !outcome.observation?.paid) continue;
@@ -192,7 +192,7 @@ export async function dryRunClaim(
   if (candidates[0]!.facts.claim?.ready === false) return { reason: "not-open-yet" };
   const refusals: Refusal[] = [];
   for (const claim of claims) {
-    const step = stepOf("claim", claim, candidates);
+    const step = encodeStep("claim", claim, candidates);
     if (!step) continue;
     const outcome = await dryRun(run, { candidates, route: { refund: "", claim }, steps: [step] });
     if ("reason" in outcome) refusals.push(outcome);
@@ -220,7 +220,7 @@ async function findClaims(
   const { account } = candidates[0]!;
   const tries = [0, ...waits].flatMap((wait) =>
     claims.flatMap((claim) => {
-      const step = stepOf("claim", claim, candidates);
+      const step = encodeStep("claim", claim, candidates);
       const at = timeAfter(run.nextTimestamp, wait);
       return step ? { claim, wait, call: { from: account, to: step.to, data: step.data, at } } : [];
     }),
@@ -251,7 +251,7 @@ async function findImmediateClaims(
   const { candidates, steps } = attempt;
   const { account } = candidates[0]!;
   const scenarios = claims.map((claim) => {
-    const whole = { ...attempt, steps: steps.concat(stepOf("claim", claim, candidates) ?? []) };
+    const whole = { ...attempt, steps: steps.concat(encodeStep("claim", claim, candidates) ?? []) };
     return { calls: callsOf(whole, run.nextTimestamp), views: [account] };
   });
   const traces = await runInProbe(run, scenarios, account);

@@ -1,13 +1,13 @@
 import type { Address } from "viem";
+import { reasonOf } from "../../../state/from-facts.js";
 import type { RefundOutlook, RefundSource, RefundTrial, RefundTrials } from "../../../state/source.js";
-import { reasonOf } from "../../../state/standing.js";
 import { outlookOf, speaksForSale } from "../../../state/trials.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain, ChainFinder } from "../chain.js";
 import { orRefundError } from "../read/read.js";
 import { accountKey, NOBODY } from "../rpc/values.js";
 import { type Candidate, isToken } from "./attempt.js";
-import { type Check, checkInBulk, checkThoroughly } from "./bulk.js";
+import { type BulkCheck, checkInBulk, checkThoroughly } from "./bulk.js";
 import { DryRunContext, readPinned } from "./context.js";
 import { holderOf, type Subject, subjectsFor } from "./subjects.js";
 
@@ -17,8 +17,8 @@ type Offers = Parameters<NonNullable<RefundSource["dryRun"]>>[0];
 interface Checks {
   offer: Offers[number];
   subject: Subject;
-  holder?: Check;
-  nextOwner?: Check;
+  holder?: BulkCheck;
+  nextOwner?: BulkCheck;
 }
 
 /** What returning each item would do. It takes one call if the items were just read and all pass. */
@@ -107,7 +107,7 @@ function needsNextOwner({ offer, holder }: Checks): boolean {
 }
 
 /** A trial transfer that fails proves nothing, and would fail again. */
-function isOpen(check: Check | undefined): boolean {
+function isOpen(check: BulkCheck | undefined): boolean {
   return !!check && !check.trial && !check.probed?.isUntransferred;
 }
 

@@ -1,6 +1,6 @@
 import type { RefundSearchOptions } from "../../../state/history.js";
 import type { Chain } from "../chain.js";
-import { insisting, readHead } from "../transactions/blocks.js";
+import { readHead } from "../transactions/blocks.js";
 
 /** One search. It reads a single block, so that a balance and the tokens that make it up agree. */
 export interface Search {
@@ -14,7 +14,7 @@ export interface Search {
 
 export const DEFAULT_BUDGET = 200;
 
-const insistingClients = new WeakMap<Chain["client"], Chain["client"]>();
+const retryingMissingBlocksClients = new WeakMap<Chain["client"], Chain["client"]>();
 
 export async function startSearch(
   chain: Chain,
@@ -22,8 +22,8 @@ export async function startSearch(
 ): Promise<Search> {
   signal?.throwIfAborted();
   // One for each client, because what a node allows is remembered by client.
-  const client = insistingClients.get(chain.client) ?? insisting(chain.client);
-  insistingClients.set(chain.client, client);
+  const client = retryingMissingBlocksClients.get(chain.client) ?? insisting(chain.client);
+  retryingMissingBlocksClients.set(chain.client, client);
   return { chain: { ...chain, client }, head: await readHead(client), budget: { requests: budget - 1 }, signal };
 }
 

@@ -14,13 +14,13 @@ export interface LensChain {
   capacity: { size?: number; since?: number };
 }
 
-export interface Subject {
+export interface ViewTarget {
   address: Address;
   mask: bigint;
   id: bigint;
 }
 
-/** `results` is shared by the subjects of one contract that went in one request. */
+/** `results` is shared by the targets of one contract that went in one request. */
 type Reply = { results: ContractResults; answers: Answers } | RefundError;
 
 export interface ViewResults {
@@ -30,13 +30,13 @@ export interface ViewResults {
   tokens: Map<Address, TokenDetails>;
 }
 
-/** Subjects of one contract that are still to be asked, by their places in the list. */
+/** Targets of one contract that are still to be asked, by their places in the list. */
 interface Task {
   address: Address;
   mask: bigint;
   places: number[];
   /** How often one of its views has run out of gas. After once, it is asked alone and given more. */
-  strikes: number;
+  gasFailures: number;
 }
 
 /** Ids and contracts in one request: as many as fit in what a constructor may return. */
@@ -47,21 +47,21 @@ const CONTRACT_SIZE = 3;
 const CAPACITY_KEPT_FOR = 30_000;
 const GAS_IN_COMPANY = 150_000;
 const GAS_ALONE = 3_000_000;
-const MOST_STRIKES = 4;
+const MOST_GAS_FAILURES = 4;
 const AT_ONCE = 6;
 const MOST_FAILURES_IN_A_ROW = 6;
 
-/** Asks about any number of subjects, in as few requests as the node allows. Throws if the node answers none. */
+/** Asks about any number of targets, in as few requests as the node allows. Throws if the node answers none. */
 export async function callViews(
   chain: LensChain,
-  subjects: readonly Subject[],
+  targets: readonly ViewTarget[],
   account: Address,
   block: Block,
 ): Promise<ViewResults> {
   const table = chain.table.encode(account);
-  const replies = new Array<Reply>(subjects.length);
+  const replies = new Array<Reply>(targets.length);
   const tokens = new Map<Address, TokenDetails>();
-  let waiting = groupByContract(subjects);
+  let waiting = groupByContract(targets);
   const isLimited = performance.now() - (chain.capacity.since ?? -Infinity) < CAPACITY_KEPT_FOR;
   const firstCapacity = isLimited ? chain.capacity.size! : FULL_CAPACITY;
   let capacity = firstCapacity;
@@ -80,8 +80,8 @@ export async function callViews(
     const rows = results?.rows.slice(1) ?? [];
     rows.forEach((answers, index) => (replies[task.places[index]!] = { results: results!, answers }));
     const rest = { ...task, places: task.places.slice(rows.length) };
-    if (results?.starvedBy && rest.strikes++ > 0) {
-      const spoilsAll = !results.rows.length || rest.strikes === MOST_STRIKES;
+    if (results?.starvedBy && rest.gasFailures++ > 0) {
+      const spoilsAll = !results.rows.length || rest.gasFailures === MOST_GAS_FAILURES;
       const message = `${results.starvedBy.signature} of ${task.address} runs out of gas. Check the address.`;
       const places = rest.places.splice(0, spoilsAll ? Infinity : 1);
       answerAll({ ...task, places }, new RefundError("unreadable-contract", message));
@@ -91,8 +91,8 @@ export async function callViews(
   }
 
   async function ask(batch: Task[]): Promise<void> {
-    const visits = batch.map((task) => ({ ...task, ids: task.places.map((place) => subjects[place]!.id) }));
-    const data = encodeRequest(batch[0]!.strikes ? GAS_ALONE : GAS_IN_COMPANY, table, visits);
+    const visits = batch.map((task) => ({ ...task, ids: task.places.map((place) => targets[place]!.id) }));
+    const data = encodeRequest(batch[0]!.gasFailures ? GAS_ALONE : GAS_IN_COMPANY, table, visits);
     const output = decodeOutput(await runProgram(chain.client, data, block), chain.table);
     if (output.chainId !== chain.id) {
       const message = `The client for chain ${chain.id} is connected to chain ${output.chainId}. Check its URL.`;
@@ -137,11 +137,11 @@ export async function callViews(
   return { head, replies, tokens };
 }
 
-function groupByContract(subjects: readonly Subject[]): Task[] {
+function groupByContract(targets: readonly ViewTarget[]): Task[] {
   const tasks = new Map<Address, Task>();
-  subjects.forEach(({ address, mask }, place) => {
+  targets.forEach(({ address, mask }, place) => {
     const task = tasks.get(address);
-    if (!task) return void tasks.set(address, { address, mask, places: [place], strikes: 0 });
+    if (!task) return void tasks.set(address, { address, mask, places: [place], gasFailures: 0 });
     if (task.mask !== mask) task.mask |= mask;
     task.places.push(place);
   });
@@ -160,14 +160,14 @@ function packInto(capacity: number, tasks: readonly Task[]): Task[][] {
   let room = 0;
   for (const task of tasks) {
     for (let from = 0; from < task.places.length;) {
-      if (room <= CONTRACT_SIZE || task.strikes) {
+      if (room <= CONTRACT_SIZE || task.gasFailures) {
         batches.push([]);
         room = capacity;
       }
       const places = task.places.slice(from, from + room - CONTRACT_SIZE);
       batches.at(-1)!.push({ ...task, places });
       from += places.length;
-      room = task.strikes ? 0 : room - places.length - CONTRACT_SIZE;
+      room = task.gasFailures ? 0 : room - places.length - CONTRACT_SIZE;
     }
   }
   return batches;

@@ -19,19 +19,19 @@ contract Scanner {
     uint256 private constant TOOK = 2;
     uint256 private constant LACKED_COINS = 4;
 
-    // What a call that a survey reports does.
+    // What a call that a scan reports does.
     uint8 private constant TAKES = 0;
     uint8 private constant TAKES_AND_PAYS = 1;
     uint8 private constant REFUSES_REFUND = 2;
 
     uint256 private constant ALLOWANCE = 1_500_000;
     uint256 private constant SHAPES = 4;
-    uint256 private constant GLANCE = 12_000;
+    uint256 private constant STATIC_ALLOWANCE = 12_000;
     bytes4 private constant OWNER_OF = bytes4(keccak256("ownerOf(uint256)"));
     bytes4 private constant TRANSFER_FROM = bytes4(keccak256("transferFrom(address,address,uint256)"));
     bytes4 private constant BURN = bytes4(keccak256("burn(uint256)"));
 
-    /// Each job is a call to `survey`, `attempt` or `pointers`. Those for which there was no gas left give nothing.
+    /// Each job is a call to `scan`, `attempt` or `pointers`. Those for which there was no gas left give nothing.
     function run(bytes[] calldata jobs) external returns (bytes[] memory results) {
         results = new bytes[](jobs.length);
         for (uint256 i; i < jobs.length && gasleft() > 2 * ALLOWANCE; i++) {
@@ -40,8 +40,8 @@ contract Scanner {
     }
 
     /// Gives whether all the target's code was found, its selectors, and the calls among them that may be refunds.
-    function survey(address target, Holder memory holder, address[] calldata leads) external {
-        (Selectors.Search memory search, bool isResolved) = Selectors.list(target, leads);
+    function scan(address target, Holder memory holder, address[] calldata candidates) external {
+        (Selectors.Search memory search, bool isResolved) = Selectors.list(target, candidates);
         bytes memory selectors = search.selectors;
         bytes memory result = abi.encodePacked(isResolved, uint16(selectors.length), selectors);
         if (holder.holding == 0) end(result);
@@ -119,7 +119,7 @@ contract Scanner {
                 bytes4 selector = bytes4(bytes32(Selectors.wordAt(selectors, at)));
                 if (selector == 0 || isStandard(selector)) continue;
                 for (uint256 shape; shape < (selector == BURN ? 1 : SHAPES); shape++) {
-                    (bool mayWrite, bool isView) = glance(holder.account, target, selector, shapes[shape]);
+                    (bool mayWrite, bool isView) = tryStatic(holder.account, target, selector, shapes[shape]);
                     if (isView) break;
                     if (replyNamesRefund()) result = abi.encodePacked(result, REFUSES_REFUND, uint8(4), selector);
                     if (!mayWrite) continue;
@@ -139,7 +139,7 @@ contract Scanner {
     }
 
     /// In a static call a write burns all the gas. Most calls are views or are refused, and end long before that.
-    function glance(address account, address target, bytes4 selector, bytes memory words)
+    function tryStatic(address account, address target, bytes4 selector, bytes memory words)
         private
         view
         returns (bool mayWrite, bool isView)
@@ -153,11 +153,11 @@ contract Scanner {
                 mstore(add(data, add(36, at)), mload(add(words, add(32, at))))
             }
             cost := gas()
-            let ok := staticcall(GLANCE, account, data, add(36, mload(words)), 0, 0)
+            let ok := staticcall(STATIC_ALLOWANCE, account, data, add(36, mload(words)), 0, 0)
             cost := sub(cost, gas())
             isView := and(ok, gt(returndatasize(), 0))
         }
-        mayWrite = cost > GLANCE * 3 / 4;
+        mayWrite = cost > STATIC_ALLOWANCE * 3 / 4;
     }
 
     /// Whether the last call's revert text has the word, in any case. A refund that is shut for now shows no other way.

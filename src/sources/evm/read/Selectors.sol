@@ -8,7 +8,7 @@ library Selectors {
         bytes selectors;
         /// What a call that the target has no function for costs, with all that has been looked at warm.
         uint256 missCost;
-        uint256 leadsLeft;
+        uint256 candidatesLeft;
         bool hasCodeBehind;
         bool delegates;
         bool readsOrigin;
@@ -21,8 +21,8 @@ library Selectors {
     uint256 private constant COLD = 1_000;
     uint256 private constant COLD_ACCOUNT = 2_500;
 
-    /// Call it in a frame in which nothing has been touched yet. `leads` may hold the code behind the target.
-    function list(address target, address[] calldata leads) internal view returns (Search memory search, bool) {
+    /// Call it in a frame in which nothing has been touched yet. `candidates` may hold the code behind the target.
+    function list(address target, address[] calldata candidates) internal view returns (Search memory search, bool) {
         bytes memory code = target.code;
         search = Search(target, new bytes(ROOM), costOfMiss(target), 64, false, false, false);
         assembly ("memory-safe") {
@@ -32,7 +32,7 @@ library Selectors {
         if (search.missCost < COLD_ACCOUNT) return (search, true);
 
         follow(search, code);
-        for (uint256 i; i < leads.length; i++) consider(search, leads[i]);
+        for (uint256 i; i < candidates.length; i++) consider(search, candidates[i]);
         return (search, !search.delegates || addFacets(search) || isWhole(search));
     }
 
@@ -107,15 +107,15 @@ library Selectors {
     }
 
     /// Code is behind the target if warming it up makes a miss cheaper.
-    function consider(Search memory search, address lead) private view {
-        if (search.leadsLeft == 0 || lead.code.length == 0) return;
-        search.leadsLeft--;
+    function consider(Search memory search, address candidate) private view {
+        if (search.candidatesLeft == 0 || candidate.code.length == 0) return;
+        search.candidatesLeft--;
         if (costOfMiss(search.target) + COLD > search.missCost) return;
 
-        bytes memory code = lead.code;
+        bytes memory code = candidate.code;
         addSelectors(search, code);
         // A beacon names the code in its turn.
-        (bool ok, bytes memory reply) = lead.staticcall{gas: 50_000}(abi.encodeWithSignature("implementation()"));
+        (bool ok, bytes memory reply) = candidate.staticcall{gas: 50_000}(abi.encodeWithSignature("implementation()"));
         search.missCost = costOfMiss(search.target);
         if (ok && reply.length == 32) consider(search, address(uint160(wordAt(reply, 0))));
         search.hasCodeBehind = true;

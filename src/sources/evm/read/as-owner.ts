@@ -7,9 +7,9 @@ import type { Block } from "../rpc/request.js";
 import { toAddress } from "../rpc/values.js";
 import { isOwnedByAccount, isPersonal, type ItemResults, ownerOf } from "./item-results.js";
 import { encodeView } from "./refund-call.js";
-import { type Attempt, type Simulation, tryCalls } from "./scanner.js";
+import { type HolderCall, type Simulation, tryCalls } from "./scanner.js";
 
-interface OwnerCall extends Attempt {
+interface OwnerCall extends HolderCall {
   viewCall: ViewCall;
 }
 

@@ -3,7 +3,7 @@ import { RefundError } from "../../../state/error.js";
 import type { RefundAmount } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
 import { DECIMALS, SYMBOL } from "../dialects/token-views.js";
-import { callViews, type Subject } from "../lens/call-views.js";
+import { callViews, type ViewTarget } from "../lens/call-views.js";
 import type { ContractResults, TokenDetails } from "../lens/codec.js";
 import type { Block } from "../rpc/request.js";
 import { NATIVE, NOBODY } from "../rpc/values.js";
@@ -25,7 +25,7 @@ export function currencyOf(chain: Chain, address: Address, details: TokenDetails
   return { decimals: Number(decimals), symbol: textOf(symbol), currency: `eip155:${chain.id}/erc20:${address}` };
 }
 
-export function currencySubject({ table }: Chain, address: Address): Subject {
+export function currencyTarget({ table }: Chain, address: Address): ViewTarget {
   return { address, mask: table.maskOf([DECIMALS, SYMBOL]), id: 0n };
 }
 
@@ -50,7 +50,7 @@ export async function readCurrency(
   block: Block = "latest",
 ): Promise<Currency | undefined> {
   if (token === NATIVE) return nativeCurrency(chain);
-  const [reply] = (await callViews(chain, [currencySubject(chain, token)], NOBODY, block)).replies;
+  const [reply] = (await callViews(chain, [currencyTarget(chain, token)], NOBODY, block)).replies;
   if (reply instanceof RefundError && reply.code === "unreachable") throw reply;
   return reply instanceof RefundError ? undefined : currencyOn(chain, token, reply!.results);
 }

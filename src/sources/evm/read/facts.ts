@@ -10,10 +10,10 @@ import type { Timeline } from "../time/timeline.js";
 import {
   type Holding,
   holdingOf,
+  isNftReturned,
   isPaidLater,
   isPersonal,
   isPersonalWindow,
-  isReturned,
   isWithContract,
   type ItemResults,
   ownerOf,
@@ -173,7 +173,7 @@ export function mayHaveClaim(itemResults: ItemResults): boolean {
   const { contract, account, id } = itemResults;
   if (!account || !contract.dialect!.claim.length) return false;
   if (contract.kind === "erc20" || contract.kind === "sale") return true;
-  return id !== undefined && (contract.kind === "erc1155" || isPaidLater(contract) || isReturned(itemResults));
+  return id !== undefined && (contract.kind === "erc1155" || isPaidLater(contract) || isNftReturned(itemResults));
 }
 
 /** No view shows its window, so the refund call is tried. Under `dry-run-only` that is left to the button. */

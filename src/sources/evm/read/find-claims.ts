@@ -9,12 +9,12 @@ import { NATIVE } from "../rpc/values.js";
 import { isRefundTransaction } from "./find-returned.js";
 import { isOwnedByAccount, isPaidLater, type ItemResults, ownerOf } from "./item-results.js";
 import { refundMessage } from "./refund-call.js";
-import { type Attempt, paymentsOf, type Simulation, SOME_COINS } from "./scanner.js";
+import { type HolderCall, paymentsOf, type Simulation, SOME_COINS } from "./scanner.js";
 
 type Claim = NonNullable<RefundFacts["claim"]>;
 
 /** A call that may collect money, and the items that it would be for. */
-interface ClaimCall extends Attempt {
+interface ClaimCall extends HolderCall {
   items: ItemResults[];
   namesItem: boolean;
 }
@@ -172,7 +172,7 @@ async function raised(simulation: Simulation, claim: ClaimCall, block: Hex): Pro
 async function firstSecondOf(
   { chain, block, time }: Simulation,
   latest: number,
-  { from, to, data }: Attempt,
+  { from, to, data }: HolderCall,
   budget: { searches: number },
 ): Promise<number | undefined> {
   const passesAt = async (second: number): Promise<boolean> =>

@@ -34,7 +34,7 @@ export async function followUp(simulation: Simulation, doubts: Map<ItemResults, 
     settle(having("no-window"), async (items) => {
       const groups = groupByContract(items);
       const trials = await tryRefunds(simulation, groups);
-      groups.forEach((group, place) => group.forEach((item) => (item.trial = heeded(item, trials[place]!))));
+      groups.forEach((group, place) => group.forEach((item) => (item.trial = trialToKeep(item, trials[place]!))));
     }),
     mapAtMost(AT_ONCE, groupByContract(having("no-owner")), (group) =>
       settle(group, async (tokens) =>
@@ -58,7 +58,7 @@ export async function followUp(simulation: Simulation, doubts: Map<ItemResults, 
 }
 
 /** Under a marketplace's own dialect for a plain return, a refusal is left to the dry run, which has its `errors`. */
-function heeded({ contract: { dialect, settings } }: ItemResults, trial: Trial): Trial | undefined {
+function trialToKeep({ contract: { dialect, settings } }: ItemResults, trial: Trial): Trial | undefined {
   const isPlain = !dialect!.isBuiltIn && !dialect!.item && !dialect!.claim.length && !settings.refundContract;
   return isPlain && trial === "shut" ? undefined : trial;
 }

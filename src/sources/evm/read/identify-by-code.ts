@@ -50,7 +50,7 @@ function detectionOf(items: ItemResults[], scan: Scan | undefined): Detection | 
       "is not an ERC-721, ERC-1155 or ERC-20 token, nor a sale with a known refund call",
     );
   }
-  if (!calls) return refusalOf(contract, scan) ?? { kind };
+  if (!calls) return whyNotFinalSale(contract, scan) ?? { kind };
   const views = kind === "erc721" && NFT_FLAGS;
   return { kind, dialect: compileDialect({ name: "listed-call", token: kind, isBuiltIn: true, ...views, ...calls }) };
 }
@@ -65,7 +65,7 @@ function callsOf(kind: TokenKind, has: (call: string) => boolean): Pick<Dialect,
 }
 
 /** Why a contract with no listed call is still no final sale, if so. */
-function refusalOf(contract: Contract, scan: Scan | undefined): RefundError | undefined {
+function whyNotFinalSale(contract: Contract, scan: Scan | undefined): RefundError | undefined {
   const { address, settings } = contract;
   const remedy = `Set its \`dialect\` in \`contracts\`: one from defineDialect, or "none" if it has no refunds.`;
   if (!scan) {

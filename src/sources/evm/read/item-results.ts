@@ -168,7 +168,7 @@ export function isWithContract(itemResults: ItemResults): boolean {
 }
 
 /** For an ERC-721 token. */
-export function isReturned(itemResults: ItemResults): boolean {
+export function isNftReturned(itemResults: ItemResults): boolean {
   return itemResults.says("used") || nftHolding(itemResults).purchase === "spent";
 }
 

@@ -12,14 +12,14 @@ import {
   viewCallsOf,
 } from "../dialects/detect.js";
 import { COMMON_CALLS, IS_ERC1155, IS_ERC721, TOKEN_VIEWS } from "../dialects/token-views.js";
-import { callViews, type Subject } from "../lens/call-views.js";
+import { callViews, type ViewTarget } from "../lens/call-views.js";
 import type { ContractResults } from "../lens/codec.js";
 import type { Answers, ViewCall } from "../lens/view-call.js";
 import type { Settings } from "../options.js";
 import type { Block } from "../rpc/request.js";
 import { contractOf, idOf, NATIVE, NOBODY } from "../rpc/values.js";
 import type { Moment } from "../time/clock.js";
-import { type Currency, currencyOf, currencyOn, currencySubject } from "./currency.js";
+import { type Currency, currencyOf, currencyOn, currencyTarget } from "./currency.js";
 import { type Contract, createContract, ItemResults, SAMPLE_ID } from "./item-results.js";
 
 export interface ReadOptions {
@@ -35,7 +35,7 @@ export interface ContractReading {
 }
 
 /** What to ask one contract. */
-interface Plan {
+interface ContractQuery {
   /** Where its views are. */
   address: Address;
   mask: bigint;
@@ -58,22 +58,22 @@ export async function readContracts(
   const { account, block = "latest", thorough } = options;
   const addresses = items.map(contractOf);
   const ids = items.map(idOf);
-  const plans = new Map([...new Set(addresses)].map((address) => [address, planFor(chain, address)]));
-  const paymentTokens = [...new Set([...plans.values()].flatMap(({ settings }) => settings.paymentToken ?? []))].filter(
-    (token) => token !== NATIVE,
-  );
+  const queries = new Map([...new Set(addresses)].map((address) => [address, queryFor(chain, address)]));
+  const paymentTokens = [
+    ...new Set([...queries.values()].flatMap(({ settings }) => settings.paymentToken ?? [])),
+  ].filter((token) => token !== NATIVE);
 
-  const subjects = addresses.map((contract, place): Subject => {
-    const { address, mask } = plans.get(contract)!;
+  const targets = addresses.map((contract, place): ViewTarget => {
+    const { address, mask } = queries.get(contract)!;
     return { address, mask, id: ids[place] ?? SAMPLE_ID };
   });
-  subjects.push(...paymentTokens.map((token) => currencySubject(chain, token)));
+  targets.push(...paymentTokens.map((token) => currencyTarget(chain, token)));
   const secondPlaces = addresses.map((contract, place) => {
-    const address = plans.get(contract)!.settings.refundContract;
-    return address && subjects.push({ ...subjects[place]!, address }) - 1;
+    const address = queries.get(contract)!.settings.refundContract;
+    return address && targets.push({ ...targets[place]!, address }) - 1;
   });
-  const pointers = readPointersAhead(chain, [...plans.values()], block);
-  const { head, replies, tokens } = await callViews(chain, subjects, account ?? NOBODY, block);
+  const pointers = readPointersAhead(chain, [...queries.values()], block);
+  const { head, replies, tokens } = await callViews(chain, targets, account ?? NOBODY, block);
   if (block !== "pending") chain.memory.observe(head);
 
   const currencies = new Map<Address, Currency | undefined>([[NATIVE, currencyOf(chain, NATIVE)]]);
@@ -87,23 +87,23 @@ export async function readContracts(
   });
 
   const findings = addresses.map((address, place) => {
-    const plan = plans.get(address)!;
+    const query = queries.get(address)!;
     const second = secondPlaces[place] === undefined ? undefined : replies[secondPlaces[place]];
-    const reply = outages.get(plan.settings.paymentToken) ?? replies[place]!;
+    const reply = outages.get(query.settings.paymentToken) ?? replies[place]!;
     if (reply instanceof RefundError) return reply;
     if (second instanceof RefundError) return second;
-    if (!plan.contracts.has(reply.results)) {
+    if (!query.contracts.has(reply.results)) {
       const results = second ? joinResults(reply.results, second.results) : reply.results;
       const detection =
-        (second && unusableContractError(second.results, plan.settings.refundContract!, chain.id)) ??
-        identify(chain, plan, results);
+        (second && unusableContractError(second.results, query.settings.refundContract!, chain.id)) ??
+        identify(chain, query, results);
       const found =
         detection instanceof RefundError
           ? detection
-          : createContract({ ...detection, ...plan, chain, results, currencies });
-      plan.contracts.set(reply.results, found);
+          : createContract({ ...detection, ...query, chain, results, currencies });
+      query.contracts.set(reply.results, found);
     }
-    const contract = plan.contracts.get(reply.results)!;
+    const contract = query.contracts.get(reply.results)!;
     if (contract instanceof RefundError) return contract;
     const itemResults = new ItemResults(
       contract,
@@ -131,14 +131,18 @@ export async function readContracts(
   };
 }
 
-function planFor({ table, settings: all }: Chain, contract: Address): Plan {
+function queryFor({ table, settings: all }: Chain, contract: Address): ContractQuery {
   const settings = all.get(contract) ?? { contract };
   const views =
     typeof settings.dialect === "object" ? [...viewCallsOf(settings.dialect), ...COMMON_CALLS] : table.viewCalls;
   return { address: settings.escrow ?? contract, mask: table.maskOf(views), settings, contracts: new Map() };
 }
 
-function identify(chain: Chain, { address, settings }: Plan, results: ContractResults): Detection | RefundError {
+function identify(
+  chain: Chain,
+  { address, settings }: ContractQuery,
+  results: ContractResults,
+): Detection | RefundError {
   const { dialect } = settings;
   const fault = unusableContractError(results, address, chain.id);
   if (fault) return fault;
@@ -170,10 +174,10 @@ function callsSeenIn({ present }: ContractResults): string[] {
 
 function readPointersAhead(
   chain: Chain,
-  plans: Plan[],
+  queries: ContractQuery[],
   block: Block,
 ): Promise<Map<Address, Address[]> | undefined> | undefined {
-  const fresh = plans.flatMap(({ address, settings }) =>
+  const fresh = queries.flatMap(({ address, settings }) =>
     settings.dialect || chain.memory.get(`met ${address}`) ? [] : address,
   );
   if (fresh.length < MANY_CONTRACTS) return undefined;

@@ -3,7 +3,7 @@ import { RefundError, toRefundError } from "../../../state/error.js";
 import type { RefundReading } from "../../../state/source.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { prime } from "../time/clock.js";
+import { prefetchFinalized } from "../time/clock.js";
 import { Timeline } from "../time/timeline.js";
 import { type Doubt, doubtOf, factsOf } from "./facts.js";
 import type { ItemResults } from "./item-results.js";
@@ -27,11 +27,11 @@ export async function read(
   items: readonly RefundItem[],
   account: Address | null,
 ): Promise<RefundReading> {
-  const primed = prime(chain.client, chain.blockDates);
+  const prefetched = prefetchFinalized(chain.client, chain.blockDates);
   const { timeline, findings } = await readWithClock(chain, items, { account });
   const facts = findings.map((finding) => orRefundError(finding, (itemResults) => factsOf(itemResults, timeline)));
   const pace = await timeline.dateBlocks(async (blocks) =>
-    (await import("../time/date-blocks.js")).paceFor(chain, timeline.present, blocks, primed),
+    (await import("../time/date-blocks.js")).paceFor(chain, timeline.present, blocks, prefetched),
   );
   const { head, now, live } = timeline.present;
   return {

@@ -6,7 +6,7 @@ import { NOBODY } from "../rpc/values.js";
 import { sampleHolders } from "./holders.js";
 import type { Contract, ItemResults } from "./item-results.js";
 import { targetOf } from "./refund-call.js";
-import { coinsPaidBy, type Holder, readPointers, type Simulation, survey, type Survey } from "./scanner.js";
+import { coinsPaidBy, type Holder, readPointers, scanContracts, type ScanResult, type Simulation } from "./scanner.js";
 
 /** What a contract's code showed. */
 export interface Scan {
@@ -19,14 +19,14 @@ export interface Scan {
   refusers: string[];
 }
 
-interface Subject {
+interface ScanTarget {
   key: string;
   contract: Contract;
   target: Address;
-  leads: Address[];
+  candidates: Address[];
   holders: Holder[];
   /** One for each holder, or one in all if there is none. Empty if any could not be made. */
-  surveys: Survey[];
+  scanResults: ScanResult[];
 }
 
 const SAMPLES = 3;
@@ -44,17 +44,17 @@ export async function scanCode(
 ): Promise<(Scan | undefined)[]> {
   const { memory } = simulation.chain;
   const targets = new Set(groups.map(([first]) => targetOf(first!.contract)));
-  const subjects = groups.map((items) => subjectOf(items, targets, pointers));
+  const subjects = groups.map((items) => scanTargetOf(items, targets, pointers));
   const fresh = subjects.filter(({ key }) => !memory.get(key));
   const scans = new Map(subjects.map(({ key }) => [key, memory.get<Scan>(key)]));
 
-  await surveyAll(simulation, fresh, pointers);
+  await scanAll(simulation, fresh, pointers);
   const buybacks = await findBuybacks(simulation, fresh);
-  for (const subject of fresh.filter(({ surveys }) => surveys.length)) {
-    const { surveys } = subject;
-    const { selectors } = surveys[0]!;
-    const refusers = [...new Set(surveys[0]!.refusers)].filter((call) =>
-      surveys.every((each) => each.refusers.includes(call)),
+  for (const subject of fresh.filter(({ scanResults }) => scanResults.length)) {
+    const { scanResults } = subject;
+    const { selectors } = scanResults[0]!;
+    const refusers = [...new Set(scanResults[0]!.refusers)].filter((call) =>
+      scanResults.every((each) => each.refusers.includes(call)),
     );
     const scan = { isResolved: isResolved(subject), selectors, buybacks: [...buybacks.get(subject)!], refusers };
     scans.set(subject.key, scan);
@@ -63,7 +63,11 @@ export async function scanCode(
   return subjects.map(({ key }) => scans.get(key));
 }
 
-function subjectOf(items: ItemResults[], targets: Set<Address>, pointers?: ReadonlyMap<Address, Address[]>): Subject {
+function scanTargetOf(
+  items: ItemResults[],
+  targets: Set<Address>,
+  pointers?: ReadonlyMap<Address, Address[]>,
+): ScanTarget {
   const { contract, account } = items[0]!;
   const target = targetOf(contract);
   // Where the views are known or the refund is made elsewhere, only the names of the calls are wanted.
@@ -72,30 +76,30 @@ function subjectOf(items: ItemResults[], targets: Set<Address>, pointers?: Reado
   const holders = (isOnlyNames ? [] : sampleHolders(items, SAMPLES)).filter((holder) => !targets.has(holder.account));
   const triedAs = holders.some((holder) => holder.account === account) ? account : holders.length > 0;
   const key = `scan ${target} ${contract.results.fingerprint} ${triedAs}`;
-  return { key, contract, target, holders, surveys: [], leads: pointers?.get(target) ?? [] };
+  return { key, contract, target, holders, scanResults: [], candidates: pointers?.get(target) ?? [] };
 }
 
-/** Code that forwards its calls is surveyed again, with ever costlier leads to the code behind it. */
-async function surveyAll(
+/** Code that forwards its calls is scanned again, with ever costlier searches for the code behind it. */
+async function scanAll(
   simulation: Simulation,
-  all: Subject[],
+  all: ScanTarget[],
   pointers?: ReadonlyMap<Address, Address[]>,
 ): Promise<void> {
-  const run = async (subjects: Subject[]): Promise<void> => {
+  const run = async (subjects: ScanTarget[]): Promise<void> => {
     const jobs = subjects.map((subject) =>
       (subject.holders.length ? subject.holders : [undefined]).map((holder) => ({ ...subject, holder })),
     );
-    const surveys = await survey(simulation, jobs.flat());
+    const scanResults = await scanContracts(simulation, jobs.flat());
     subjects.forEach((subject, place) => {
-      const own = surveys.splice(0, jobs[place]!.length);
-      subject.surveys = own.every((each) => !!each) ? own : [];
+      const own = scanResults.splice(0, jobs[place]!.length);
+      subject.scanResults = own.every((each) => !!each) ? own : [];
     });
   };
-  const retry = async (subjects: Subject[], leads: Address[][]): Promise<void> => {
-    subjects.forEach((subject, place) => subject.leads.push(...leads[place]!));
-    await run(subjects.filter((_, place) => leads[place]!.length));
+  const retry = async (subjects: ScanTarget[], candidates: Address[][]): Promise<void> => {
+    subjects.forEach((subject, place) => subject.candidates.push(...candidates[place]!));
+    await run(subjects.filter((_, place) => candidates[place]!.length));
   };
-  const unresolved = (): Subject[] => all.filter((subject) => subject.surveys.length && !isResolved(subject));
+  const unresolved = (): ScanTarget[] => all.filter((subject) => subject.scanResults.length && !isResolved(subject));
 
   await run(all);
   const unread = unresolved().filter(({ target }) => !pointers?.has(target));
@@ -118,7 +122,7 @@ async function surveyAll(
 }
 
 /** A list that lacks a function which the token plainly has is not the whole list. */
-function isResolved({ contract, surveys: [found] }: Subject): boolean {
+function isResolved({ contract, scanResults: [found] }: ScanTarget): boolean {
   const basic = basicSelectorOf(contract);
   return !!found?.isResolved && (!basic || found.selectors.has(basic));
 }
@@ -129,10 +133,10 @@ function basicSelectorOf({ kind, settings }: Contract): Hex | undefined {
 }
 
 /** A call that takes the token and brings no ether is a burn, unless it pays in an ERC-20 or gives a credit. */
-async function findBuybacks(simulation: Simulation, subjects: Subject[]): Promise<Map<Subject, Set<string>>> {
+async function findBuybacks(simulation: Simulation, subjects: ScanTarget[]): Promise<Map<ScanTarget, Set<string>>> {
   const buybacks = new Map(subjects.map((subject) => [subject, new Set<string>()]));
   const doubtful = subjects.flatMap((subject) => {
-    const takers = subject.surveys.flatMap((found, place) =>
+    const takers = subject.scanResults.flatMap((found, place) =>
       found.takers.map((taker) => ({ ...taker, holder: subject.holders[place]! })),
     );
     for (const { pays, data } of takers) if (pays) buybacks.get(subject)!.add(data.slice(0, 10));
@@ -150,7 +154,7 @@ async function findBuybacks(simulation: Simulation, subjects: Subject[]): Promis
   return buybacks;
 }
 
-function claimsOf({ surveys: [found] }: Subject, { account }: Holder): Hex[] {
+function claimsOf({ scanResults: [found] }: ScanTarget, { account }: Holder): Hex[] {
   const present = WITHDRAW_CALLS.filter((signature) => found!.selectors.has(selectorOf(signature)));
   return present.map((signature) => encodeCall(signature, signature.endsWith("()") ? [] : [account]));
 }

@@ -26,7 +26,7 @@ export interface Holder {
   holding: Hex;
 }
 
-export interface Survey {
+export interface ScanResult {
   isResolved: boolean;
   selectors: Set<string>;
   /** The calls that take a holder's token. If one does not `pay`, it may still pay in an ERC-20. */
@@ -35,7 +35,7 @@ export interface Survey {
   refusers: Hex[];
 }
 
-export interface Attempt {
+export interface HolderCall {
   from: Address;
   to: Address;
   data: Hex;
@@ -68,7 +68,7 @@ interface Job {
 const abi = parseAbi([
   "struct Holder { address account; uint256 id; bytes4 holding; }",
   "function run(bytes[] jobs) returns (bytes[])",
-  "function survey(address target, Holder holder, address[] leads)",
+  "function scan(address target, Holder holder, address[] candidates)",
   "function attempt(Holder holder, address token, bytes approval, address target, bytes data)",
   "function pointers(address[] targets)",
 ]);
@@ -79,7 +79,7 @@ const REFUSES_REFUND = "0x02";
 const NO_TOKEN = { id: 0n, holding: "0x00000000" } as const;
 
 const AT_ONCE = 10;
-const SURVEYS_AT_ONCE = 20;
+const SCANS_AT_ONCE = 20;
 const CALLS_AT_ONCE = 250;
 const SIMULATIONS_AT_ONCE = 100;
 
@@ -87,20 +87,20 @@ const SIMULATIONS_AT_ONCE = 100;
 export const SOME_COINS = 1n;
 
 /** Lists each contract's functions, and tries them all as its holder. It has ether to pay with, whatever it holds. */
-export async function survey(
+export async function scanContracts(
   simulation: Simulation,
-  subjects: readonly { target: Address; leads: Address[]; holder?: Holder }[],
-): Promise<(Survey | undefined)[]> {
+  subjects: readonly { target: Address; candidates: Address[]; holder?: Holder }[],
+): Promise<(ScanResult | undefined)[]> {
   const sender = simulation.account ?? NOBODY;
-  const jobs = subjects.map(({ target, leads, holder = { account: sender, ...NO_TOKEN } }) => ({
-    data: encodeFunctionData({ abi, functionName: "survey", args: [target, holder, leads] }),
+  const jobs = subjects.map(({ target, candidates, holder = { account: sender, ...NO_TOKEN } }) => ({
+    data: encodeFunctionData({ abi, functionName: "scan", args: [target, holder, candidates] }),
     actors: [sender, holder.account],
     funded: target,
   }));
-  return (await run(simulation, jobs, SURVEYS_AT_ONCE)).map((result) => {
+  return (await run(simulation, jobs, SCANS_AT_ONCE)).map((result) => {
     if (!result) return undefined;
     const take = readerOf(result);
-    const found: Survey = { isResolved: !!Number(take(1)), selectors: new Set(), takers: [], refusers: [] };
+    const found: ScanResult = { isResolved: !!Number(take(1)), selectors: new Set(), takers: [], refusers: [] };
     for (let left = Number(take(2)); left > 0; left -= 4) found.selectors.add(take(4));
     for (let kind = take(1); kind !== "0x"; kind = take(1)) {
       const data = take(Number(take(1)));
@@ -112,7 +112,10 @@ export async function survey(
 }
 
 /** Makes each call from the same state. */
-export async function tryCalls(simulation: Simulation, attempts: readonly Attempt[]): Promise<(Outcome | undefined)[]> {
+export async function tryCalls(
+  simulation: Simulation,
+  attempts: readonly HolderCall[],
+): Promise<(Outcome | undefined)[]> {
   const jobs = attempts.map(({ from, to, data, isFunded, token = { ...NO_TOKEN, address: to } }) => {
     const args = [{ ...token, account: from }, token.address, token.approval ?? "0x", to, data] as const;
     return {
@@ -132,7 +135,7 @@ export async function tryCalls(simulation: Simulation, attempts: readonly Attemp
 /** What each call pays its sender, from the same state. `value` is left out where the node cannot show it. */
 export async function paymentsOf(
   simulation: Simulation,
-  calls: readonly Attempt[],
+  calls: readonly HolderCall[],
 ): Promise<{ passed?: boolean; value?: bigint; isNative: boolean }[]> {
   const outcomes = await tryCalls(simulation, calls);
   const unpaid = calls.filter((_, place) => outcomes[place]?.passed && !outcomes[place].gain);

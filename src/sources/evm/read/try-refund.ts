@@ -6,9 +6,9 @@ import { type Sample, sampleHolders } from "./holders.js";
 import { settingToPaste } from "./identify-by-code.js";
 import { isPaidLater, type ItemResults, type Trial } from "./item-results.js";
 import { encodeApproval, refundMessage } from "./refund-call.js";
-import { type Attempt, coinsPaidBy, type Outcome, type Simulation, tryCalls } from "./scanner.js";
+import { coinsPaidBy, type HolderCall, type Outcome, type Simulation, tryCalls } from "./scanner.js";
 
-interface RefundAttempt extends Attempt {
+interface HolderRefund extends HolderCall {
   signature: string;
   sample: Sample;
 }
@@ -32,7 +32,7 @@ export async function tryRefunds(simulation: Simulation, groups: readonly ItemRe
   );
 }
 
-async function trialOf(simulation: Simulation, attempts: (RefundAttempt & Partial<Outcome>)[]): Promise<Trial> {
+async function trialOf(simulation: Simulation, attempts: (HolderRefund & Partial<Outcome>)[]): Promise<Trial> {
   if (!attempts.length) return "untried";
   const passed = attempts.filter((attempt) => attempt.passed);
   if (!passed.length) {
@@ -64,7 +64,7 @@ async function trialOf(simulation: Simulation, attempts: (RefundAttempt & Partia
   );
 }
 
-function attemptsOf(sample: Sample): RefundAttempt[] {
+function attemptsOf(sample: Sample): HolderRefund[] {
   const { itemResults, account, holding, id, quantity } = sample;
   const { contract } = itemResults;
   const { refundContract } = contract.settings;
@@ -82,7 +82,7 @@ function attemptsOf(sample: Sample): RefundAttempt[] {
 }
 
 /** Some contracts refuse an account that has code, as a holder has while the scanner acts for it. */
-async function passesUntouched({ chain, block }: Simulation, attempts: RefundAttempt[]): Promise<boolean> {
+async function passesUntouched({ chain, block }: Simulation, attempts: HolderRefund[]): Promise<boolean> {
   const { sample } = attempts[0]!;
   if (sample.itemResults.isLocked()) return true;
   const results = await Promise.all(

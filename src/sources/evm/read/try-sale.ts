@@ -9,9 +9,9 @@ import { NOBODY } from "../rpc/values.js";
 import { inferUnit, YEAR } from "../time/timeline.js";
 import type { ItemResults, SaleTrial } from "./item-results.js";
 import { refundMessage } from "./refund-call.js";
-import { type Attempt, coinsPaidBy, paymentsOf, type Simulation, tryCalls } from "./scanner.js";
+import { coinsPaidBy, type HolderCall, paymentsOf, type Simulation, tryCalls } from "./scanner.js";
 
-interface SaleRefund extends Attempt {
+interface SaleRefund extends HolderCall {
   sale: ItemResults;
   signature: string;
 }
@@ -37,7 +37,7 @@ const AT_ONCE = 3;
 /** For sales with no token: whether the account has paid in, and whether it would be paid back now. */
 export async function trySales(simulation: Simulation, sales: readonly ItemResults[]): Promise<SaleTrial[]> {
   const { chain, account, block, time } = simulation;
-  const subjects = sales.map(({ contract }) => ({
+  const targets = sales.map(({ contract }) => ({
     address: contract.address,
     mask: table.maskOf(table.viewCalls),
     id: 0n,
@@ -50,7 +50,7 @@ export async function trySales(simulation: Simulation, sales: readonly ItemResul
     })),
   );
   const [{ head, replies }, calls, later] = await Promise.all([
-    callViews({ ...chain, table }, subjects, account ?? NOBODY, block),
+    callViews({ ...chain, table }, targets, account ?? NOBODY, block),
     tryAsAccount(simulation, refunds),
     // Where no view says who has paid in, the backers are those whom a missed goal would pay.
     paymentsOf({ ...simulation, time: time + YEAR, isAhead: true }, refunds),

@@ -21,7 +21,7 @@ export type Sample = Promise<Moment | undefined>;
 
 /** What a chain remembers, so that a block keeps its date for as long as that is true enough. */
 export interface BlockDates {
-  isPrimed?: boolean;
+  isPrefetched?: boolean;
   pace?: RefundPace;
   measuredAt?: number;
 }
@@ -90,9 +90,9 @@ export function momentOf(word: bigint): Moment {
 }
 
 /** Sends for an older block beside a chain's first read, which would otherwise need a second round trip. */
-export function prime(client: EvmClient, dates: BlockDates): Sample | undefined {
-  if (dates.isPrimed) return undefined;
-  dates.isPrimed = true;
+export function prefetchFinalized(client: EvmClient, dates: BlockDates): Sample | undefined {
+  if (dates.isPrefetched) return undefined;
+  dates.isPrefetched = true;
   return readFinalized(client);
 }
 

@@ -17,7 +17,7 @@ export async function paceFor(
   { client, blockDates: dates }: { client: EvmClient; blockDates: BlockDates },
   present: Present,
   blocks: readonly number[],
-  primed?: Sample,
+  prefetched?: Sample,
 ): Promise<RefundPace> {
   const { head } = present;
   const now = present.now * 1000;
@@ -27,7 +27,7 @@ export async function paceFor(
   if (dates.pace && isTrue(dates.pace)) return dates.pace;
 
   async function measure(): Promise<number> {
-    const finalized = await (primed ?? readFinalized(client));
+    const finalized = await (prefetched ?? readFinalized(client));
     let blockTime = finalized && rateSince(finalized, head);
     // On a young chain that is the first block, and there is nothing further back.
     if (!blockTime && finalized?.number !== 0) blockTime = await sampleBlockTime(client, head);

@@ -42,7 +42,7 @@ const LONGEST_DEVELOPMENT_CHAIN = 100_000;
 const openRounds = new WeakMap<EvmClient, Round>();
 
 /** Behind a balancer, the next node may have the block that this one lacks. */
-export function insisting(client: EvmClient): EvmClient {
+export function retryingMissingBlocks(client: EvmClient): EvmClient {
   const shouldRetry = ({ error }: { error: Error }): boolean => !isPruned(error) && isDeclined(error, /block|header/i);
   return wrapClient(client, (method, params) =>
     withRetry(() => request(client, method, ...params), { ...AT_ONCE_AGAIN, shouldRetry }),

@@ -3,7 +3,7 @@ import type { RefundProgress } from "../../../state/source.js";
 import type { Chain, ChainFinder } from "../chain.js";
 import { nativeCurrency } from "../read/currency.js";
 import type { EvmClient } from "../rpc/request.js";
-import { ifKept, insisting, readBlockStatus, readReceipt, wasChainReset } from "./blocks.js";
+import { ifKept, readBlockStatus, readReceipt, retryingMissingBlocks, wasChainReset } from "./blocks.js";
 import { findTransaction, type SearchContext } from "./find-transaction.js";
 import { type OutcomeInput, resolveOutcome } from "./outcome.js";
 import { planAfter, readTicket, type Ticket, writeTicket } from "./ticket.js";
@@ -23,7 +23,7 @@ export async function check(chainOf: ChainFinder, text: string, context: SearchC
   const ticket = readTicket(text);
   const before = writeTicket(ticket);
   const { client } = chainOf(ticket.chainId);
-  const chain = { ...chainOf(ticket.chainId), client: insisting(client) };
+  const chain = { ...chainOf(ticket.chainId), client: retryingMissingBlocks(client) };
   try {
     const status = ticket.mined && (await readBlockStatus(client, ticket.mined, ticket));
     const isFinal = status === "final";

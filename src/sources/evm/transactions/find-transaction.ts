@@ -6,7 +6,7 @@ import type { Step } from "../dry-run/attempt.js";
 import { ifOffered, isContractCode, lower } from "../rpc/call.js";
 import { type EvmClient, request } from "../rpc/request.js";
 import { hasWorked, ifKept, readHead, readNonce, readReceipt, readTransaction } from "./blocks.js";
-import { reasonOf, replay } from "./outcome.js";
+import { explainFailure, replay } from "./outcome.js";
 import { isNamedBy, operationOf, showsStep } from "./receipt-logs.js";
 import { searchLogs, searchNonces, UNSETTLED_BLOCKS } from "./search.js";
 import { immediateSteps, mainStepOf, type Mined, type Ticket } from "./ticket.js";
@@ -18,7 +18,7 @@ export interface SearchContext {
   taken?: readonly string[];
 }
 
-interface Candidate {
+interface CandidateTransaction {
   transaction: RpcTransaction;
   /** The wallet named it: by its hash alone, or with an EIP-5792 status. */
   word?: "sent" | "succeeded" | "failed";
@@ -46,7 +46,7 @@ export async function findTransaction(
 }
 
 /** Mined transactions that may settle the ticket, cheapest first. */
-async function* candidatesFor(chain: Chain, ticket: Ticket, wallet?: EvmWallet): AsyncGenerator<Candidate> {
+async function* candidatesFor(chain: Chain, ticket: Ticket, wallet?: EvmWallet): AsyncGenerator<CandidateTransaction> {
   const { client } = chain;
   const own = await lookUp(client, ticket);
   if (own?.blockNumber) yield { transaction: own, word: "sent" };
@@ -68,7 +68,7 @@ async function* candidatesFor(chain: Chain, ticket: Ticket, wallet?: EvmWallet):
   }
 
   if (status?.word === "dropped") ticket.failure = "dropped";
-  else if (status?.word === "failed") ticket.failure ??= await reasonOf(chain, ticket);
+  else if (status?.word === "failed") ticket.failure ??= await explainFailure(chain, ticket);
   else if (!own && (await wasDisplaced(client, ticket, head))) ticket.failure = "cancelled";
 }
 
@@ -105,7 +105,7 @@ async function wasDisplaced(client: EvmClient, ticket: Ticket, head: number): Pr
 async function identify(
   client: EvmClient,
   ticket: Ticket,
-  { transaction, word }: Candidate,
+  { transaction, word }: CandidateTransaction,
   taken: readonly string[],
 ): Promise<Found | undefined> {
   const { hash, from, to, nonce } = transaction;
@@ -145,7 +145,7 @@ async function outcomeWithin(
   ticket: Ticket,
   step: Step,
   receipt: RpcTransactionReceipt,
-  { word, isCarried, taken }: Pick<Candidate, "word"> & { isCarried: boolean; taken: readonly string[] },
+  { word, isCarried, taken }: Pick<CandidateTransaction, "word"> & { isCarried: boolean; taken: readonly string[] },
 ): Promise<Mined["outcome"] | undefined> {
   const operation = operationOf(ticket, step, receipt.logs);
   const { id, logs, succeeded } = operation;

@@ -129,7 +129,7 @@ async function resolveFailure({ chain, ticket, mined, ifShown }: OutcomeInput): 
   if (result?.ok && (mined.steps ?? 1) === 1) return { reason: "unknown" };
   const revert = result?.ok ? undefined : result;
   const then = result ? { ...chain, client: frozenAt(chain.client, mined.block), memory: new Memory() } : chain;
-  return { reason: (await ifShown(reasonOf(then, ticket, revert))) ?? "unknown", cause: revert?.cause };
+  return { reason: (await ifShown(explainFailure(then, ticket, revert))) ?? "unknown", cause: revert?.cause };
 }
 
 /** The first step again, on the state that its block left. */
@@ -139,7 +139,7 @@ export function replay(client: EvmClient, ticket: Ticket, block: number): Promis
 }
 
 /** Why a call failed. A receipt does not say, and a revert's text can mislead, so the lines are dry-run again. */
-export async function reasonOf(chain: Chain, ticket: Ticket, revert?: Revert): Promise<RefundReason> {
+export async function explainFailure(chain: Chain, ticket: Ticket, revert?: Revert): Promise<RefundReason> {
   const { action, to } = mainStepOf(ticket);
   if (action === "revoke") return "unknown";
   const lines = ticket.lines.map(({ quantity, ...item }) => ({

@@ -19,7 +19,7 @@ import { ifOffered, lower } from "../rpc/call.js";
 import { readFirstBlock, readHead, readNonce } from "./blocks.js";
 import { explorerUrlOf } from "./check.js";
 import { lookUp } from "./find-transaction.js";
-import { reasonOf } from "./outcome.js";
+import { explainFailure } from "./outcome.js";
 import { immediateSteps, readTicket, type Ticket, writeTicket } from "./ticket.js";
 import {
   askWallet,
@@ -90,7 +90,7 @@ export async function send(
     Object.assign(ticket, { sentSteps: 1 }, await submit(wallet, definition, ticket, batch), { sentAt: Date.now() });
   } catch (cause) {
     if (cause instanceof UnsignedError && !classifyWalletError(cause)) return { unsent: "no-connection", cause };
-    return failedAtPrompt(cause, () => reasonOf(chain, ticket).catch(() => "unknown" as const));
+    return failedAtPrompt(cause, () => explainFailure(chain, ticket).catch(() => "unknown" as const));
   }
   // Now, since the page may close before the first check, and a replaced transaction is soon forgotten.
   await briefly(lookUp(chain.client, ticket), LOOK_UP_FOR);

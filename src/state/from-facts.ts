@@ -41,7 +41,7 @@ export interface RefundInputs {
 }
 
 /** The state that the item has apart from any return made on this device, and from what dry runs paid. */
-export function deriveStanding(inputs: RefundInputs): RefundDisplayState {
+export function deriveFromFacts(inputs: RefundInputs): RefundDisplayState {
   const { facts, foreign, terms, attempt, now } = inputs;
   const returned = attempt?.step === "completed";
   if (!facts || (foreign && facts.personal) || (returned && attempt.newerThanFacts)) {
