@@ -1,6 +1,6 @@
 import type { RefundSearchOptions } from "../../../state/history.js";
 import type { Chain } from "../chain.js";
-import { readHead } from "../transactions/blocks.js";
+import { readHead, retryingMissingBlocks } from "../transactions/blocks.js";
 
 /** One search. It reads a single block, so that a balance and the tokens that make it up agree. */
 export interface Search {
@@ -22,7 +22,7 @@ export async function startSearch(
 ): Promise<Search> {
   signal?.throwIfAborted();
   // One for each client, because what a node allows is remembered by client.
-  const client = retryingMissingBlocksClients.get(chain.client) ?? insisting(chain.client);
+  const client = retryingMissingBlocksClients.get(chain.client) ?? retryingMissingBlocks(chain.client);
   retryingMissingBlocksClients.set(chain.client, client);
   return { chain: { ...chain, client }, head: await readHead(client), budget: { requests: budget - 1 }, signal };
 }
