@@ -14,7 +14,7 @@ export interface Search {
 
 export const DEFAULT_BUDGET = 200;
 
-const retryingMissingBlocksClients = new WeakMap<Chain["client"], Chain["client"]>();
+const retryingClients = new WeakMap<Chain["client"], Chain["client"]>();
 
 export async function startSearch(
   chain: Chain,
@@ -22,8 +22,8 @@ export async function startSearch(
 ): Promise<Search> {
   signal?.throwIfAborted();
   // One for each client, because what a node allows is remembered by client.
-  const client = retryingMissingBlocksClients.get(chain.client) ?? retryingMissingBlocks(chain.client);
-  retryingMissingBlocksClients.set(chain.client, client);
+  const client = retryingClients.get(chain.client) ?? retryingMissingBlocks(chain.client);
+  retryingClients.set(chain.client, client);
   return { chain: { ...chain, client }, head: await readHead(client), budget: { requests: budget - 1 }, signal };
 }
 
