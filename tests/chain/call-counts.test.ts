@@ -73,6 +73,22 @@ describe("JSON-RPC calls", () => {
     expect((await look(item)).state).toMatchObject({ step: "waiting" });
   });
 
+  it("do not grow with the returns of a seller, whose own `withdraw` pays", async () => {
+    const { sale } = await sellNft(evm, "TimedNft");
+    const items = [];
+    while (items.length < 8) {
+      items.push(await evm.buy(sale, evm.seller));
+      await sale.write("refund", [items.at(-1).tokenId]);
+    }
+    const costOf = async (some) => {
+      const { store, node } = meteredShop(evm.seller);
+      for (const { state } of await store.load(some)) expect(state).toMatchObject({ reason: "already-used" });
+      return node.calls;
+    };
+    // One more for each transaction that is looked up.
+    expect(await costOf(items)).toBeLessThanOrEqual((await costOf(items.slice(-1))) + 7);
+  });
+
   it("are 25 at most for 200 resale cards, scrolled through eight at a time", async () => {
     const { items } = await collection(200);
     const { store, node } = meteredShop(null);

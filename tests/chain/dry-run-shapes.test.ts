@@ -241,6 +241,18 @@ describe("paid later", () => {
     },
   );
 
+  it("offers a claim only on the returns since the credit was last collected", async () => {
+    const { sale, item } = await sellShape(evm, "CreditNft", { more: [WINDOW] });
+    const items = [item, await evm.buy(sale), await evm.buy(sale)];
+    await sale.write("refund", [1n], { from: evm.buyer });
+    await sale.write("withdrawPayments", [evm.buyer]);
+    for (const id of [2n, 3n]) await sale.write("refund", [id], { from: evm.buyer });
+    const returned = { status: "non-refundable", reason: "already-used" };
+    const states = (await openShop(evm).store.load(items)).map(({ state }) => state);
+    expect(states).toMatchObject([returned, { step: "claimable" }, { step: "claimable" }]);
+    expect(await openShop(evm).state(item)).toMatchObject(returned);
+  });
+
   it.for([0n, PRICE])("shows all that a falling refund paid, beside an older credit of %s", async (older) => {
     const { sale, item } = await sellShape(evm, "FadingCreditNft", { more: [WINDOW] });
     await evm.buy(sale);

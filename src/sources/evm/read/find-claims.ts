@@ -25,6 +25,11 @@ interface Payment {
   isNative: boolean;
 }
 
+interface Sums {
+  before: bigint;
+  after: bigint;
+}
+
 const DAY = 86_400;
 // A claim may lapse as well as ripen, so more than one day is tried.
 const DAYS_AHEAD = [1, 8, 31, 366];
@@ -144,28 +149,60 @@ async function causesOf(
   const gone = items.filter((item) => !stays(item));
   const from = pad(account!);
   const topics = contract.kind === "erc1155" ? [EDITION_TRANSFERS, null, from] : [TRANSFER, from];
-  const logOf = (item: ItemResults, logs: readonly RpcLog[]): RpcLog | undefined =>
-    logs.find((log) => movementsIn([log]).some(({ id }) => id === item.id));
+  // Each item's latest transfer.
+  const logsOf = (logs: readonly RpcLog[]): (RpcLog | undefined)[] => {
+    const latest = new Map(logs.flatMap((log) => movementsIn([log]).map(({ id }) => [id, log] as const)).reverse());
+    return gone.map(({ id }) => latest.get(id));
+  };
   if (!gone.length) return causes;
   const { logs } = await findLogs(now.chain.client, {
     filters: [{ address: contract.address, topics }],
     budget: { requests: MOST_LOG_REQUESTS },
-    isEnough: (found) => gone.every((item) => logOf(item, found)),
+    isEnough: (found) => logsOf(found).every(Boolean),
   });
-  for (const item of gone) {
-    const log = logOf(item, logs);
-    if (log && (await isRefundTransaction(contract, log)) && (await raised(at, claim, log.blockNumber!)))
-      causes.push(item);
+  const own = logsOf(logs);
+  const sinceOldest = logs.slice(0, logs.findLastIndex((log) => own.includes(log)) + 1);
+  const isCredited = await creditedBlocksOf(at, claim, sinceOldest);
+  for (const [place, log] of own.entries()) {
+    if (log && isCredited(log.blockNumber!) && (await isRefundTransaction(contract, log))) causes.push(gone[place]!);
   }
   return causes;
 }
 
-/** Whether the claim paid more after this block than before it. True too where the node has not kept that state. */
-async function raised(simulation: Simulation, claim: ClaimCall, block: Hex): Promise<boolean> {
-  const blocks = [toHex(BigInt(block) - 1n), block];
-  const paid = await ifOffered(Promise.all(blocks.map((each) => payingAmong({ ...simulation, block: each }, [claim]))));
-  const [before = 0n, after] = paid?.map(([payment]) => payment?.value) ?? [];
-  return after === undefined || after > before || after === SOME_COINS;
+/**
+ * Tells the blocks whose returns raised what the claim pays, since it was last collected. `logs` are the account's
+ * transfers, newest first. Blocks whose state the node has not kept all count.
+ */
+async function creditedBlocksOf(
+  simulation: Simulation,
+  claim: ClaimCall,
+  logs: readonly RpcLog[],
+): Promise<(block: Hex) => boolean | undefined> {
+  const isCredited = new Map<Hex, boolean>();
+  for (const log of logs) {
+    const block = log.blockNumber!;
+    if (isCredited.has(block) || !(await isRefundTransaction(claim.items[0]!.contract, log))) continue;
+    const sums = await sumsAround(simulation, claim, block);
+    if (!sums) return (each) => isCredited.get(each) ?? true;
+    isCredited.set(block, sums.after > sums.before || sums.after === SOME_COINS);
+    // Nothing was owed before, or it was collected here, or the call pays out what a return takes from.
+    if (!sums.before || sums.after < sums.before) break;
+  }
+  return (block) => isCredited.get(block);
+}
+
+/** What the claim paid just before this block, and just after it. */
+async function sumsAround(simulation: Simulation, claim: ClaimCall, block: Hex): Promise<Sums | undefined> {
+  const { memory } = simulation.chain;
+  const key = `sums ${claim.from} ${claim.to} ${claim.data} ${block} ${simulation.isAhead}`;
+  const known = memory.get<{ sums?: Sums }>(key);
+  if (known) return known.sums;
+  const sumAt = async (at: Hex): Promise<bigint | undefined> =>
+    (await paymentsOf({ ...simulation, block: at }, [claim]))[0]!.value;
+  const [before, after] = (await ifOffered(Promise.all([sumAt(toHex(BigInt(block) - 1n)), sumAt(block)]))) ?? [];
+  const sums = before === undefined || after === undefined ? undefined : { before, after };
+  memory.set(key, { sums });
+  return sums;
 }
 
 /** When a claim that is refused now starts to pass, by halving the time until it is known to. */
