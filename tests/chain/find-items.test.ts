@@ -3,7 +3,7 @@ import { evmSource } from "refundkit/evm";
 import { toHex } from "viem";
 import { describe, expect, it } from "vitest";
 import type { TestContract } from "../support/evm";
-import { type Quirk, startNode, without } from "../support/evm-node";
+import { holdUntil, type Quirk, startNode, without } from "../support/evm-node";
 import { chainForFile, openShop, PRICE, sellNft } from "../support/evm-shop";
 import { chained, logsLimitedTo } from "../support/proxy-faults";
 import { backSale, sellUnlockKey } from "../support/shapes";
@@ -68,13 +68,20 @@ describe("findItems", () => {
     expect(await store.findItems(collections, { account: evm.other })).toEqual({ complete: true, items: [] });
   });
 
-  it("needs no logs where ids count up, and lists more than one call can hold", async () => {
+  it("takes one round trip where ids count up, and a few more from a node with little gas", async () => {
     const nft = await evm.deploy("AnyIdNft");
     for (const first of [0n, 450n]) await mint(nft, first, 450n);
-    const { store, calls } = await openThrough(without("eth_getLogs"));
-    const { items, complete } = await store.findItems([nft.item()]);
-    expect([complete, ...idsOf(items)]).toEqual([true, ...Array.from({ length: 900 }, (_, id) => BigInt(id))]);
-    expect(calls.length).toBeLessThanOrEqual(6);
+    const all = { complete: true, items: Array.from({ length: 900 }, (_, id) => nft.item(BigInt(id))) };
+    const { store, calls } = await openThrough(holdUntil(3));
+    expect(await store.findItems([nft.item()])).toMatchObject(all);
+    expect(calls).toHaveLength(3);
+
+    const littleGas: Quirk = ({ method, params }, forward) =>
+      method === "eth_call"
+        ? forward({ method, params: params.with(0, { ...params[0], gas: toHex(3e6) }) })
+        : undefined;
+    const limited = await openThrough(chained(without("eth_getLogs"), littleGas));
+    expect(await limited.store.findItems([nft.item()])).toMatchObject(all);
     expect(await store.findSample(nft.item())).toMatchObject({ item: nft.item(899n), holder: evm.buyer.toLowerCase() });
   });
 
@@ -129,6 +136,17 @@ describe("findItems", () => {
     expect(await held()).toEqual([2n]);
     calls.length = 0;
     expect([await held(), calls.length]).toEqual([[2n], 3]);
+  });
+
+  it("goes by the balance of the block that it searched, where the node's answers come from two", async () => {
+    const nft = await evm.deploy("AnyIdNft");
+    for (const id of [1n, FAR]) await mint(nft, id);
+    const earlier = toHex(await evm.client.getBlockNumber());
+    await nft.write("transferFrom", [evm.buyer, evm.other, 1n], { from: evm.buyer });
+    const { store } = await openThrough(({ method }) =>
+      method === "eth_blockNumber" ? { result: earlier } : undefined,
+    );
+    expect(idsOf((await store.findItems([nft.item()])).items)).toEqual([1n, FAR]);
   });
 
   it("lets a bad collection fail alone, and never gives an outage as an empty list", async () => {

@@ -109,25 +109,64 @@ describe("verifyReturn", () => {
     const found = await verify(sale, await execute(2n));
     expect(found).toMatchObject({ account: account.address, lines: [{ item: sale.item(2n) }], paid: { value: PRICE } });
     expect(found!.fee).toBeUndefined();
-    // No real account has this one's form.
-    await expect(verify(sale, found!.transaction, noTraces)).rejects.toMatchObject(UNCONFIRMED);
+    expect(await verify(sale, found!.transaction, noTraces)).toEqual(found);
+    // With no replay either, nothing proves the call.
+    for (const quirk of [without("debug_traceTransaction", "eth_simulateV1"), pruned(1)]) {
+      await expect(verify(sale, found!.transaction, quirk)).rejects.toMatchObject(UNCONFIRMED);
+    }
   });
 
-  it("with no traces, takes a smart account's refund and not a buy-back that carries one", async () => {
-    const { sale } = await sellNft(evm, "LookalikeNft");
+  it.each([
+    ["BuyBackNft", true],
+    ["LookalikeNft", false],
+    ["EventlessBuyBackNft", false],
+  ])("with no traces, never takes a buy-back by %s for a refund", async (name, isRefundProvable) => {
+    const { sale } = await sellNft(evm, name);
     const [account, liar] = [await evm.deploy("SmartAccount"), await evm.deploy("DisobedientAccount")];
     await callAs(account, sale, "buyMany", [2n], 2n * PRICE);
     await send(sale, "transferFrom", evm.buyer, liar.address, 1n);
     const data = (functionName: string, id: bigint) => encodeFunctionData({ abi: sale.abi, functionName, args: [id] });
-    const noReplay = without("debug_traceTransaction", "eth_simulateV1");
 
-    const padded = await send(account, "execute", sale.address, 0n, concat([data("sellBack", 2n), data("refund", 2n)]));
-    await expect(verify(sale, padded, noReplay)).rejects.toMatchObject(UNCONFIRMED);
-    const disobeyed = await send(liar, "execute", sale.address, 0n, data("refund", 1n));
-    await expect(verify(sale, disobeyed, noTraces)).rejects.toMatchObject(UNCONFIRMED);
+    for (const buyBack of [
+      await send(account, "execute", sale.address, 0n, concat([data("sellBack", 2n), data("refund", 2n)])),
+      await send(liar, "execute", sale.address, 0n, data("refund", 1n)),
+    ]) {
+      expect(await verify(sale, buyBack)).toBeNull();
+      await expect(verify(sale, buyBack, noTraces)).rejects.toMatchObject(UNCONFIRMED);
+    }
     const refunded = await send(account, "execute", sale.address, 0n, data("refund", 3n));
-    for (const quirk of [noTraces, noReplay]) {
-      expect(await verify(sale, refunded, quirk)).toMatchObject({ account: account.address, paid: { value: PRICE } });
+    expect(await verify(sale, refunded, noTraces).catch((error) => error)).toMatchObject(
+      isRefundProvable ? { account: account.address, paid: { value: PRICE } } : UNCONFIRMED,
+    );
+  });
+
+  it("with no traces, proves a refund that has no event, and a batch that approves a refund at another address", async () => {
+    const [{ sale }, account] = [await sellNft(evm, "EventlessNft"), await evm.deploy("SmartAccount")];
+    const data = ({ abi }: TestContract, functionName: string, ...args: unknown[]) =>
+      encodeFunctionData({ abi, functionName, args });
+    await callAs(account, sale, "buy", [], PRICE);
+    const refunded = await send(account, "execute", sale.address, 0n, data(sale, "refund", 2n));
+    expect(await verify(sale, refunded, noTraces)).toMatchObject({ paid: { value: PRICE } });
+
+    const { token, desk, contracts } = await sellWithDesk(evm, "erc20", { coin: await evm.deploy("BareToken") });
+    const quantity = parseEther("2");
+    await send(token, "transfer", account.address, quantity);
+    const calls = [data(token, "approve", desk.address, quantity), data(desk, "refund", quantity)];
+    const batch = await send(account, "executeAll", [token.address, desk.address], calls);
+    expect(await verify(token, batch, noTraces, { contracts })).toMatchObject({
+      lines: [{ quantity }],
+      paid: { value: 2n * SHAPE_PRICE },
+    });
+  });
+
+  it("gives the holder a return that an approved account made with refundFrom", async () => {
+    const [{ sale, item }, relay] = [await sellNft(evm, "BuyBackNft"), await evm.deploy("SmartAccount")];
+    await send(sale, "approve", relay.address, 1n);
+    const data = encodeFunctionData({ abi: sale.abi, functionName: "refundFrom", args: [evm.buyer, 1n] });
+    const { transactionHash } = await relay.write("execute", [sale.address, 0n, data]);
+    for (const quirk of [undefined, noTraces]) {
+      const returned = { account: evm.buyer.toLowerCase(), lines: [{ item }], paid: { value: PRICE } };
+      expect(await verify(sale, transactionHash, quirk)).toMatchObject(returned);
     }
   });
 
@@ -240,6 +279,17 @@ describe("findReturns", () => {
       store.returns()[0]!.transaction,
       elsewhere,
     ]);
+  });
+
+  it("shows the newest returns before it has read them all", async () => {
+    const token = await evm.deploy("FinalToken", [PRICE, 999n]);
+    await token.write("buy", [10n ** 6n], { from: evm.buyer, value: PRICE });
+    const hashes: string[] = [];
+    while (hashes.length < 6) hashes.unshift(await send(token, "refund", 1_000n));
+    const shown: unknown[] = [];
+    const onProgress = (returns) => shown.push(returns.map(({ transaction }) => transaction));
+    await (await open()).findReturns([token.item()], { onProgress });
+    expect([shown[0], shown.at(-1)]).toEqual([hashes.slice(0, 4), hashes]);
   });
 
   it("drops a return whose block was replaced, and is not complete on a node with no logs", async () => {

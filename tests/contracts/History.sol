@@ -86,12 +86,49 @@ contract CreditEditionDesk is Desk {
     }
 }
 
-/// Told to make a refund, it sells the token back instead.
+/// Its buy-back is logged apart from its refund, which an approved account may also make for a holder.
+contract BuyBackNft is TimedNft {
+    constructor(address c, uint256 p, uint64 w) TimedNft(c, p, w) {}
+
+    function sellBack(uint256 id) external {
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+
+    function refundFrom(address holder, uint256 id) external {
+        require(_update(address(0), id, msg.sender) == holder);
+        pay(holder, price);
+        emit Refund(id, holder, price);
+    }
+}
+
+/// Its refund has no event of its own.
+contract EventlessNft is TimedNft {
+    constructor(address c, uint256 p, uint64 w) TimedNft(c, p, w) {}
+
+    function refund(uint256 id) public override {
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
+/// Nothing that it logs or stores tells its buy-back from its refund.
+contract EventlessBuyBackNft is EventlessNft {
+    constructor(address c, uint256 p, uint64 w) EventlessNft(c, p, w) {}
+
+    function sellBack(uint256 id) external {
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
+/// Told to make a refund, it sells the token back instead, and has the refund's event logged if it can.
 contract DisobedientAccount {
     receive() external payable {}
 
     function execute(LookalikeNft nft, uint256, bytes calldata data) external {
         nft.sellBack(uint256(bytes32(data[4:])));
+        try nft.boast(uint256(bytes32(data[4:]))) {} catch {}
     }
 }
 

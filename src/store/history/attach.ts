@@ -4,5 +4,6 @@ import type { RefundHistoryMethods } from "./types.js";
 
 /** The store's methods that search the chain. Their code is imported when one is first called. */
 export function attachHistory(host: HistoryHost): RefundHistoryMethods {
-  return lazyHistory(async () => (await import("./methods.js")).historyMethods(host));
+  let methods: RefundHistoryMethods | undefined;
+  return lazyHistory(() => import("./methods.js").then(({ historyMethods }) => (methods ??= historyMethods(host))));
 }

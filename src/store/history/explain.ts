@@ -6,7 +6,7 @@ import { RefundError, toRefundError } from "../../state/error.js";
 import type { RefundItemDetails } from "../../state/history.js";
 import type { RefundSource } from "../../state/source.js";
 import { outlookOf } from "../../state/trials.js";
-import type { RefundItem, RefundPlan, RefundReason, RefundState } from "../../state/types.js";
+import type { RefundItem, RefundReason, RefundState } from "../../state/types.js";
 import { fromChain } from "./merge.js";
 import type { RefundExplanation } from "./types.js";
 
@@ -59,7 +59,8 @@ export async function explain(
   if (error && facts!.isHolder && !plan) sentences.unshift(describeReason("unreadable", {}));
   return defined({
     ...known,
-    ...outcomeOf(plan),
+    payout: plan?.calls[0]?.payout,
+    warnings: plan?.warnings ?? [],
     status: state.status,
     state,
     reason,
@@ -77,8 +78,4 @@ function reasonOf(state: RefundState, refusal: RefundReason | undefined): Refund
   if (state.status === "expired") return "expired";
   if (state.status === "open" && state.eligibility === "not-holder") return "not-owner";
   return ("reason" in state ? state.reason : undefined) ?? refusal;
-}
-
-function outcomeOf(plan: RefundPlan | undefined): Pick<RefundExplanation, "payout" | "warnings"> {
-  return { payout: plan?.calls[0]?.payout, warnings: plan?.warnings ?? [] };
 }

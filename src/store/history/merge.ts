@@ -25,7 +25,9 @@ export function mergeReturns(
   const unmatched = new Set(new Map(onChain.map((found) => [found.id, found])).values());
   const keysOf = ({ lines }: Pick<RefundReturn, "lines">): string[] => lines.map(({ item }) => source.key(item));
   const byItem = new Map<string, RefundChainReturn[]>();
-  for (const found of unmatched) for (const key of keysOf(found)) byItem.set(key, [...(byItem.get(key) ?? []), found]);
+  for (const found of onDevice.length ? unmatched : []) {
+    for (const key of keysOf(found)) if (!byItem.get(key)?.push(found)) byItem.set(key, [found]);
+  }
 
   const take = (own: RefundReturn, isSame: (found: RefundChainReturn) => boolean): RefundChainReturn | undefined =>
     keysOf(own)

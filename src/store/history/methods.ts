@@ -17,14 +17,12 @@ export interface HistoryHost {
   returns(): RefundReturn[];
 }
 
-/** `reported` holds the messages of the mistakes that `onEvent` has had: a poll would repeat them for ever. */
-const memories = new WeakMap<HistoryHost, { cursors: Cursors; reported: Set<string> }>();
-
 export function historyMethods(host: HistoryHost): RefundHistoryMethods {
   const { session } = host;
   const { source } = session;
-  if (!memories.has(host)) memories.set(host, { cursors: new Map(), reported: new Set() });
-  const { cursors, reported } = memories.get(host)!;
+  const cursors: Cursors = new Map();
+  /** The messages of the mistakes that `onEvent` has had: a poll would repeat them for ever. */
+  const reported = new Set<string>();
 
   /** A buyer is told only that a search failed, so the cause must reach the developer. */
   async function reporting<Result extends RefundSearchResult>(search: Promise<Result>): Promise<Result> {

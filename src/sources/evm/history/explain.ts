@@ -18,10 +18,9 @@ import { request } from "../rpc/request.js";
 import { CONTRACT_HOLDER_CODE } from "./bytecode.js";
 import { createReturnsCursor, searchReturns } from "./find-returns.js";
 import { joinClaims } from "./join-claims.js";
-import { isBuyer, readCollection } from "./read-collections.js";
 import { type Found, readMined, readReturns } from "./read-returns.js";
 import { decodeCall, readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
-import { type Search, startSearch } from "./search.js";
+import { isBuyer, type Search, startSearchOf } from "./search.js";
 import { TRANSFER } from "./transfers.js";
 import { walkLogs } from "./walk-logs.js";
 
@@ -38,8 +37,8 @@ export async function explain(
   const chain = chainOf(item.chainId);
   const customer = asked ? accountKey(asked) : null;
   const id = item.tokenId === undefined || item.tokenId === null ? undefined : parseTokenId(item.tokenId);
-  const search = await startSearch(chain, { budget: BUDGET });
-  const collection = await readCollection(search, { chainId: item.chainId, contract: item.contract }, NOBODY);
+  const { chainId, contract } = item;
+  const { search, collection } = await startSearchOf(chain, { chainId, contract }, { budget: BUDGET });
   const isNft = collection.standard === "erc721" && id !== undefined;
   const [[functions], { timeline, findings }, owner] = await Promise.all([
     readRefundFunctions(search, [collection], id),

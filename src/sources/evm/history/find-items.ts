@@ -2,14 +2,20 @@ import type { Address } from "viem";
 import { RefundError, toRefundError } from "../../../state/error.js";
 import type { RefundCollection, RefundFoundItems, RefundSearch } from "../../../state/history.js";
 import type { RefundItem } from "../../../state/types.js";
+import { itemOf } from "../../history.js";
 import type { Chain } from "../chain.js";
 import { unreadable } from "../dialects/detect.js";
 import { read } from "../read/read.js";
 import { accountKey } from "../rpc/address.js";
-import { findEditions, findNfts } from "./find-tokens.js";
-import { createTokenCursor, type TokenCursor, type TokenSearch } from "./holdings.js";
-import { type Collection, itemOf, readCollections, splitErrors } from "./read-collections.js";
-import { type Search, spend, startSearch } from "./search.js";
+import {
+  createTokenCursor,
+  findEditions,
+  findNfts,
+  guessNfts,
+  type TokenCursor,
+  type TokenSearch,
+} from "./find-tokens.js";
+import { type Collection, type Search, spend, startSearch } from "./search.js";
 
 interface Cursor {
   nfts: TokenCursor;
@@ -24,8 +30,11 @@ export async function findItems(
 ): Promise<RefundFoundItems & { cursor: Cursor }> {
   const account = accountKey(options.account);
   const cursor = (options.cursor as Cursor | undefined) ?? { nfts: createTokenCursor(), editions: createTokenCursor() };
-  const search = await startSearch(chain, options);
-  const { collections, errors } = splitErrors(given, await readCollections(search, given, account));
+  const [{ search, collections, errors }, guessed] = await Promise.all([
+    startSearch(chain, given, account, options),
+    options.cursor ? undefined : guessNfts(chain, given, account),
+  ]);
+  if (guessed) spend(search);
   const ofStandard = (standard: Collection["standard"]): Collection[] =>
     collections.filter((collection) => collection.standard === standard);
 
@@ -56,7 +65,7 @@ export async function findItems(
     (nft) => nft.balance !== undefined || fail(nft, unreadable(nft.address, "gives no usable answer to balanceOf")),
   );
   const completions = await Promise.all([
-    attempt(nfts, (group) => findNfts(tokenSearch, group, cursor.nfts)),
+    attempt(nfts, (group) => findNfts(tokenSearch, group, cursor.nfts, guessed)),
     attempt(ofStandard("erc1155"), (group) => findEditions(tokenSearch, group, cursor.editions)),
     attempt(ofStandard(undefined), async (sales) => {
       for (const [place, answer] of (await havePaidIn(search, sales, account)).entries()) {

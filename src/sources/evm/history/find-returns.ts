@@ -10,11 +10,8 @@ import { mapAtMost } from "../../pool.js";
 import type { Chain } from "../chain.js";
 import { accountKey } from "../rpc/address.js";
 import { lower, movementsIn } from "../dry-run/movements.js";
-import { readBlockStatus } from "../transactions/finality.js";
-import { isFinal } from "./is-final.js";
 import { joinClaims, requestsOf } from "./join-claims.js";
-import { readCollections, splitErrors } from "./read-collections.js";
-import { type Found, readMined, readReturns } from "./read-returns.js";
+import { type Found, readBlock, readMined, readReturns } from "./read-returns.js";
 import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
 import { type Search, spend, startSearch } from "./search.js";
 import { TOKEN_EVENTS } from "./transfers.js";
@@ -44,7 +41,7 @@ export interface ReturnsSearch {
   isEnough?(found: Found[]): boolean | void;
 }
 
-const AT_ONCE = 3;
+const AT_ONCE = 4;
 
 export function createReturnsCursor(): ReturnsCursor {
   return { candidates: new Map(), logs: {}, sent: {} };
@@ -58,8 +55,7 @@ export async function findReturns(
 ): Promise<RefundFoundChainReturns & { cursor: ReturnsCursor }> {
   const account = accountKey(options.account);
   const cursor = (options.cursor as ReturnsCursor | undefined) ?? createReturnsCursor();
-  const search = await startSearch(chain, options);
-  const { collections, errors } = splitErrors(given, await readCollections(search, given, account));
+  const { search, collections, errors } = await startSearch(chain, given, account, options);
   if (!collections.length) return { returns: [], complete: false, errors, cursor };
 
   const isEnough = (found: Found[]): void => options.onProgress?.(joinClaims(found));
@@ -97,34 +93,41 @@ export async function searchReturns(
     }
   }
 
-  /** True if the search should end. */
+  async function readCandidate(key: string, candidate: Candidate): Promise<void> {
+    const functions = all.find(({ collection }) => collection.address === candidate.contract);
+    settled.add(candidate);
+    if (!functions) return;
+    try {
+      spend(search);
+      if (await stillStands(search, candidate)) return;
+      const mined = await readMined(search, candidate.hash).catch((error: unknown) => {
+        // Its block was replaced. If it is mined again, its logs will name it again.
+        if (candidate.found && error instanceof RefundError) candidates.delete(key);
+        else throw error;
+      });
+      if (mined) candidate.found = await readReturns(search, functions, mined, account);
+    } catch (cause) {
+      search.signal?.throwIfAborted();
+      errors.set(functions, toRefundError(cause));
+    }
+  }
+
+  /** In ever larger rounds, so that the newest show soon. True if the search should end. */
   async function readCandidates(): Promise<boolean> {
     const open = [...candidates].filter(([, candidate]) => !settled.has(candidate));
     // Those never read go first, so that a small budget still gets further each time.
     open.sort(([, a], [, b]) => Number(!!a.found) - Number(!!b.found));
-    await mapAtMost(AT_ONCE, open, async ([key, candidate], place) => {
-      const functions = all.find(({ collection }) => collection.address === candidate.contract);
-      if (!functions || (place > 0 && search.budget.requests <= 0)) return;
-      settled.add(candidate);
-      try {
-        spend(search);
-        if (await stillStands(search, candidate)) return;
-        const mined = await readMined(search, candidate.hash).catch((error: unknown) => {
-          // Its block was replaced. If it is mined again, its logs will name it again.
-          if (candidate.found && error instanceof RefundError) candidates.delete(key);
-          else throw error;
-        });
-        if (mined) candidate.found = await readReturns(search, functions, mined, account);
-      } catch (cause) {
-        search.signal?.throwIfAborted();
-        errors.set(functions, toRefundError(cause));
-      }
-    });
-    return !!open.length && !!isEnough?.(found());
+    for (let size = AT_ONCE; open.length; size *= 2) {
+      const round = open.splice(0, Math.max(1, Math.min(size, search.budget.requests)));
+      await mapAtMost(AT_ONCE, round, (entry) => readCandidate(...entry));
+      if (isEnough?.(found())) return true;
+      if (search.budget.requests <= 0) break;
+    }
+    return false;
   }
 
   const address = [...new Set(all.flatMap(({ contracts }) => contracts))];
-  if (cursor.logged !== address.join()) Object.assign(cursor, { logged: address.join(), logs: {} });
+  if (cursor.logged !== address.join()) Object.assign(cursor, { logged: address.join(), logs: {}, sent: {} });
   const filters = [[null], [null, null]].map((before) => ({ address, topics: [...before, pad(account)] }));
   // Their returns move no token, and need not log anything.
   const silent = (): RefundFunctions[] =>
@@ -159,12 +162,11 @@ export async function searchReturns(
 }
 
 /** For one that has been read, and waits for nothing but finality, a look at its block is enough. */
-async function stillStands({ chain }: Search, { found }: Candidate): Promise<boolean> {
-  if (!found?.length || found.some(({ returned }) => returned.waiting)) return false;
-  const status = await readBlockStatus(chain.client, found[0]!);
-  const final = await isFinal(chain.client, status, found[0]!.returned.endedAt);
-  if (final) for (const each of found) each.returned = { ...each.returned, final };
-  return status === "final" || status === "mined";
+async function stillStands(search: Search, { found }: Candidate): Promise<boolean> {
+  if (!found?.length || found.some(({ returned }) => returned.waiting) || found[0]!.block > search.head) return false;
+  const standing = await readBlock(search, found[0]!);
+  if (standing?.final) for (const each of found) each.returned = { ...each.returned, final: true };
+  return !!standing;
 }
 
 /** A token that leaves the account, or any event of the contract's own that names it. */

@@ -1,15 +1,14 @@
 import { type Address, zeroAddress } from "viem";
 import type { RefundCollection, RefundSample, RefundSampleOptions } from "../../../state/history.js";
 import { parseTokenId } from "../../../state/token-id.js";
+import { DEFAULT_BUDGET, itemOf } from "../../history.js";
 import type { Chain } from "../chain.js";
 import { BALANCE, OWNER } from "../dialects/token-views.js";
-import { NOBODY, toAddress } from "../rpc/address.js";
+import { toAddress } from "../rpc/address.js";
 import { encodeCall } from "../rpc/calldata.js";
 import { movementsIn } from "../dry-run/movements.js";
-import { ownershipScan } from "./holdings.js";
-import { type Collection, isBuyer, itemOf, readCollection } from "./read-collections.js";
-import { type Scan, scan } from "./scan.js";
-import { DEFAULT_BUDGET, type Search, startSearch } from "./search.js";
+import { holdingScan, type Scan, scan } from "./scan.js";
+import { type Collection, isBuyer, type Search, startSearchOf } from "./search.js";
 import { transfersFilter } from "./transfers.js";
 import { hasSeenAll, type LogCursor, walkLogs } from "./walk-logs.js";
 
@@ -28,8 +27,7 @@ export async function findSample(
   given: RefundCollection,
   options: RefundSampleOptions = {},
 ): Promise<RefundSample> {
-  const search = await startSearch(chain, options);
-  const collection = await readCollection(search, given, NOBODY);
+  const { search, collection } = await startSearchOf(chain, given, options);
   // Nothing lists who has paid in to a sale that has no token.
   if (!collection.standard) return { complete: false };
 
@@ -62,7 +60,7 @@ async function highestIds(search: Search, { address, idLimit }: Collection): Pro
   let found: bigint[] = [];
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const ids = Array.from({ length: 257 }, (_, place) => first + BigInt(place) * step);
-    found = (await scan(search, [{ target: address, data, ids }]))[0]!.kept;
+    found = (await scan(search, [{ target: address, data, keep: "non-zero", ids }]))[0]!.kept;
     const highest = found.at(-1) ?? first;
     if (highest === ids.at(-1)) [first, step] = [highest, step * 16n];
     else if (step === 1n) break;
@@ -78,8 +76,8 @@ async function confirm(search: Search, collection: Collection, guesses: Guess[])
   const scanOf = ({ id, holder }: Guess): Scan => {
     if (standard === "erc721")
       return { target, data: encodeCall(OWNER.signature, [0n]), keep: "answers", ids: [id ?? 0n] };
-    if (standard === "erc1155") return ownershipScan(collection, holder!, [id ?? 0n]);
-    return { target, data: encodeCall(BALANCE.signature, [zeroAddress]), ids: [BigInt(holder!)] };
+    if (standard === "erc1155") return holdingScan(collection, holder!, [id ?? 0n]);
+    return { target, data: encodeCall(BALANCE.signature, [zeroAddress]), keep: "non-zero", ids: [BigInt(holder!)] };
   };
   const results = await scan(search, asked.map(scanOf));
   for (const [place, { id, holder: guessed }] of asked.entries()) {

@@ -1,4 +1,4 @@
-import { type Address, maxUint256, type RpcLog } from "viem";
+import { type Address, maxUint256, type RpcLog, type RpcTransaction, type RpcTransactionReceipt } from "viem";
 import type { RefundAmount } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
 import { nativeCurrency } from "../read/currency.js";
@@ -8,8 +8,13 @@ import { request } from "../rpc/request.js";
 import { ifKept } from "../transactions/past-blocks.js";
 import { measurePayment } from "../transactions/payment.js";
 import { movementsIn, totalOf } from "../dry-run/movements.js";
-import type { MinedTransaction } from "./find-calls.js";
+import { operationsOf } from "../transactions/receipt-logs.js";
 import type { FunctionCall, RefundFunctions } from "./refund-functions.js";
+
+export interface MinedTransaction {
+  transaction: RpcTransaction;
+  receipt: RpcTransactionReceipt;
+}
 
 /** One account's calls in a mined transaction. */
 export interface MinedCalls extends MinedTransaction {
@@ -17,8 +22,12 @@ export interface MinedCalls extends MinedTransaction {
   account: Address;
   calls: FunctionCall[];
   isDirect: boolean;
-  /** Without those of other accounts' operations. */
   logs: RpcLog[];
+}
+
+/** A bundle's logs, without those of other accounts' operations. */
+export function ownLogs(account: Address, { logs }: RpcTransactionReceipt): RpcLog[] {
+  return operationsOf(account, logs).flatMap((operation) => (operation.succeeded === false ? [] : operation.logs));
 }
 
 /** What the calls paid the account: 0 only on proof, and `undefined` where the node cannot show it. */

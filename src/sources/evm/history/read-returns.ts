@@ -1,24 +1,22 @@
-import type { Address, Hash, Hex, RpcTransactionReceipt } from "viem";
+import { type Address, type Hash, type RpcBlock, type RpcTransactionReceipt, toHex } from "viem";
 import { defined } from "../../../state/defined.js";
 import { RefundError } from "../../../state/error.js";
 import type { RefundChainReturn } from "../../../state/history.js";
+import { FINAL_AFTER } from "../../../state/return-reducer.js";
 import type { RefundLine } from "../../../state/types.js";
 import { isRequest } from "../dialects/calls.js";
 import { nativeCurrency } from "../read/currency.js";
 import { read } from "../read/read.js";
-import { call } from "../rpc/call.js";
+import { call, ifOffered } from "../rpc/call.js";
 import { encodeCall } from "../rpc/calldata.js";
-import { request } from "../rpc/request.js";
+import { type EvmClient, request } from "../rpc/request.js";
 import { parameterTypes } from "../rpc/signature.js";
 import { explorerUrlOf } from "../transactions/check.js";
-import { readBlockStatus } from "../transactions/finality.js";
 import { ifKept, readTransaction, requestKnown } from "../transactions/past-blocks.js";
 import { feeOf } from "../transactions/payment.js";
 import { lower, movementsIn } from "../dry-run/movements.js";
-import { operationsOf } from "../transactions/receipt-logs.js";
-import { findCalls, type MinedTransaction } from "./find-calls.js";
-import { isFinal } from "./is-final.js";
-import { type MinedCalls, readPaid } from "./read-paid.js";
+import { findCalls } from "./find-calls.js";
+import { type MinedCalls, type MinedTransaction, ownLogs, readPaid } from "./read-paid.js";
 import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
 import { hasReallyLeft, namedLines, takenLines, unloggedLines, wentToSeller } from "./returned-lines.js";
 import type { Search } from "./search.js";
@@ -59,11 +57,10 @@ export async function readReturns(
   const [functions] =
     general.dialect || moved?.id === undefined ? [general] : await readRefundFunctions(search, [collection], moved.id);
 
-  const { calls, isDirect } = await findCalls(search.chain.client, functions!, mined, only);
+  const { calls, isDirect } = await findCalls(search.chain, functions!, mined, only);
   const found: Found[] = [];
   for (const account of new Set(calls.map((each) => each.account))) {
-    const operations = operationsOf(account, receipt.logs).filter(({ succeeded }) => succeeded !== false);
-    const logs = isDirect ? receipt.logs : operations.flatMap((operation) => operation.logs);
+    const logs = isDirect ? receipt.logs : ownLogs(account, receipt);
     const own = calls.filter((each) => each.account === account);
     const one = await readReturn(search, { ...mined, functions: functions!, account, calls: own, isDirect, logs });
     if (one) found.push(one);
@@ -96,12 +93,8 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
 
   const { transactionHash: hash, blockNumber, blockHash } = receipt;
   const block = Number(blockNumber);
-  const [measured, header, status] = await Promise.all([
-    readPaid(chain, mined),
-    requestKnown<{ timestamp: Hex }>(chain.client, "eth_getBlockByNumber", blockNumber, false),
-    readBlockStatus(chain.client, { block, blockHash }),
-  ]);
-  if (status === "replaced") throw new RefundError("unconfirmed", `The block of ${hash} was replaced. Ask again.`);
+  const [measured, standing] = await Promise.all([readPaid(chain, mined), readBlock(search, { block, blockHash })]);
+  if (!standing) throw new RefundError("unconfirmed", `The block of ${hash} was replaced. Ask again.`);
 
   const isPaid = !!measured?.value;
   // State tells of a whole block, so only the payment ties the loss to this call.
@@ -121,7 +114,6 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
   }
   const waiting = !isPaid && (await hasClaim(search, lines, account));
   const paysLater = !isPaid && (waiting || asksOnly || (!!measured && (await canWithdraw(search, mined))));
-  const endedAt = Number(header.timestamp) * 1000;
   const returned = defined({
     id: `${chain.id}:${hash.toLowerCase()}:${collection.address}:${account}`,
     account,
@@ -131,13 +123,33 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
     paid: paysLater ? undefined : measured,
     fee: isDirect ? { ...nativeCurrency(chain), value: feeOf(receipt) } : undefined,
     waiting: waiting || undefined,
-    endedAt,
-    final: !waiting && (await isFinal(chain.client, status, endedAt)),
+    endedAt: standing.minedAt,
+    final: !waiting && standing.final,
     explorerUrl: explorerUrlOf(chain, hash),
   });
   const isClaim = !taken.length && !asksOnly && !(takesNothing && isRefund && !ownClaims.length);
   const part = isClaim ? "claim" : paysLater || !measured ? "request" : "whole";
   return { returned, block, blockHash, part, doubt };
+}
+
+/** Nothing, if the block has been replaced. Throws if the node has none at that height. */
+export async function readBlock(
+  search: Search,
+  { block, blockHash }: Pick<Found, "block" | "blockHash">,
+): Promise<{ minedAt: number; final: boolean } | undefined> {
+  const { client } = search.chain;
+  // First, so that the block is read after it became final.
+  const isFinal = await (search.finality ??= readFinality(client));
+  const header = await requestKnown<RpcBlock<"latest">>(client, "eth_getBlockByNumber", toHex(block), false);
+  return header.hash === blockHash ? { minedAt: Number(header.timestamp) * 1000, final: isFinal(header) } : undefined;
+}
+
+/** On a chain with no `finalized` block, one is final once the chain has gone on for long enough after it. */
+async function readFinality(client: EvmClient): NonNullable<Search["finality"]> {
+  const finalized = await ifOffered(request<RpcBlock | null>(client, "eth_getBlockByNumber", "finalized", false));
+  if (finalized) return ({ number }) => Number(number) <= Number(finalized.number);
+  const latest = await requestKnown<RpcBlock>(client, "eth_getBlockByNumber", "latest", false);
+  return ({ timestamp }) => (Number(latest.timestamp) - Number(timestamp)) * 1000 > FINAL_AFTER;
 }
 
 function unloggedError({ account, receipt }: MinedCalls): RefundError {

@@ -1,13 +1,13 @@
 import { type Address, decodeAbiParameters, type Hex } from "viem";
 import { RefundError } from "../../../state/error.js";
+import { itemOf } from "../../history.js";
 import { REFUND_CALLS } from "../dialects/calls.js";
 import { WITHDRAW_CALLS } from "../dialects/withdraw-calls.js";
 import type { Dialect, TokenKind } from "../dialects/types.js";
 import { readContracts } from "../read/read-contracts.js";
-import { selectorOf } from "../rpc/calldata.js";
+import { encodeCall, selectorOf } from "../rpc/calldata.js";
 import { parameterTypes } from "../rpc/signature.js";
-import { type Collection, itemOf } from "./read-collections.js";
-import { type Search, spend } from "./search.js";
+import { type Collection, type Search, spend } from "./search.js";
 
 /** The functions through which a collection's returns are made. */
 export interface RefundFunctions {
@@ -32,10 +32,21 @@ export interface FunctionCall {
   account: Address;
   signature: string;
   data: Hex;
+  args: readonly unknown[];
   /** The ids that it names, and a quantity for each, as far as it has them. */
   ids?: bigint[];
   quantities?: bigint[];
 }
+
+// More than a plan has lines. Anyone can fill a transaction with selectors.
+const MOST_CARRIED = 256;
+
+/** ERC-5507 lets an approved account make a holder's return. It is only ever read here, and never sent. */
+const ON_BEHALF: Partial<Record<TokenKind, string>> = {
+  erc721: "refundFrom(address,uint256)",
+  erc1155: "refundFrom(address,uint256,uint256)",
+  erc20: "refundFrom(address,uint256)",
+};
 
 /** A token that was sold, given as `id`, shows its contract's views better than one that never was. */
 export async function readRefundFunctions(
@@ -66,25 +77,20 @@ export async function readRefundFunctions(
       error: finding instanceof RefundError ? finding : undefined,
       target,
       contracts: [...new Set([collection.address, target, escrow ?? target])],
-      refunds: isOpen ? [...new Set([...declared, ...REFUND_CALLS[kind]])] : declared,
+      refunds: isOpen ? [...new Set([...declared, ...REFUND_CALLS[kind], ON_BEHALF[kind] ?? []].flat())] : declared,
       claims: [...(dialect?.claim ?? []), ...(isOpen ? WITHDRAW_CALLS : [])],
       takesNothing: kind === "sale" || kind === "escrow" || !!dialect?.item,
     };
   });
 }
 
-const selectors = new Map<string, Hex>();
-
-function signaturesOf({ refunds, claims }: RefundFunctions): [signature: string, selector: Hex][] {
-  return [...new Set([...refunds, ...claims])].map((signature) => {
-    if (!selectors.has(signature)) selectors.set(signature, selectorOf(signature));
-    return [signature, selectors.get(signature)!];
-  });
+export function signatureOf({ refunds, claims }: RefundFunctions, data: string): string | undefined {
+  return [...refunds, ...claims].find((signature) => data.startsWith(selectorOf(signature)));
 }
 
 /** The call that this data makes, if it is to one of the functions. */
 export function decodeCall(functions: RefundFunctions, caller: Address, data: Hex): FunctionCall | undefined {
-  const [signature] = signaturesOf(functions).find(([, selector]) => data.startsWith(selector)) ?? [];
+  const signature = signatureOf(functions, data);
   if (!signature) return undefined;
   const types = parameterTypes(signature);
   let args: readonly unknown[];
@@ -104,11 +110,19 @@ export function decodeCall(functions: RefundFunctions, caller: Address, data: He
     .filter((_, place) => types[place] !== "address")
     .map((arg) => [arg as bigint].flat().map(BigInt));
   const [ids, quantities] = kind === "erc721" || kind === "erc1155" ? numbers : [undefined, ...numbers];
-  return { account: (kind !== "escrow" && named) || caller, signature, data, ids, quantities };
+  return { account: (kind !== "escrow" && named) || caller, signature, data, args, ids, quantities };
 }
 
-/** Whether the data names the contract and one of the functions anywhere. That raises a doubt, and proves nothing. */
-export function mayCarryCall(functions: RefundFunctions, input: Hex): boolean {
-  const has = (part: Hex): boolean => input.includes(part.slice(2));
-  return has(functions.target) && signaturesOf(functions).some(([, selector]) => has(selector));
+/**
+ * The calls that stand anywhere in a transaction's data beside the contract's address, as the account would make them.
+ * A smart account's do, whatever its form. So may mere padding: they prove nothing.
+ */
+export function carriedCalls(functions: RefundFunctions, account: Address, input: Hex): FunctionCall[] {
+  const { target, refunds, claims } = functions;
+  if (!input.includes(target.slice(2))) return [];
+  const selectors = new RegExp([...refunds, ...claims].map((each) => selectorOf(each).slice(2)).join("|") || "$^", "g");
+  return [...input.matchAll(selectors)].slice(0, MOST_CARRIED).flatMap(({ index }) => {
+    const call = index % 2 ? undefined : decodeCall(functions, account, `0x${input.slice(index)}`);
+    return call?.account === account ? { ...call, data: encodeCall(call.signature, call.args) } : [];
+  });
 }

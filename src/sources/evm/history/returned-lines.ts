@@ -1,14 +1,15 @@
 import { type Address, type RpcLog, toHex } from "viem";
 import { defined } from "../../../state/defined.js";
 import type { RefundLine } from "../../../state/types.js";
+import { itemOf } from "../../history.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
 import { type Movement, movementsIn, totalOf } from "../dry-run/movements.js";
 import { encodeCall, readNumber } from "../rpc/calldata.js";
 import { type EvmClient, request } from "../rpc/request.js";
 import { ifKept } from "../transactions/past-blocks.js";
-import { isBuyer, itemOf } from "./read-collections.js";
 import type { MinedCalls } from "./read-paid.js";
 import type { RefundFunctions } from "./refund-functions.js";
+import { type Collection, isBuyer } from "./search.js";
 
 /** What left the account. A smart account may also have sold or given away others, so its calls must name them. */
 export function takenLines({
@@ -45,7 +46,7 @@ export function namedLines({ functions: { collection, kind }, calls }: MinedCall
 }
 
 function lineOf(
-  collection: RefundFunctions["collection"],
+  collection: Collection,
   kind: RefundFunctions["kind"],
   id: bigint | undefined,
   quantity: bigint | undefined,

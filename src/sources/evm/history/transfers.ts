@@ -9,7 +9,7 @@ import {
   toFunctionSelector,
 } from "viem";
 import type { LogFilter } from "../rpc/logs.js";
-import type { Collection } from "./read-collections.js";
+import type { Collection } from "./search.js";
 
 export const TRANSFER = toEventSelector("Transfer(address,address,uint256)");
 const EDITION_TRANSFERS = [

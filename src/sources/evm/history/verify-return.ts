@@ -1,25 +1,19 @@
-import type { Address, Hash } from "viem";
-import { quoted, RefundError } from "../../../state/error.js";
+import type { Address } from "viem";
+import { RefundError } from "../../../state/error.js";
 import type { RefundChainReturn, RefundTransactionQuery } from "../../../state/history.js";
+import { parseTransactionHash } from "../../history.js";
 import type { Chain } from "../chain.js";
-import { accountKey, NOBODY } from "../rpc/address.js";
+import { accountKey } from "../rpc/address.js";
 import { createReturnsCursor, searchReturns } from "./find-returns.js";
 import { joinClaim, requestsOf } from "./join-claims.js";
-import { readCollection } from "./read-collections.js";
 import { type Found, readMined, readReturns } from "./read-returns.js";
 import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
-import { type Search, startSearch } from "./search.js";
+import { type Search, startSearchOf } from "./search.js";
 
 export async function verifyReturn(chain: Chain, query: RefundTransactionQuery): Promise<RefundChainReturn | null> {
   const { chainId, contract, transaction, account } = query;
-  const hash = (typeof transaction === "string" ? transaction.trim().toLowerCase() : "") as Hash;
-  if (!/^0x[\da-f]{64}$/.test(hash)) {
-    const message = `transaction ${quoted(transaction)} is not a transaction's hash. Pass 0x and 64 hex digits.`;
-    throw new RefundError("invalid-option", message);
-  }
-
-  const search = await startSearch(chain);
-  const collection = await readCollection(search, { chainId, contract }, NOBODY);
+  const hash = parseTransactionHash(transaction);
+  const { search, collection } = await startSearchOf(chain, { chainId, contract });
   const [mined, [functions]] = await Promise.all([readMined(search, hash), readRefundFunctions(search, [collection])]);
   const found = await readReturns(search, functions!, mined, account ? accountKey(account) : undefined);
   const first = found.find(({ part }) => part !== "claim") ?? found[0];
