@@ -41,6 +41,19 @@ it("pays for an item that was given no price", async () => {
   expect(await store.requestReturn(await store.preview([{ item }]))).toMatchObject([{ step: "completed" }]);
 });
 
+it("verifies a return that is paid later under one id, and as final only once it is paid", async () => {
+  const { demo, store } = demoStore();
+  const item = demo.shapes.paidLater;
+  await store.requestReturn(await store.preview([{ item }]));
+  const [asked] = (await demo.findReturns([item], { account: "alice" })).returns;
+  expect(asked).toMatchObject({ waiting: true, final: false });
+  demo.advance(7 * DAY);
+  await store.claim(item);
+  const paid = await store.verifyReturn({ ...item, transaction: asked.transaction });
+  expect(paid).toMatchObject({ id: asked.id, paid: item.price, final: true });
+  expect(await store.verifyReturn({ ...item, transaction: paid.transaction })).toEqual(paid);
+});
+
 it("ends a right that does not survive a transfer", async () => {
   const { demo, store, listed } = demoStore();
   demo.set({ ...listed, resale: "ends" });

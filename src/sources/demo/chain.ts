@@ -21,6 +21,8 @@ export interface Transaction extends Payload {
   sentAt: number;
   /** It missed its block, and is mined whenever it comes free. */
   wasStuck?: boolean;
+  /** For a return: the ticket of the claim that paid it. */
+  claimedBy?: string;
   ending?: Extract<RefundProgress, { height: unknown }>;
 }
 
@@ -58,7 +60,7 @@ export class DemoChain {
       transaction.wasStuck ||= this.outcome === "stuck";
       if (transaction.ending || this.outcome === "stuck" || this.now() < dueAt) continue;
       const at = transaction.wasStuck ? this.now() : dueAt;
-      const reason = this.#run(transaction, at);
+      const reason = this.#run(ticket, transaction, at);
       const { key, actions, done, paid } = transaction;
       const fee = this.tokens.get(key)!.sponsored ? undefined : FEE;
       const mined = { height: ++this.height, transaction: ticket, at, fee };
@@ -70,7 +72,7 @@ export class DemoChain {
   }
 
   /** Makes one transaction, or gives the reason why it fails. */
-  #run(transaction: Transaction, at: number): RefundReason | undefined {
+  #run(ticket: string, transaction: Transaction, at: number): RefundReason | undefined {
     const { key, account, quantity, actions } = transaction;
     const [action] = actions;
     const token = this.tokens.get(key)!;
@@ -83,7 +85,7 @@ export class DemoChain {
     if (refusal) return refusal;
     const { outcome } = this;
     if (outcome !== "completed" && outcome !== "declined" && outcome !== "stuck") {
-      if (action === "return") this.tokens.set(key, { ...token, ...agreeWith(outcome, at) });
+      if (action === "return") this.tokens.set(key, { ...token, ...changesFor(outcome, at) });
       return outcome;
     }
 
@@ -91,10 +93,12 @@ export class DemoChain {
       this.tokens.set(key, { ...token, approved: action === "approve" });
     } else if (action === "claim") {
       this.tokens.set(key, { ...token, claim: undefined });
+      this.transactions.get(token.claim!.request)!.claimedBy = ticket;
       this.#pay(transaction, token.claim!.amount);
     } else {
       const { payout: amount } = moneyOf(token, quantity, at);
-      const claim = token.claimAfter === undefined ? undefined : { account, amount, at: at + token.claimAfter };
+      const claim =
+        token.claimAfter === undefined ? undefined : { account, amount, at: at + token.claimAfter, request: ticket };
       this.tokens.set(key, { ...tokenAfterReturn(token, quantity), claim });
       if (!claim) this.#pay(transaction, amount);
     }
@@ -109,7 +113,7 @@ export class DemoChain {
 }
 
 /** What must be true of a token for a forced rejection to be. */
-function agreeWith(reason: RefundReason, at: number): Partial<DemoToken> {
+function changesFor(reason: RefundReason, at: number): Partial<DemoToken> {
   if (reason === "expired") return { deadline: at - 1 };
   if (reason === "already-used") return { returned: true };
   return reason === "not-eligible" ? { blocked: reason } : {};

@@ -75,7 +75,7 @@ function actionsOf({ approval, approved, claim, claimAfter }: DemoToken, account
   return actions;
 }
 
-export function trialsOf(chain: DemoChain, { item, sale }: { item: RefundItem; sale?: RefundSale }): RefundTrials {
+export function dryRunOffer(chain: DemoChain, { item, sale }: { item: RefundItem; sale?: RefundSale }): RefundTrials {
   const now = chain.now();
   const token = chain.tokens.get(key(item)) ?? lastSold(chain, item);
   const account = token && holderOf(token);

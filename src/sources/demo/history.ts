@@ -11,18 +11,21 @@ export function demoHistory(chain: DemoChain): Required<RefundHistorySource> {
     return [...chain.tokens.values()].filter((token) => isWithin(collections, token));
   }
 
-  /** Newest first. A return that was claimed later is given once, as its claim. */
+  /** Newest first. A return that is claimed later keeps its id, and takes the rest from its claim. */
   function returnsOf(collections: readonly RefundCollection[]): RefundChainReturn[] {
     chain.mine();
-    return [...chain.transactions].reverse().flatMap(([ticket, { key, account, quantity, actions, paid, ending }]) => {
+    return [...chain.transactions].reverse().flatMap(([id, { key, account, quantity, actions, claimedBy = id }]) => {
       const token = chain.tokens.get(key)!;
-      const waiting = actions[0] === "return" && !paid && !!token.claim;
-      const isPayment = !!paid && actions[0] !== "revoke";
-      if (!ending || ending.step === "rejected" || !(waiting || isPayment) || !isWithin(collections, token)) return [];
-      const { chainId } = token;
+      const { ending, paid } = chain.transactions.get(claimedBy)!;
+      if (actions[0] !== "return" || !ending || ending.step === "rejected" || !isWithin(collections, token)) return [];
       const lines = [{ item: itemOf(token), quantity }];
-      const notes = { fee: ending.fee, endedAt: ending.at!, explorerUrl: chain.explorerUrlOf(ticket) };
-      return { id: ticket, transaction: ticket, account, chainId, lines, paid, waiting, final: true, ...notes };
+      const mined = {
+        transaction: claimedBy,
+        fee: ending.fee,
+        endedAt: ending.at!,
+        explorerUrl: chain.explorerUrlOf(claimedBy),
+      };
+      return { id, account, chainId: token.chainId, lines, paid, waiting: !paid, final: !!paid, ...mined };
     });
   }
 
@@ -36,7 +39,7 @@ export function demoHistory(chain: DemoChain): Required<RefundHistorySource> {
       complete: true,
     }),
     async verifyReturn({ transaction, account, ...collection }) {
-      const found = returnsOf([collection]).find((each) => each.transaction === transaction);
+      const found = returnsOf([collection]).find((each) => [each.id, each.transaction].includes(transaction));
       if (!chain.transactions.get(transaction)?.ending) {
         throw new RefundError("unconfirmed", `The demo chain has not mined ${quoted(transaction)}. Ask again later.`);
       }

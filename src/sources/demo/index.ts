@@ -1,6 +1,6 @@
 import { RefundError } from "../../state/error.js";
 import { DemoChain, type Payload } from "./chain.js";
-import { prepare, trialsOf } from "./dry-run.js";
+import { dryRunOffer, prepare } from "./dry-run.js";
 import { demoHistory } from "./history.js";
 import { accountKey, factsOf, key } from "./rules.js";
 import { demoEther, readyMadeShapes, readyMadeStock } from "./stock.js";
@@ -49,7 +49,7 @@ export function demoSource(options: DemoOptions = {}): DemoSource {
     },
     async dryRun(offers) {
       chain.mine();
-      return offers.map((offer) => trialsOf(chain, offer));
+      return offers.map((offer) => dryRunOffer(chain, offer));
     },
     intend: async () => `${chainName}-${++tickets}`,
     async send({ ticket, payload }, wallet) {

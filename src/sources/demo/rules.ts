@@ -12,8 +12,8 @@ import type { DemoItem } from "./types.js";
 export interface DemoToken extends DemoItem {
   returned?: boolean;
   approved?: boolean;
-  /** A refund that has yet to be collected. */
-  claim?: { account: string; at: number; amount: RefundAmount };
+  /** A refund that has yet to be collected, and the ticket of the return that earned it. */
+  claim?: { account: string; at: number; amount: RefundAmount; request: string };
 }
 
 export function key({ chainId, contract, tokenId }: RefundItem): string {
