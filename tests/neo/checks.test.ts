@@ -24,6 +24,7 @@ describe("what a visitor is promised", () => {
     ["", "resale", { payout: { value: PRICE }, resale: "transfers" }, /^Refundable until/],
     ["first-buyer", undefined, { payout: { value: PRICE } }, /^Refundable until/],
     ["first-buyer", "resale", { resale: "ends" }, /^Final sale$/],
+    ["first-buyer-signs", "resale", { resale: "unknown" }, /^Refundable until/],
     ["not-for-first-buyer", undefined, { payout: { value: PRICE } }, /^Refundable until/],
     ["paused", undefined, { reason: "locked" }, /^Can’t be returned right now Locked$/],
     ["pays-half", "resale", { payout: { value: PRICE / 2n } }, /Pays only 2.5 GAS$/],

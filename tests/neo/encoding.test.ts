@@ -2,7 +2,7 @@ import { sc, wallet } from "@cityofzion/neon-core";
 import fc from "fast-check";
 import { neoSource } from "refundkit/neo";
 import { describe, expect, it } from "vitest";
-import { scriptOf } from "../../src/sources/neo/order";
+import { scriptOf } from "../../src/sources/neo/invocation";
 import { bytes, GAS, hash160, integer, invocation } from "./support/chain";
 
 const source = neoSource({ rpcUrl: "http://127.0.0.1:1" });
@@ -51,19 +51,17 @@ describe("names", () => {
 });
 
 describe("a return's script", () => {
-  const order = { contract: GAS, account: `0x${"0a1b".repeat(10)}` };
+  const call = { contract: GAS, account: `0x${"0a1b".repeat(10)}` };
   const neon = (...args) => sc.createScript(invocation(GAS, "refund", ...args));
 
   it("is neon-core's, byte for byte, for any id", () => {
-    holds(hex(1, 64), (id) => scriptOf({ ...order, id }) === neon(bytes(id)));
+    holds(hex(1, 64), (id) => scriptOf({ ...call, id }) === neon(bytes(id)));
   });
 
   it("is neon-core's for a quantity of any width", () => {
     for (let bits = 1n; bits < 255n; bits++) {
       for (const quantity of [`${2n ** bits - 1n}`, `${2n ** bits}`]) {
-        expect(scriptOf({ ...order, quantity, namesBuyer: true })).toBe(
-          neon(hash160(order.account), integer(quantity)),
-        );
+        expect(scriptOf({ ...call, quantity, namesBuyer: true })).toBe(neon(hash160(call.account), integer(quantity)));
       }
     }
   });

@@ -48,6 +48,15 @@ describe("an account's items and history", () => {
     expect([new Set(items.map(({ tokenId }) => tokenId)).size, complete]).toEqual([521, true]);
   });
 
+  it("does not deny a return that sent no notification of the token", async () => {
+    const { buyer, item } = await shop.buyPrint({ quirk: "quiet" });
+    const store = shop.open(buyer);
+    await store.requestReturn(await store.preview([{ item }]));
+    const verifying = shop.open().verifyReturn({ ...item, transaction: store.returns()[0]!.transaction! });
+    await expect(verifying).rejects.toMatchObject({ code: "unconfirmed" });
+    expect(await shop.open(buyer).findReturns(collections())).toMatchObject({ returns: [], complete: false });
+  });
+
   it("says no to a transfer, and throws for a transaction that it does not know", async () => {
     const [{ buyer, item }, friend] = [await shop.buyPrint(), (await shop.buyPrint()).buyer];
     const gift = invocation(shop.prints, "transfer", hash160(friend.hash), bytes(item.tokenId), "refunds");

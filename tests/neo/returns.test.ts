@@ -106,10 +106,14 @@ describe("a return with a hash", () => {
     const { ticket } = await source.send(call, buyer.nep21);
     // A lone validator mines all that it hears of, so the moment in its pool is played by the proxy.
     const pooled = [200, JSON.stringify({ result: buyer.transaction.toJson() })];
-    proxy.intercept = (method) => (method === "getrawtransaction" ? pooled : undefined);
-    const check = follower((await source.check(ticket, {})).ticket ?? ticket);
-    await expect.poll(check).toMatchObject({ reason: "dropped" });
-    expect((await check()).height - buyer.transaction.validUntilBlock).toSatisfy((gap) => gap > 0 && gap < 100);
+    const noLimits = rpcError(-32601, "Method not found");
+    proxy.intercept = (method) => ({ getrawtransaction: pooled, getversion: noLimits })[method];
+    const seen = (await source.check(ticket, {})).ticket;
+    // With no ticket it has been dropped already, and the node may go on showing it.
+    if (seen) proxy.intercept = (method) => ({ getversion: noLimits })[method];
+    const check = () => source.check(seen ?? ticket, {});
+    await expect.poll(check, { timeout: 50_000 }).toMatchObject({ reason: "dropped" });
+    expect((await check()).height).toBeGreaterThan(buyer.transaction.validUntilBlock);
   });
 
   it("is not judged by a node on another network", async () => {

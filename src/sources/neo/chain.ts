@@ -1,13 +1,25 @@
 import { RefundError, toRefundError } from "../../state/error.js";
 import type { RefundAmount } from "../../state/types.js";
-import { toBase64 } from "./bytes.js";
-import type { Hash } from "./identity.js";
-import type { NeoSourceOptions } from "./options.js";
+import { type StackItem, toBase64 } from "./encoding.js";
+import type { Hash } from "./identifiers.js";
 import type { Script } from "./script.js";
-import type { StackItem } from "./stack.js";
+
+export interface NeoSourceOptions {
+  /** A Neo N3 JSON-RPC node that keeps application logs. */
+  rpcUrl: string;
+  /** Links to a transaction. Default: Dora on MainNet and TestNet, and no link elsewhere. */
+  explorerUrl?: (hash: string) => string | undefined;
+  contracts?: readonly NeoContractSettings[];
+}
+
+export interface NeoContractSettings {
+  contract: string;
+  /** The token that `refundOf` counts in, for a contract with no `paymentToken()` method. */
+  paymentToken: string;
+}
 
 /** What a contract's manifest says of it. */
-export interface Contract {
+export interface Manifest {
   isNft?: boolean;
   refunds?: boolean;
   quotes?: boolean;
@@ -21,7 +33,7 @@ export interface Contract {
 export interface Chain extends Pick<NeoSourceOptions, "rpcUrl" | "explorerUrl"> {
   id: number;
   paymentTokens: Map<Hash, Hash>;
-  contracts: Map<Hash, Contract>;
+  contracts: Map<Hash, Manifest>;
   units: Map<Hash, Omit<RefundAmount, "value">>;
   /** The greatest height seen. Behind a load balancer the next answer may be older. */
   highest: number;
@@ -43,7 +55,7 @@ const TIMEOUT = 30_000;
 const NOT_FOUND = [-100, -101, -103, -105, -109, -32602];
 
 /** Gives `undefined` for what the node says it does not have. */
-export async function lookUp<Result>(chain: Chain, method: string, ...params: unknown[]): Promise<Result | undefined> {
+export async function request<Result>(chain: Chain, method: string, ...params: unknown[]): Promise<Result | undefined> {
   try {
     const response = await fetch(chain.rpcUrl, {
       method: "POST",
@@ -65,7 +77,7 @@ export async function invoke(
   script: Script,
   ...signers: Hash[]
 ): Promise<Execution & { halted: boolean }> {
-  const result = await lookUp<Execution & { state: string }>(
+  const result = await request<Execution & { state: string }>(
     chain,
     "invokescript",
     toBase64(script),
@@ -77,11 +89,11 @@ export async function invoke(
 }
 
 /** Asks again while the answer is older than block `height`: behind a load balancer the next may not be. */
-export async function askUntil<Answer>(
+export async function retryUntilHeight<Result>(
   height: number | undefined,
-  ask: () => Promise<Answer>,
-  heightOf: (answer: Answer) => number,
-): Promise<Answer> {
+  ask: () => Promise<Result>,
+  heightOf: (answer: Result) => number,
+): Promise<Result> {
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const answer = await ask();
     if (heightOf(answer) >= (height ?? 0)) return answer;

@@ -1,18 +1,40 @@
 import { scaleQuote } from "../../state/payout.js";
 import type { RefundCall, RefundReason } from "../../state/types.js";
 import { refusalByFacts } from "../refusals.js";
-import { type Chain, invoke } from "./chain.js";
-import { reasonOf } from "./faults.js";
-import { measure, type Measurement, transferOf, type TrialOrder } from "./measure.js";
-import { scriptOf } from "./order.js";
-import { movementsOf, type Payment, paymentOf } from "./payout.js";
-import type { Finding } from "./read.js";
-import { attempt, pushBytes, view } from "./script.js";
-import { asHash, asList, isTrue } from "./stack.js";
-import { amountOf, learnUnits } from "./units.js";
+import { type Chain, type Execution, invoke, retryUntilHeight } from "./chain.js";
+import { amountOf, readUnits } from "./contracts.js";
+import { asHash, asInteger, asList, isTrue } from "./encoding.js";
+import { movementsOf, type Payment, paymentOf, reasonOf } from "./execution.js";
+import type { Hash } from "./identifiers.js";
+import { type Invocation, scriptOf } from "./invocation.js";
+import type { ItemReading } from "./read.js";
+import {
+  balanceOf,
+  call,
+  COUNT_NOTIFICATIONS,
+  LEDGER,
+  pushBytes,
+  pushHash,
+  pushInteger,
+  PUSHNULL,
+  type Script,
+  tryCatch,
+  view,
+} from "./script.js";
+
+/** A return to try. With `seller`, the item is first transferred from there to the invocation's account. */
+export interface DryRunInvocation extends Invocation {
+  seller?: Hash;
+}
+
+/** What one return did. */
+interface Measurement extends Pick<Execution, "notifications"> {
+  /** How far the account's balance of the item's token fell. */
+  taken: bigint;
+}
 
 export interface Pass {
-  order: TrialOrder;
+  invocation: DryRunInvocation;
   payment: Payment;
   /** The quantity that the contract's quote is for. */
   whole: bigint;
@@ -25,59 +47,75 @@ export interface Refusal {
   cause?: unknown;
 }
 
+const VALUES_PER_RETURN = 6;
+
 /** The holder's return of `quantity`, or else of all that is held. */
-export function orderOf(chain: Chain, { contract, id, abi, holder, facts }: Finding, quantity?: bigint): TrialOrder {
+export function invocationOf(
+  chain: Chain,
+  { contract, id, manifest, holder, facts }: ItemReading,
+  quantity?: bigint,
+): DryRunInvocation {
   const amount = `${quantity ?? facts.returnable?.value}`;
-  const subject = abi.isNft ? { id } : { quantity: amount, namesBuyer: abi.namesBuyer };
-  return { chainId: chain.id, account: holder!, contract, ...subject };
+  const token = manifest.isNft ? { id } : { quantity: amount, namesBuyer: manifest.namesBuyer };
+  return { chainId: chain.id, account: holder!, contract, ...token };
 }
 
 /** A return counts if it pays, takes the item in the quantity named, and takes nothing else. */
-export function outcomeOf({ abi, facts }: Finding, order: TrialOrder, measurement: Measurement): Pass | Refusal {
-  const movements = movementsOf(measurement, order.account);
-  const payment = paymentOf(movements, order.contract, abi.paymentToken);
+export function outcomeOf(
+  { manifest, facts }: ItemReading,
+  invocation: DryRunInvocation,
+  measurement: Measurement,
+): Pass | Refusal {
+  const movements = movementsOf(measurement, invocation.account);
+  const payment = paymentOf(movements, invocation.contract, manifest.paymentToken);
   if (!payment) return { reason: "seller-cannot-pay" };
   const losses = movements.filter(({ value }) => value < 0n);
-  const takesOther = losses.some(({ contract, id }) => contract !== order.contract || id !== order.id);
-  if (takesOther || measurement.taken !== BigInt(order.quantity ?? 1)) return { reason: "takes-other", cause: losses };
+  const takesOther = losses.some(({ contract, id }) => contract !== invocation.contract || id !== invocation.id);
+  if (takesOther || measurement.taken !== BigInt(invocation.quantity ?? 1))
+    return { reason: "takes-other", cause: losses };
   const whole = facts.returnable?.value ?? 1n;
-  return { order: { ...order, paymentToken: payment.token }, payment, whole, isIdUnseen: abi.isNft && !losses.length };
+  return {
+    invocation: { ...invocation, paymentToken: payment.token },
+    payment,
+    whole,
+    isIdUnseen: manifest.isNft && !losses.length,
+  };
 }
 
 /** Dry-runs the holder's return on its own. With no quantity, of as much as the contract takes. */
 export async function dryRunAsHolder(
   chain: Chain,
-  finding: Finding,
+  reading: ItemReading,
   { quantity, height }: { quantity?: bigint; height?: number },
 ): Promise<Pass | Refusal> {
-  const reason = refusalByFacts({ ...finding.facts, isHolder: !!finding.holder }, quantity);
+  const reason = refusalByFacts({ ...reading.facts, isHolder: !!reading.holder }, quantity);
   if (reason) return { reason };
-  const order = orderOf(chain, finding, quantity);
-  const outcome = (await dryRunAlone(chain, finding, order, height))!;
-  if (quantity || !order.quantity || !("reason" in outcome) || outcome.reason !== "too-many") return outcome;
+  const invocation = invocationOf(chain, reading, quantity);
+  const outcome = (await dryRunAlone(chain, reading, invocation, height))!;
+  if (quantity || !invocation.quantity || !("reason" in outcome) || outcome.reason !== "too-many") return outcome;
 
   // Part of the balance was not bought. Returning each power of two in turn, largest first, adds up to the rest.
-  const powers = Array.from(BigInt(order.quantity).toString(2), (_, bit) => 1n << BigInt(bit)).reverse();
-  const script = powers.map((power) => attempt(scriptOf(orderOf(chain, finding, power)))).join("");
-  const { halted, stack } = await invoke(chain, script, order.account);
+  const powers = Array.from(BigInt(invocation.quantity).toString(2), (_, bit) => 1n << BigInt(bit)).reverse();
+  const script = powers.map((power) => tryCatch(scriptOf(invocationOf(chain, reading, power)))).join("");
+  const { halted, stack } = await invoke(chain, script, invocation.account);
   const whole = halted && powers.reduce((sum, power, index) => (asList(stack[index]) ? sum : sum + power), 0n);
   if (!whole) return outcome;
-  const part = (await dryRunAlone(chain, finding, orderOf(chain, finding, whole), height))!;
+  const part = (await dryRunAlone(chain, reading, invocationOf(chain, reading, whole), height))!;
   return "reason" in part ? part : { ...part, whole };
 }
 
-/** Nothing if the order's transfer fails, which proves nothing about the return. */
+/** Nothing if the invocation's transfer fails, which proves nothing about the return. */
 export async function dryRunAlone(
   chain: Chain,
-  finding: Finding,
-  order: TrialOrder,
+  reading: ItemReading,
+  invocation: DryRunInvocation,
   height: number | undefined,
 ): Promise<Pass | Refusal | undefined> {
-  const { contract, id, account, seller } = order;
+  const { contract, id, account, seller } = invocation;
   const run = (script: string): ReturnType<typeof invoke> =>
-    seller ? invoke(chain, transferOf(order) + script, account, seller) : invoke(chain, script, account);
+    seller ? invoke(chain, transferOf(invocation) + script, account, seller) : invoke(chain, script, account);
 
-  const measured = await measure(chain, [order], height);
+  const measured = await measure(chain, [invocation], height);
   if (typeof measured === "string") {
     const transfer = seller && (await run(""));
     if (transfer && !(transfer.halted && isTrue(transfer.stack[0]))) return undefined;
@@ -85,23 +123,63 @@ export async function dryRunAlone(
     // The account does hold it, so the contract wants someone else, such as the first buyer.
     return { reason: reason === "not-owner" ? "not-eligible" : reason, cause: measured };
   }
-  const outcome = measured[0] && outcomeOf(finding, order, measured[0]);
+  const outcome = measured[0] && outcomeOf(reading, invocation, measured[0]);
   if (!outcome || "reason" in outcome || !outcome.isIdUnseen) return outcome;
   // Apart, because older token libraries fail past catching on an id that is gone.
-  const { halted, stack } = await run(scriptOf(order) + attempt(view(contract, "ownerOf", pushBytes(id!))));
+  const { halted, stack } = await run(scriptOf(invocation) + tryCatch(view(contract, "ownerOf", pushBytes(id!))));
   return halted && asHash(stack.at(-1)) === account ? { reason: "takes-other" } : outcome;
 }
 
 export async function amountsOf(
   chain: Chain,
-  { abi, quote }: Finding,
-  { order, payment, whole }: Pass,
+  { manifest, quote }: ItemReading,
+  { invocation, payment, whole }: Pass,
 ): Promise<Pick<RefundCall, "payout" | "quoted">> {
-  await learnUnits(chain, [payment.token]);
+  await readUnits(chain, [payment.token]);
   // A contract that names no currency has just shown it.
-  const listed = amountOf(chain, abi.paymentToken ?? payment.token, quote);
+  const listed = amountOf(chain, manifest.paymentToken ?? payment.token, quote);
   return {
     payout: amountOf(chain, payment.token, payment.value) ?? null,
-    quoted: listed && scaleQuote(listed, BigInt(order.quantity ?? 1), whole),
+    quoted: listed && scaleQuote(listed, BigInt(invocation.quantity ?? 1), whole),
   };
+}
+
+/**
+ * Runs the returns one after another in one script, at a block no older than `height`. Gives the fault's text if the
+ * script fails. Of several, one that throws is left out; one alone is not caught, so that its text is heard.
+ */
+export async function measure(
+  chain: Chain,
+  invocations: readonly DryRunInvocation[],
+  height: number | undefined,
+  signers = invocations.flatMap(({ account, seller }) => (seller ? [account, seller] : account)),
+): Promise<(Measurement | undefined)[] | string> {
+  const guard = invocations.length > 1 ? tryCatch : (script: Script): Script => script;
+  const script = invocations.map((invocation) => {
+    const balance = tryCatch(balanceOf(invocation.contract, invocation.account));
+    const transfer = invocation.seller ? guard(transferOf(invocation)) : PUSHNULL;
+    return transfer + COUNT_NOTIFICATIONS + balance + guard(scriptOf(invocation)) + balance + COUNT_NOTIFICATIONS;
+  });
+
+  const { halted, exception, stack, notifications } = await retryUntilHeight(
+    height,
+    () => invoke(chain, view(LEDGER, "currentIndex") + script.join(""), ...new Set(signers)),
+    (execution) => (execution.halted ? Number(asInteger(execution.stack[0])) : Infinity),
+  );
+  if (!halted) return exception ?? "";
+  return invocations.map(({ seller }, index) => {
+    const [moved, first, before, result, after, last] = stack.slice(1 + index * VALUES_PER_RETURN);
+    if ((seller && !isTrue(moved)) || (invocations.length > 1 && asList(result))) return undefined;
+    return {
+      taken: (asInteger(before) ?? 0n) - (asInteger(after) ?? 0n),
+      notifications: notifications.slice(Number(asInteger(first)), Number(asInteger(last))),
+    };
+  });
+}
+
+/** The seller's transfer of the item to the invocation's account. */
+function transferOf({ contract, id, quantity, account, seller }: DryRunInvocation): Script {
+  const to = pushHash(account);
+  const moved = id === undefined ? [pushHash(seller!), to, pushInteger(BigInt(quantity!))] : [to, pushBytes(id)];
+  return call(contract, "transfer", [...moved, PUSHNULL]);
 }

@@ -3,15 +3,15 @@ import { payoutWarnings } from "../../state/payout.js";
 import type { RefundLine, RefundPlan } from "../../state/types.js";
 import { mapAtMost } from "../pool.js";
 import { assertSomeReadable, EscrowBudget, refusalByFacts } from "../refusals.js";
-import { askOne } from "./ask.js";
+import { readViews } from "./call-views.js";
 import { AT_ONCE, type Chain, invoke } from "./chain.js";
+import { amountOf, readUnits } from "./contracts.js";
 import { amountsOf, dryRunAsHolder, type Pass, type Refusal } from "./dry-run.js";
-import type { Hash } from "./identity.js";
-import { scriptOf } from "./order.js";
-import { type Finding, readItems } from "./read.js";
+import { asInteger } from "./encoding.js";
+import type { Hash } from "./identifiers.js";
+import { scriptOf } from "./invocation.js";
+import { type ItemReading, readItems } from "./read.js";
 import { balanceOf, GAS, POLICY, type Script, view } from "./script.js";
-import { asInteger } from "./stack.js";
-import { amountOf, learnUnits } from "./units.js";
 
 // For an account with one key: a transaction's bytes apart from its script, and the price of checking its signature.
 const ENVELOPE_BYTES = 158;
@@ -27,24 +27,24 @@ export async function prepare(
   { account, height }: { account: Hash; height?: number },
 ): Promise<RefundPlan> {
   const items = lines.map(({ item }) => item);
-  const [{ findings }, [, perByte, feeFactor]] = await Promise.all([
+  const [{ readings }, [, perByte, feeFactor]] = await Promise.all([
     readItems(chain, items, account, height),
-    askOne(chain, view(POLICY, "getFeePerByte"), view(POLICY, "getExecFeeFactor")),
-    learnUnits(chain, [GAS]),
+    readViews(chain, view(POLICY, "getFeePerByte"), view(POLICY, "getExecFeeFactor")),
+    readUnits(chain, [GAS]),
   ]);
-  assertSomeReadable(findings);
+  assertSomeReadable(readings);
 
   const outcomes = await mapAtMost(
     AT_ONCE,
     lines,
     async ({ quantity }, index): Promise<(Pass & { fee: bigint }) | Refusal> => {
-      const finding = findings[index]!;
-      if (finding instanceof RefundError) return { reason: "unreadable", cause: finding };
-      const reason = refusalByFacts(finding.facts, quantity);
-      const outcome = reason ? { reason } : await dryRunAsHolder(chain, finding, { quantity, height });
+      const reading = readings[index]!;
+      if (reading instanceof RefundError) return { reason: "unreadable", cause: reading };
+      const reason = refusalByFacts(reading.facts, quantity);
+      const outcome = reason ? { reason } : await dryRunAsHolder(chain, reading, { quantity, height });
       if ("reason" in outcome) return outcome;
       // The measuring script costs more than the one that will be signed.
-      const script = scriptOf(outcome.order);
+      const script = scriptOf(outcome.invocation);
       const { gasconsumed } = await invoke(chain, script, account);
       const networkFee =
         BigInt(ENVELOPE_BYTES + script.length / 2) * asInteger(perByte)! + SIGNATURE_PRICE * asInteger(feeFactor)!;
@@ -62,20 +62,20 @@ export async function prepare(
       continue;
     }
 
-    const { order, payment, fee } = outcome;
-    const escrow = balanceOf(payment.token, order.contract);
+    const { invocation, payment, fee } = outcome;
+    const escrow = balanceOf(payment.token, invocation.contract);
     if (lines.length > 1 && !balances.has(escrow))
-      balances.set(escrow, asInteger((await askOne(chain, escrow))[1]) ?? 0n);
+      balances.set(escrow, asInteger((await readViews(chain, escrow))[1]) ?? 0n);
     if (!budget.spend(escrow, balances.get(escrow) ?? 0n, payment.value)) {
       plan.refused.push({ line, reason: "seller-cannot-pay" });
       continue;
     }
 
     const call = {
-      lines: [order.quantity ? { ...line, quantity: BigInt(order.quantity) } : line],
-      ...(await amountsOf(chain, findings[index] as Finding, outcome)),
+      lines: [invocation.quantity ? { ...line, quantity: BigInt(invocation.quantity) } : line],
+      ...(await amountsOf(chain, readings[index] as ItemReading, outcome)),
       fee: amountOf(chain, GAS, fee),
-      payload: order,
+      payload: invocation,
     };
     plan.calls.push(call);
     plan.warnings.push(...payoutWarnings(call));

@@ -1,17 +1,16 @@
 import { RefundError } from "../../state/error.js";
 import type { RefundFacts } from "../../state/source.js";
 import type { RefundItem, RefundWindow } from "../../state/types.js";
-import { ask, type Head, unreadable } from "./ask.js";
-import { askUntil, type Chain, type Contract } from "./chain.js";
-import { readContracts } from "./contracts.js";
-import { type Hash, type Subject, subjectOf } from "./identity.js";
+import { callViews, type Head, unreadable } from "./call-views.js";
+import { type Chain, type Manifest, retryUntilHeight } from "./chain.js";
+import { amountOf, readManifests } from "./contracts.js";
+import { asHash, asInteger, type StackItem } from "./encoding.js";
+import { type Hash, parseItem, type TokenRef } from "./identifiers.js";
 import { pushBytes, pushHash, type Script, view } from "./script.js";
-import { asHash, asInteger, type StackItem } from "./stack.js";
-import { amountOf } from "./units.js";
 
 /** An item's facts, with what a dry run needs besides. */
-export interface Finding extends Subject {
-  abi: Contract;
+export interface ItemReading extends TokenRef {
+  manifest: Manifest;
   facts: RefundFacts;
   holder?: Hash;
   /** In the payment token, which may not be known yet. */
@@ -29,55 +28,59 @@ export async function readItems(
   items: readonly RefundItem[],
   account: Hash | null,
   height?: number,
-): Promise<{ head: Head; findings: (Finding | RefundError)[] }> {
-  const subjects = items.map(subjectOf);
-  const contracts = await readContracts(
+): Promise<{ head: Head; readings: (ItemReading | RefundError)[] }> {
+  const tokens = items.map(parseItem);
+  const contracts = await readManifests(
     chain,
-    subjects.map(({ contract }) => contract),
+    tokens.map(({ contract }) => contract),
   );
-  const questions = subjects.map((subject) => ({
-    ...subject,
-    calls: callsFor(subject, contracts.get(subject.contract)!, account),
+  const groups = tokens.map((token) => ({
+    ...token,
+    calls: callsFor(token, contracts.get(token.contract)!, account),
   }));
-  const { head, answers } = await askUntil(
+  const { head, answers } = await retryUntilHeight(
     height,
-    () => ask(chain, questions),
+    () => callViews(chain, groups),
     (answer) => answer.head.height,
   );
-  const findings = subjects.map((subject, index) => {
-    const abi = contracts.get(subject.contract)!;
+  const readings = tokens.map((token, index) => {
+    const manifest = contracts.get(token.contract)!;
     const answer = answers[index]!;
-    if (abi instanceof RefundError) return abi;
-    return answer instanceof RefundError ? answer : findingOf(chain, { ...subject, abi }, answer, account, head.now);
+    if (manifest instanceof RefundError) return manifest;
+    return answer instanceof RefundError ? answer : readingOf(chain, { ...token, manifest }, answer, account, head.now);
   });
-  return { head, findings };
+  return { head, readings };
 }
 
 /** Who holds it or how much, then the deadline, then the quote. */
-function callsFor({ contract, id }: Subject, abi: Contract | RefundError, account: Hash | null): Script[] {
-  if (abi instanceof RefundError) return [];
-  const key = abi.isNft ? id !== undefined && pushBytes(id) : account && pushHash(account);
-  const methods = [abi.isNft ? "ownerOf" : "balanceOf", abi.refunds && "refundDeadlineOf", abi.quotes && "refundOf"];
+function callsFor({ contract, id }: TokenRef, manifest: Manifest | RefundError, account: Hash | null): Script[] {
+  if (manifest instanceof RefundError) return [];
+  const key = manifest.isNft ? id !== undefined && pushBytes(id) : account && pushHash(account);
+  const methods = [
+    manifest.isNft ? "ownerOf" : "balanceOf",
+    manifest.refunds && "refundDeadlineOf",
+    manifest.quotes && "refundOf",
+  ];
   return key ? methods.flatMap((method) => (method ? view(contract, method, key) : [])) : [];
 }
 
-function findingOf(
+function readingOf(
   chain: Chain,
-  subject: Subject & { abi: Contract },
+  token: TokenRef & { manifest: Manifest },
   answer: StackItem[],
   account: Hash | null,
   now: number,
-): Finding | RefundError {
-  const { contract, id, abi } = subject;
-  const { isNft, refunds, paymentToken } = abi;
+): ItemReading | RefundError {
+  const { contract, id, manifest } = token;
+  const { isNft, refunds, paymentToken } = manifest;
   if (!isNft && id !== undefined) return new RefundError("invalid-item", `${contract} is NEP-17. Leave out tokenId.`);
 
   const [held, deadline, quote] = answer.map(asInteger);
   const owner = isNft ? asHash(answer[0]) : held && held > 0n ? account! : undefined;
   const holder = owner === contract || !Number(owner) ? undefined : owner;
   const facts: RefundFacts = { window: refunds ? null : NO_WINDOW, isHolder: holder === account };
-  const finding = { ...subject, facts, holder, quote };
-  if (!refunds) return { ...finding, facts: { ...facts, noRefundCall: true } };
+  const reading = { ...token, facts, holder, quote };
+  if (!refunds) return { ...reading, facts: { ...facts, noRefundCall: true } };
   if (!isNft) facts.personal = true;
   const isUnanswered = isNft ? !answer.some(Boolean) : held === undefined;
   if (answer.length && isUnanswered) return unreadable(contract, "gave no usable answer");
@@ -88,7 +91,7 @@ function findingOf(
       facts.window = NO_WINDOW;
       facts.used = true;
     }
-    return finding;
+    return reading;
   }
   const at = Number(deadline);
   if (at !== 0 && !(at >= EARLIEST_DATE)) return unreadable(contract, "gave no usable deadline");
@@ -97,7 +100,7 @@ function findingOf(
   const isWorthless = status === "open" && quote === 0n;
   facts.window =
     !at || isWorthless ? NO_WINDOW : { status, deadline: at > LATEST_DATE ? null : { at, estimated: false } };
-  if (facts.window === NO_WINDOW) return finding;
+  if (facts.window === NO_WINDOW) return reading;
 
   if (!isNft) {
     facts.returnable = amountOf(chain, contract, held);
@@ -105,5 +108,5 @@ function findingOf(
   }
   facts.quote = amountOf(chain, paymentToken, quote);
   if (facts.quote && facts.returnable) facts.quote.quantity = facts.returnable;
-  return finding;
+  return reading;
 }

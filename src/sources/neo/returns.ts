@@ -1,6 +1,5 @@
 // All that a badge does not wait for, as one chunk.
 export { check } from "./check.js";
+export { dryRunOffers } from "./dry-run-offers.js";
 export { prepare } from "./prepare.js";
-export { send } from "./send.js";
-export { intend } from "./ticket.js";
-export { dryRunOffers } from "./trials.js";
+export { intend, send } from "./send.js";

@@ -1,5 +1,5 @@
-import { fromAscii, littleEndian, reverse } from "./bytes.js";
-import type { Hash } from "./identity.js";
+import { fromAscii, littleEndian, reverse } from "./encoding.js";
+import type { Hash } from "./identifiers.js";
 
 /** NeoVM code, in hex, that leaves one value on the stack. */
 export type Script = string;
@@ -70,7 +70,7 @@ export function call(contract: Hash, method: string, args: Script[], flags = Fla
 }
 
 /** Leaves an empty array if the script throws. An abort, or a failure in native code, cannot be caught. */
-export function attempt(script: Script): Script {
+export function tryCatch(script: Script): Script {
   const toCatch = littleEndian(script.length / 2 + 11, 4);
   // A jump must land on an instruction, even at the end of a script.
   return `${Op.TRY_L}${toCatch}00000000${script}${Op.ENDTRY}06${Op.DROP}${Op.NEWARRAY0}${Op.ENDTRY}02${Op.NOP}`;

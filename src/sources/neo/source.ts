@@ -1,12 +1,11 @@
 import { quoted, RefundError } from "../../state/error.js";
 import { lazyHistory } from "../../state/lazy-history.js";
 import type { RefundSource } from "../../state/source.js";
-import type { Chain } from "./chain.js";
-import { type Hash, subjectOf, toHash } from "./identity.js";
-import type { NeoSourceOptions } from "./options.js";
-import type { Order } from "./order.js";
+import type { Chain, NeoSourceOptions } from "./chain.js";
+import { type Hash, parseItem, toHash } from "./identifiers.js";
+import type { Invocation } from "./invocation.js";
 import { readItems } from "./read.js";
-import type { Ticket } from "./ticket.js";
+import type { Ticket } from "./send.js";
 import { type NeoWallet, watchAccount } from "./wallets.js";
 
 const loadReturns = (): Promise<typeof import("./returns.js")> => import("./returns.js");
@@ -37,13 +36,13 @@ export function neoSource({ rpcUrl, explorerUrl, contracts = [] }: NeoSourceOpti
 
   return {
     key(item) {
-      const { contract, id = "*" } = subjectOf(item);
+      const { contract, id = "*" } = parseItem(item);
       return `neo:${item.chainId}:${contract}:${id}`;
     },
     accountKey,
     async read(items, { account }) {
-      const { head, findings } = await readItems(chainOf(items[0]!), items, account && accountKey(account));
-      const facts = findings.map((finding) => (finding instanceof RefundError ? finding : finding.facts));
+      const { head, readings } = await readItems(chainOf(items[0]!), items, account && accountKey(account));
+      const facts = readings.map((reading) => (reading instanceof RefundError ? reading : reading.facts));
       return { ...head, minedAt: head.now, checkable: true, facts };
     },
     prepare: async (lines, { account, height }) =>
@@ -54,7 +53,7 @@ export function neoSource({ rpcUrl, explorerUrl, contracts = [] }: NeoSourceOpti
       return dryRunOffers(chainOf(offers[0]!.item), offers, { account: account && accountKey(account), height });
     },
     intend: async ({ payload }) =>
-      JSON.stringify(await (await loadReturns()).intend(chainOf(payload as Order), payload as Order)),
+      JSON.stringify(await (await loadReturns()).intend(chainOf(payload as Invocation), payload as Invocation)),
     async send(call, wallet) {
       const ticket: Ticket = JSON.parse(call.ticket);
       return (await loadReturns()).send(chainOf(ticket), ticket, wallet);

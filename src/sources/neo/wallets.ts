@@ -1,6 +1,6 @@
-import { toBase64 } from "./bytes.js";
 import { NETWORK_NAMES, SCOPE } from "./chain.js";
-import { type Argument, argumentsOf, type Order } from "./order.js";
+import { toBase64 } from "./encoding.js";
+import { type Argument, argumentsOf, type Invocation } from "./invocation.js";
 
 interface Signer {
   account: string;
@@ -52,10 +52,10 @@ export function isOnOtherNetwork(wallet: NeoWallet, chainId: number): boolean {
   return (wallet.options?.networkMagic ?? chainId) !== chainId;
 }
 
-export function sign(wallet: NeoWallet, order: Order): Promise<string> {
-  const { contract, account } = order;
+export function sign(wallet: NeoWallet, invocation: Invocation): Promise<string> {
+  const { contract, account } = invocation;
   const signers: Signer[] = [{ account, scopes: SCOPE }];
-  const args = argumentsOf(order);
+  const args = argumentsOf(invocation);
   if (!("getAccounts" in wallet)) {
     return wallet.invokeFunction({ invocations: [{ scriptHash: contract, operation: "refund", args }], signers });
   }

@@ -2,7 +2,7 @@
 // An account can ignore what it is told, and can tell a simulation from a block. So none of its code is run or
 // believed: the seller's contract must have done just what the refund does, and have no other way to do it.
 
-import { type Address, concat, type Hex, maxUint256, pad, type RpcBlock, type RpcLog, toHex } from "viem";
+import { concat, type Hex, maxUint256, pad, type RpcBlock, type RpcLog, toHex } from "viem";
 import type { Chain } from "../chain.js";
 import { lower, movementsIn, totalOf } from "../dry-run/movements.js";
 import { readPointers, survey } from "../read/scanner.js";

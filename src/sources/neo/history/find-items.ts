@@ -1,12 +1,12 @@
 import { RefundError } from "../../../state/error.js";
 import type { RefundCollection, RefundFoundItems, RefundSample } from "../../../state/history.js";
-import type { RefundItem } from "../../../state/types.js";
-import { ask, askOne, unreadable } from "../ask.js";
+import { itemOf } from "../../history.js";
+import { callViews, readViews, unreadable } from "../call-views.js";
 import type { Chain } from "../chain.js";
-import { readContracts } from "../contracts.js";
-import { type Hash, subjectOf } from "../identity.js";
+import { readManifests } from "../contracts.js";
+import { asBytes, asHash, asInteger, asList, type StackItem } from "../encoding.js";
+import { type Hash, parseItem } from "../identifiers.js";
 import { balanceOf, pushBytes, pushHash, pushInteger, type Script, view } from "../script.js";
-import { asBytes, asHash, asInteger, asList, type StackItem } from "../stack.js";
 import { listTransfers } from "./transfers.js";
 
 // Each step of an iterator costs about 0.013 GAS, and nodes allow a script 10 or more.
@@ -18,10 +18,10 @@ export async function findItems(
   collections: readonly RefundCollection[],
   account: Hash,
 ): Promise<RefundFoundItems> {
-  const hashes = collections.map((collection) => subjectOf(collection).contract);
-  const contracts = await readContracts(chain, hashes);
+  const hashes = collections.map((collection) => parseItem(collection).contract);
+  const contracts = await readManifests(chain, hashes);
   const isNft = (hash: Hash): boolean => !!(contracts.get(hash) as { isNft?: boolean }).isNft;
-  const { answers } = await ask(
+  const { answers } = await callViews(
     chain,
     hashes.map((contract) => ({
       contract,
@@ -49,7 +49,7 @@ export async function findItems(
     } else {
       const ids = idsIn((answer as StackItem[])[1]);
       if (ids.length < balance) ids.push(...(await findReceived(chain, hash, account, ids)));
-      found.items.push(...ids.map((id) => itemOf(collection, id)));
+      found.items.push(...ids.map((id) => itemOf(collection, `0x${id}`)));
       found.complete &&= ids.length === Number(balance);
     }
   }
@@ -61,27 +61,24 @@ async function findReceived(chain: Chain, contract: Hash, account: Hash, known: 
   const { received = [] } = (await listTransfers(chain, "nep11", account).catch(() => undefined)) ?? {};
   const others = new Set(received.flatMap(({ assethash, tokenid }) => (assethash === contract && tokenid) || []));
   for (const id of known) others.delete(id);
-  const questions = [...others].map((id) => ({ contract, calls: [view(contract, "ownerOf", pushBytes(id))] }));
-  const { answers } = await ask(chain, questions);
+  const groups = [...others].map((id) => ({ contract, calls: [view(contract, "ownerOf", pushBytes(id))] }));
+  const { answers } = await callViews(chain, groups);
   return [...others].filter((_, place) => Array.isArray(answers[place]) && asHash(answers[place][0]) === account);
 }
 
 /** Only a NEP-11 token with the optional `tokens` method can name one. */
 export async function findSample(chain: Chain, collection: RefundCollection): Promise<RefundSample> {
-  const { contract } = subjectOf(collection);
-  const [, supply, list] = await askOne(chain, view(contract, "totalSupply"), listed(view(contract, "tokens"), 1));
+  const { contract } = parseItem(collection);
+  const [, supply, list] = await readViews(chain, view(contract, "totalSupply"), listed(view(contract, "tokens"), 1));
   const [id] = idsIn(list);
   const holder = id === undefined ? undefined : await readOwner(chain, contract, id);
-  return holder ? { item: itemOf(collection, id), holder, complete: true } : { complete: asInteger(supply) === 0n };
+  return holder
+    ? { item: itemOf(collection, `0x${id}`), holder, complete: true }
+    : { complete: asInteger(supply) === 0n };
 }
 
 export async function readOwner(chain: Chain, contract: Hash, id: string): Promise<Hash | undefined> {
-  return asHash((await askOne(chain, view(contract, "ownerOf", pushBytes(id))))[1]);
-}
-
-export function itemOf({ chainId, contract, name }: RefundCollection, id?: string): RefundItem {
-  if (id === undefined) return { chainId, contract, ...(name && { name }) };
-  return { chainId, contract, tokenId: `0x${id}`, ...(name && { name: `${name} #0x${id}` }) };
+  return asHash((await readViews(chain, view(contract, "ownerOf", pushBytes(id))))[1]);
 }
 
 function idsIn(list: StackItem): string[] {

@@ -6,53 +6,51 @@ import type {
   RefundFoundChainReturns,
   RefundSearchOptions,
 } from "../../../state/history.js";
+import { DEFAULT_BUDGET, itemOf } from "../../history.js";
 import { mapAtMost } from "../../pool.js";
-import { AT_ONCE, type Chain, type Contract, type Execution, lookUp } from "../chain.js";
-import { fromBase64 } from "../bytes.js";
-import { readContracts } from "../contracts.js";
-import { type Hash, subjectOf } from "../identity.js";
-import { scriptOf } from "../order.js";
-import { movementsOf, paymentOf } from "../payout.js";
+import { AT_ONCE, type Chain } from "../chain.js";
+import { readManifests, readUnits } from "../contracts.js";
+import { fromBase64 } from "../encoding.js";
+import { feePaidBy, movementsOf, paymentOf, readExecution, readTransaction } from "../execution.js";
+import { type Hash, parseItem, toHash } from "../identifiers.js";
+import { scriptOf } from "../invocation.js";
 import { GAS, pushHash, pushText } from "../script.js";
-import { explorerUrlOf } from "../ticket.js";
-import { amountOf, learnUnits } from "../units.js";
-import { itemOf } from "./find-items.js";
+import { explorerUrlOf } from "../send.js";
 import { listTransfers, type Transfers } from "./transfers.js";
-
-interface Transaction {
-  script: string;
-  signers: { account: Hash }[];
-  sysfee: string;
-  netfee: string;
-  blocktime?: number;
-}
 
 /** The returns of the transactions that have been read, by hash and contract. A block is final, so they never change. */
 type Cursor = Map<string, RefundChainReturn | null>;
 
-/** Reads each transaction in which the node's index of transfers shows a token leaving the account. */
+/** Reads each transaction in which the node's index of transfers shows a token leaving the account, or a refund. */
 export async function findReturns(
   chain: Chain,
   collections: readonly RefundCollection[],
   account: Hash,
-  { budget = 200, signal, cursor: earlier }: RefundSearchOptions & { cursor?: unknown } = {},
+  { budget = DEFAULT_BUDGET, signal, cursor: earlier }: RefundSearchOptions & { cursor?: unknown } = {},
 ): Promise<RefundFoundChainReturns & { cursor: Cursor }> {
   const cursor = (earlier as Cursor | undefined) ?? new Map();
-  const hashes = collections.map((collection) => subjectOf(collection).contract);
-  const contracts = await readContracts(chain, hashes);
+  const hashes = collections.map((collection) => parseItem(collection).contract);
+  const contracts = await readManifests(chain, hashes);
   const errors: RefundFoundChainReturns["errors"] = [];
   const lists = new Map<string, Transfers>();
+  const transfersOf = async (standard: "nep11" | "nep17"): Promise<Transfers> =>
+    lists.get(standard) ?? lists.set(standard, await listTransfers(chain, standard, account)).get(standard)!;
   const candidates = new Map<string, { hash: string; collection: RefundCollection }>();
 
   for (const [place, collection] of collections.entries()) {
     const contract = contracts.get(hashes[place]!)!;
     if (contract instanceof RefundError) errors.push({ collection, error: contract });
     if (contract instanceof RefundError || !contract.refunds) continue;
-    const standard = contract.isNft ? "nep11" : "nep17";
-    if (!lists.has(standard)) lists.set(standard, await listTransfers(chain, standard, account));
-    for (const { assethash, txhash: hash, blockindex } of lists.get(standard)!.sent) {
-      const isSought = assethash === hashes[place] && blockindex >= Number(collection.fromBlock ?? 0);
-      if (isSought) candidates.set(`${hash} ${assethash}`, { hash, collection });
+    const { sent } = await transfersOf(contract.isNft ? "nep11" : "nep17");
+    // A contract may take a token and not say so, but its payment shows.
+    const { received } = await transfersOf("nep17");
+    const isOwn = (address?: string): boolean => !!address && toHash(address, "unreachable") === hashes[place];
+    for (const { txhash: hash, blockindex } of [
+      ...sent.filter(({ assethash }) => assethash === hashes[place]),
+      ...received.filter(({ transferaddress }) => isOwn(transferaddress)),
+    ]) {
+      if (blockindex >= Number(collection.fromBlock ?? 0))
+        candidates.set(`${hash} ${hashes[place]}`, { hash, collection });
     }
   }
 
@@ -75,15 +73,14 @@ export async function verifyReturn(
   hash: string,
   only?: Hash,
 ): Promise<RefundChainReturn | null> {
-  const { contract } = subjectOf(collection);
-  const [transaction, log, contracts] = await Promise.all([
-    lookUp<Transaction>(chain, "getrawtransaction", hash, 1),
-    lookUp<{ executions: (Execution & { vmstate: string })[] }>(chain, "getapplicationlog", hash),
-    readContracts(chain, [contract]),
+  const { contract } = parseItem(collection);
+  const [transaction, execution, contracts] = await Promise.all([
+    readTransaction(chain, hash),
+    readExecution(chain, hash),
+    readManifests(chain, [contract]),
   ]);
   const manifest = contracts.get(contract)!;
   if (manifest instanceof RefundError) throw manifest;
-  const execution = log?.executions[0];
   if (!execution || !transaction?.blocktime) {
     throw new RefundError(
       "unconfirmed",
@@ -96,9 +93,15 @@ export async function verifyReturn(
   for (const account of only ? [only] : transaction.signers.map((signer) => signer.account)) {
     const movements = movementsOf(execution, account);
     const left = movements.filter((movement) => movement.contract === contract && movement.value < 0n);
-    if (!left.length) continue;
     const payment = paymentOf(movements, contract, manifest.paymentToken);
-    const calls = left.map(({ id, value }) => refundScript(chain, contract, manifest, account, id, -value));
+    if (!left.length) {
+      if (!payment || !script.includes(pushText("refund") + pushHash(contract))) continue;
+      throw new RefundError("unconfirmed", `${hash} paid a refund, but no notification shows what went back.`);
+    }
+    const { namesBuyer } = manifest;
+    const calls = left.map(({ id, value }) =>
+      scriptOf({ chainId: chain.id, contract, account, id, quantity: `${-value}`, namesBuyer }),
+    );
     if (script !== calls.join("")) {
       const hasPaidOut = movementsOf(execution, contract).some(({ value, id }) => value < 0n && id === undefined);
       if (!mayCallRefund(script, contract, hasPaidOut)) continue;
@@ -106,37 +109,25 @@ export async function verifyReturn(
     }
 
     const token = payment?.token ?? manifest.paymentToken ?? GAS;
-    await learnUnits(chain, [token, GAS]);
+    await readUnits(chain, [token, GAS]);
     const unit = chain.units.get(token);
-    const isSender = transaction.signers[0]!.account === account;
     return defined({
       id: `neo:${chain.id}:${hash}:${contract}:${account}`,
       account,
       chainId: chain.id,
       transaction: hash,
       lines: left.map(({ id, value }) => {
-        const item = itemOf(collection, id);
+        const item = itemOf(collection, id === undefined ? id : `0x${id}`);
         return id === undefined ? defined({ item, quantity: -value, unit: chain.units.get(contract) }) : { item };
       }),
       paid: unit && { ...unit, value: payment?.value ?? 0n },
-      fee: isSender ? amountOf(chain, GAS, BigInt(transaction.sysfee) + BigInt(transaction.netfee)) : undefined,
+      fee: feePaidBy(chain, transaction, account),
       endedAt: transaction.blocktime,
       final: true,
       explorerUrl: explorerUrlOf(chain, hash),
     });
   }
   return null;
-}
-
-function refundScript(
-  chain: Chain,
-  contract: Hash,
-  { namesBuyer }: Contract,
-  account: Hash,
-  id: string | undefined,
-  quantity: bigint,
-): string {
-  return scriptOf({ chainId: chain.id, contract, account, id, quantity: `${quantity}`, namesBuyer });
 }
 
 /** A node does not show what a script called. It may have been `refund` if it is named, or if another contract was used. */

@@ -1,10 +1,10 @@
 import { RefundError } from "../../../state/error.js";
-import { type Chain, lookUp } from "../chain.js";
-import type { Hash } from "../identity.js";
+import { type Chain, request } from "../chain.js";
+import type { Hash } from "../identifiers.js";
 
 export type Transfers = Record<
   "sent" | "received",
-  { assethash: Hash; txhash: string; blockindex: number; tokenid?: string }[]
+  { assethash: Hash; txhash: string; blockindex: number; tokenid?: string; transferaddress?: string }[]
 >;
 
 const MOST_LISTED = 1_000;
@@ -18,7 +18,7 @@ export async function listTransfers(
   [from, to] = [1, Date.now() + YEAR],
 ): Promise<Transfers> {
   const method = `get${standard}transfers`;
-  const listed = await lookUp<Transfers>(chain, method, account, from, to);
+  const listed = await request<Transfers>(chain, method, account, from, to);
   if (!listed) throw new RefundError("unreachable", `The node has no ${method}. Use one that tracks tokens.`);
   if (listed.sent.length + listed.received.length < MOST_LISTED || to - from < 2) return listed;
   const middle = Math.floor((from + to) / 2);

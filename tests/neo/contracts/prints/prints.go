@@ -77,7 +77,11 @@ func Transfer(to interop.Hash160, id []byte, data any) bool {
 // Refund ignores what the payout's transfer returns, as contracts in the wild do.
 func Refund(id []byte) {
 	s := load(id)
-	if !runtime.CheckWitness(OwnerOf(id)) || (s.Quirk == "first-buyer" && !s.Owner.Equals(s.Buyer)) {
+	signer := OwnerOf(id)
+	if s.Quirk == "first-buyer-signs" {
+		signer = s.Buyer
+	}
+	if !runtime.CheckWitness(signer) || (s.Quirk == "first-buyer" && !s.Owner.Equals(s.Buyer)) {
 		panic("NEP11:NotOwner")
 	}
 	if s.Deadline == 0 {

@@ -1,15 +1,24 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { quoted, RefundError, type RefundErrorCode } from "../../state/error.js";
 import type { RefundItem } from "../../state/types.js";
-import { decodeAddress } from "./address.js";
+import { reverse } from "./encoding.js";
 
 /** A script hash as nodes print it: `0x`, then 40 lower-case digits, big-endian. */
 export type Hash = string;
 
-export interface Subject {
+export interface TokenRef {
   contract: Hash;
   /** The token id's bytes. */
   id?: string;
 }
+
+const BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
+const N3_VERSION = "35";
+const MOST_REMEMBERED = 1_000;
+
+// A list names a few contracts many times, and `key` runs for every item on every render.
+const remembered = new Map<string, string>();
 
 /** Reads an address, or a script hash with or without `0x`. */
 export function toHash(value: unknown, code: RefundErrorCode): Hash {
@@ -19,7 +28,7 @@ export function toHash(value: unknown, code: RefundErrorCode): Hash {
   throw new RefundError(code, `${quoted(value)} is not a Neo N3 address or script hash.`);
 }
 
-export function subjectOf({ chainId, contract, tokenId }: RefundItem): Subject {
+export function parseItem({ chainId, contract, tokenId }: RefundItem): TokenRef {
   if (chainId !== Number(chainId) >>> 0) {
     throw new RefundError("invalid-item", `chainId ${quoted(chainId)} is not a network magic.`);
   }
@@ -29,4 +38,17 @@ export function subjectOf({ chainId, contract, tokenId }: RefundItem): Subject {
   const match = typeof tokenId === "string" && /^(?:0x|(?!$))((?:[\da-f]{2}){0,64})$/i.exec(tokenId.trim());
   if (match) return { contract: hash, id: match[1]!.toLowerCase() };
   throw new RefundError("invalid-item", `tokenId ${quoted(tokenId)} is not up to 64 bytes in hex, such as "0x2a".`);
+}
+
+/** The digits of the script hash that an N3 address stands for, if its checksum holds. */
+function decodeAddress(address: string): string | undefined {
+  if (remembered.has(address) || !/^N[1-9A-HJ-NP-Za-km-z]{33}$/.test(address)) return remembered.get(address);
+  const bytes = [...address].reduce((sum, char) => sum * 58n + BigInt(BASE58.indexOf(char)), 0n).toString(16);
+  const payload = bytes.slice(0, 42);
+  const checksum = bytesToHex(sha256(sha256(hexToBytes(payload))));
+  if (!payload.startsWith(N3_VERSION) || !checksum.startsWith(bytes.slice(42))) return undefined;
+  if (remembered.size === MOST_REMEMBERED) remembered.clear();
+  const digits = reverse(payload.slice(2));
+  remembered.set(address, digits);
+  return digits;
 }
