@@ -1,6 +1,8 @@
-// How long it takes to list an account's items: refundkit, beside the two ways that shops write by hand.
+// What an account's items and history cost: beside the two ways that shops write by hand, and then as the job grows.
+import { execFile } from "node:child_process";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { createPublicClient, createWalletClient, defineChain, erc721Abi, http, publicActions, toHex } from "viem";
 import { createRefundStore } from "../dist/core.js";
 import { evmSource } from "../dist/sources/evm/index.js";
@@ -10,10 +12,11 @@ import { figure, medians, printTable } from "./support/report.mjs";
 
 const LATENCY = 50;
 const LOG_RANGE = 10_000;
+const CALL_GAS = 50_000_000;
 const HELD = 20;
-const MINTS_AT_ONCE = 5_000;
+const MINTS_AT_ONCE = 2_500;
 const RUNS = Number(process.env.RUNS ?? 3);
-const { SpreadCollection } = compile("bench/find.sol", { optimizer: { enabled: true } });
+const contracts = compile("bench/find.sol", { optimizer: { enabled: true } });
 
 const anvil = await startAnvil({ args: ["--gas-limit", "400000000"] });
 const nativeCurrency = { name: "Ether", symbol: "ETH", decimals: 18 };
@@ -25,70 +28,65 @@ const node = createWalletClient({
 }).extend(publicActions);
 const [seller, account] = await node.getAddresses();
 const mined = async (sent) => node.waitForTransactionReceipt({ hash: await sent, checkReplacement: false });
+/** Anvil keeps a copy of the whole state for each block, so large collections must not pile up. */
+const reset = () => node.request({ method: "anvil_reset", params: [] });
 
-/** A collection with no enumeration, of which the account holds 20 evenly spread ids, the last among them. */
-async function deploy(tokens) {
-  const { contractAddress: address } = await mined(node.deployContract({ ...SpreadCollection, account: seller }));
-  const write = (functionName, args) =>
-    mined(
-      node.writeContract({
-        address,
-        abi: SpreadCollection.abi,
-        functionName,
-        args,
-        account: seller,
-        gas: 390_000_000n,
-      }),
-    );
+/** A collection of which the account holds evenly spread tokens, the last among them, and has returned the first few. */
+async function deploy(name, { tokens, held = tokens, returns = 0 }) {
+  const { abi, bytecode } = contracts[name];
+  const deployment = await mined(node.deployContract({ abi, bytecode, account: seller, value: 10n ** 18n }));
+  const address = deployment.contractAddress;
+  const write = (from, functionName, args, gas) =>
+    mined(node.writeContract({ address, abi, functionName, args, account: from, gas }));
   for (let minted = 0; minted < tokens; minted += MINTS_AT_ONCE) {
-    await write("mint", [Math.min(MINTS_AT_ONCE, tokens - minted), account, tokens / HELD]);
+    await write(seller, "mint", [Math.min(MINTS_AT_ONCE, tokens - minted), account, tokens / held], 390_000_000n);
   }
-  return { address, tokens };
+  let last;
+  for (let id = 1; id <= returns; id++) {
+    last = await write(account, "refund", { Edition: [id, 1], Fungible: [10n ** 18n] }[name] ?? [id], 300_000n);
+  }
+  const collection = { chainId: chain.id, contract: address };
+  return { address, tokens, collection, transaction: last?.transactionHash };
 }
 
-// Mining a million blocks takes too long, so the proxy stretches anvil's few over that many. It also adds a network's
-// latency, caps a call's gas and limits the range of logs, as public nodes do.
-const network = { blocks: 0, realHead: 0, calls: 0 };
-const toReal = (block) => (Number(block) * network.realHead) / network.blocks;
+// Mining a million blocks takes too long, so the proxy says that empty ones follow anvil's few. It also adds a
+// network's latency, caps a call's gas and limits the range of logs, as public nodes do.
+const network = { head: 0, realHead: 0, calls: 0, bytes: 0 };
+const isEmptyBlock = (param) => /^0x[\da-f]{1,8}$/.test(param) && Number(param) > network.realHead;
 
-async function answer({ id, method, params = [] }) {
-  network.calls++;
+function answer({ id, method, params = [] }) {
   const reply = (fields) => ({ jsonrpc: "2.0", id, ...fields });
-  if (method === "eth_blockNumber") return reply({ result: toHex(network.blocks) });
-  if (method === "eth_call") params = [{ ...params[0], gas: toHex(50_000_000) }, "latest"];
-  if (method === "eth_getLogs") {
+  if (method === "eth_blockNumber") return reply({ result: toHex(network.head) });
+  if (method === "eth_call") params[0].gas = toHex(CALL_GAS);
+  if (method === "eth_getLogs" && !params[0].blockHash) {
     const { fromBlock, toBlock } = params[0];
     if (toBlock - fromBlock >= LOG_RANGE) return reply({ error: { code: -32602, message: "block range too large" } });
-    const [first, last] = [Math.ceil(toReal(fromBlock)), Math.floor(toReal(toBlock))];
-    if (first > last) return reply({ result: [] });
-    params = [{ ...params[0], fromBlock: toHex(first), toBlock: toHex(last) }];
+    if (isEmptyBlock(fromBlock)) return reply({ result: [] });
+    if (isEmptyBlock(toBlock)) params[0].toBlock = "latest";
   }
-  return { jsonrpc: "2.0", id, method, params };
+  return reply({ method, params: params.map((param) => (isEmptyBlock(param) ? "latest" : param)) });
 }
 
 const proxy = createServer(async (request, response) => {
-  const asked = JSON.parse(Buffer.concat(await request.toArray()));
+  const question = Buffer.concat(await request.toArray());
+  const asked = JSON.parse(question);
+  const handled = [asked].flat().map(answer);
+  network.calls += handled.length;
   await sleep(LATENCY);
-  const handled = await Promise.all([asked].flat().map(answer));
   const body = JSON.stringify(handled.filter(({ method }) => method));
   const headers = { "content-type": "application/json" };
   const forwarded = body === "[]" ? [] : await (await fetch(anvil.url, { method: "POST", headers, body })).json();
   const replies = [...handled.filter(({ method }) => !method), ...forwarded];
-  response.writeHead(200, headers).end(JSON.stringify(Array.isArray(asked) ? replies : replies[0]));
+  const text = JSON.stringify(Array.isArray(asked) ? replies : replies[0]);
+  network.bytes += question.length + text.length;
+  response.writeHead(200, headers).end(text);
 });
 await new Promise((resolve) => proxy.listen(0, "127.0.0.1", resolve));
 const url = `http://127.0.0.1:${proxy.address().port}`;
 
-const ways = {
-  async refundkit(client, { address }) {
-    const store = createRefundStore({ source: evmSource({ clients: [client] }), account, storage: null });
-    const { items, complete } = await store.findItems([{ chainId: chain.id, contract: address }]);
-    store.destroy();
-    return complete ? items.length : -1;
-  },
+const byHand = {
   async "ownerOf for every id, batched"(client, { address }) {
-    const read = (functionName, args) =>
-      client.readContract({ address, abi: SpreadCollection.abi, functionName, args });
+    const read = (functionName, args) => client.readContract({ address, abi: contracts.Plain.abi, functionName, args });
     const owners = await Promise.all(
       Array.from({ length: Number(await read("totalMinted")) }, (_, id) => read("ownerOf", [id + 1])),
     );
@@ -113,30 +111,113 @@ const ways = {
   },
 };
 
-async function measure(name, collection, blocks) {
-  const runs = [];
-  for (let run = 0; run < RUNS; run++) {
-    Object.assign(network, { blocks, calls: 0 });
-    const client = createPublicClient({
-      chain,
-      transport: http(url, { batch: name !== "refundkit", timeout: 120_000 }),
-    });
+/** Each run has a new client, which remembers nothing. `job` gives a count, which must be the one expected. */
+async function measure(job, expected, { blocks = 0, runs = 1, batch = false } = {}) {
+  const results = [];
+  while (results.length < runs) {
+    const realHead = Number(await node.getBlockNumber({ cacheTime: 0 }));
+    Object.assign(network, { realHead, head: Math.max(blocks, realHead), calls: 0, bytes: 0 });
+    const client = createPublicClient({ chain, transport: http(url, { batch, timeout: 120_000 }) });
     const start = performance.now();
-    const found = await ways[name](client, collection);
-    if (found !== HELD) throw new Error(`${name} found ${found} items, not ${HELD}.`);
-    runs.push({ time: performance.now() - start, calls: network.calls });
+    const count = await job(client);
+    if (count !== expected) throw new Error(`Found ${count}, not ${expected}.`);
+    results.push({ time: performance.now() - start, calls: network.calls, bytes: network.bytes });
   }
-  const { time, calls } = medians(runs);
-  return [name, figure(collection.tokens), figure(blocks), figure(calls), figure(time, "ms")];
+  const { calls, bytes, time } = medians(results);
+  return [figure(calls), figure(bytes / 1_000, "kB"), figure(time, "ms")];
+}
+
+const withStore = (use) => async (client) => {
+  const store = createRefundStore({ source: evmSource({ clients: [client] }), account, storage: null });
+  return use(store).finally(store.destroy);
+};
+
+/** Goes on until the search is complete. */
+const searching = (method, deployed) =>
+  withStore(async (store) => {
+    for (;;) {
+      const { items, returns, complete, errors } = await store[method](deployed.map(({ collection }) => collection));
+      if (errors) throw errors[0].error;
+      if (complete) return (items ?? returns).length;
+    }
+  });
+
+const verifying = ({ collection, transaction }) =>
+  withStore(async (store) => (await store.verifyReturn({ ...collection, transaction })).lines.length);
+
+const explaining = ({ collection }, tokenId) =>
+  withStore(async (store) => Number(!!(await store.explain({ ...collection, tokenId })).payout));
+
+/** It exits with 0, or this rejects. */
+const checking =
+  ({ address }, ...options) =>
+  () =>
+    promisify(execFile)(process.execPath, ["dist/cli/bin.js", "check", address, "--rpc", url, ...options]).then(
+      () => 1,
+    );
+
+async function compare() {
+  const [usual, large] = [
+    await deploy("Plain", { tokens: 10_000, held: HELD }),
+    await deploy("Plain", { tokens: 100_000, held: HELD }),
+  ];
+  const rows = [];
+  const add = async (name, job, { tokens }, blocks, batch) =>
+    rows.push([name, figure(tokens), figure(blocks), ...(await measure(job, HELD, { blocks, batch, runs: RUNS }))]);
+  await add("findItems", searching("findItems", [usual]), usual, 1_000_000);
+  for (const [name, way] of Object.entries(byHand))
+    await add(name, (client) => way(client, usual), usual, 1_000_000, true);
+  await add("findItems", searching("findItems", [large]), large, 1_000_000);
+  await add("findItems", searching("findItems", [usual]), usual, 10_000_000);
+  printTable(["way", "tokens", "blocks", "calls", "traffic", "time"], rows);
+}
+
+async function grow() {
+  await reset();
+  const rows = [];
+  const add = async (name, ...job) => rows.push([name, ...(await measure(...job))]);
+  const longChain = { blocks: 1_000_000 };
+  const standards = { Plain: "ERC-721", Enumerable: "enumerable", Edition: "ERC-1155" };
+
+  const mixed = [];
+  for (let place = 0; place < 100; place++) {
+    mixed.push(await deploy(["Plain", "Enumerable", "Edition", "Fungible"][place % 4], { tokens: 2, returns: 1 }));
+  }
+  const [nft, , edition, fungible] = mixed;
+  await add("findItems: ERC-20", searching("findItems", [fungible]), 1);
+  await add("findItems: 100 collections", searching("findItems", mixed), 100);
+  await add("findItems: ERC-1155, long chain", searching("findItems", [edition]), 1, longChain);
+  await add("findReturns: 1 return", searching("findReturns", [nft]), 1);
+  await add("findReturns: 1 return, long chain", searching("findReturns", [nft]), 1, longChain);
+  await add("findReturns: 100 collections", searching("findReturns", mixed), 100);
+  await add("verifyReturn: 1 return", verifying(nft), 1);
+  await add("explain: ERC-721", explaining(nft, 2), 1);
+  await add("explain: ERC-721, long chain", explaining(nft, 2), 1, longChain);
+  await add("check: ERC-1155, long chain", checking(edition), 1, longChain);
+
+  await reset();
+  const busy = await deploy("Fungible", { tokens: 501, returns: 500 });
+  await add("findReturns: 500 returns", searching("findReturns", [busy]), 500);
+  await add("verifyReturn: 1 of 500", verifying(busy), 1);
+  await add("explain: ERC-20, 500 returns", explaining(busy), 1);
+
+  for (const [name, standard] of Object.entries(standards)) {
+    for (const tokens of [1, 1_000, 10_000]) {
+      await reset();
+      const deployed = await deploy(name, { tokens });
+      await add(`findItems: ${standard}, ${figure(tokens)} held`, searching("findItems", [deployed]), tokens);
+      if (tokens === 1_000) continue;
+      await add(`check: ${standard}, ${figure(tokens)} sold`, checking(deployed), 1);
+      if (name === "Plain")
+        await add(`check --account: ${figure(tokens)} held`, checking(deployed, "--account", account), 1);
+    }
+  }
+  printTable(["job", "calls", "traffic", "time"], rows);
 }
 
 try {
-  const [usual, large] = [await deploy(10_000), await deploy(100_000)];
-  network.realHead = Number(await node.getBlockNumber({ cacheTime: 0 }));
-  const rows = [];
-  for (const name of Object.keys(ways)) rows.push(await measure(name, usual, 1_000_000));
-  rows.push(await measure("refundkit", large, 1_000_000), await measure("refundkit", usual, 10_000_000));
-  printTable(["", "tokens", "blocks", "calls", "time"], rows);
+  const [only] = process.argv.slice(2);
+  for (const [name, table] of Object.entries({ compare, grow })) if (!only || only === name) await table();
 } finally {
   proxy.close().closeAllConnections();
   await anvil.stop();

@@ -3,9 +3,9 @@ import { evmSource } from "refundkit/evm";
 import { toHex } from "viem";
 import { describe, expect, it } from "vitest";
 import type { TestContract } from "../support/evm";
-import { holdUntil, type Quirk, startNode, without } from "../support/evm-node";
+import { holdUntil, type Quirk, type RpcCall, startNode, without } from "../support/evm-node";
 import { chainForFile, openShop, PRICE, sellNft } from "../support/evm-shop";
-import { chained, logsLimitedTo } from "../support/proxy-faults";
+import { chained, logsLimitedTo, when } from "../support/proxy-faults";
 import { backSale, sellUnlockKey } from "../support/shapes";
 
 const evm = chainForFile();
@@ -75,6 +75,10 @@ describe("findItems", () => {
     const { store, calls } = await openThrough(holdUntil(3));
     expect(await store.findItems([nft.item()])).toMatchObject(all);
     expect(calls).toHaveLength(3);
+    await nft.write("transferFrom", [evm.buyer, evm.other, 0n], { from: evm.buyer });
+    all.items.shift();
+    expect(await store.findItems([nft.item()])).toMatchObject(all);
+    expect(calls).toHaveLength(6);
 
     const littleGas: Quirk = ({ method, params }, forward) =>
       method === "eth_call"
@@ -87,14 +91,16 @@ describe("findItems", () => {
 
   it("falls back to logs in the ranges that the node allows, and stops once the balance is met", async () => {
     const nft = await evm.deploy("AnyIdNft");
-    await evm.mine(200);
+    await evm.mine(60);
     await mint(nft, 1n);
     await mint(nft, FAR);
     await evm.mine(30);
-    const { store, calls } = await openThrough(logsLimitedTo(10));
+    const { store, calls, count } = await openThrough(logsLimitedTo(10));
     const seen: unknown[] = [];
     const found = await store.findItems([nft.item()], { onProgress: (items) => seen.push(idsOf(items)) });
     expect([found.complete, seen]).toEqual([true, [[1n], [1n, FAR]]]);
+    // The look at the collection, the guess, two ranges of ids, and the one that was logged.
+    expect(count("eth_call")).toBe(5);
     const oldest = Number(calls.findLast(({ method }) => method === "eth_getLogs")!.params[0].fromBlock);
     expect(Number(await evm.client.getBlockNumber()) - oldest).toBeLessThan(50);
   });
@@ -113,6 +119,16 @@ describe("findItems", () => {
     expect(found).toEqual({ items: [edition.item(FAR)], complete: true });
   });
 
+  it("asks only once whether each contract is newer than the blocks that are left", async () => {
+    const editions = [await evm.deploy("BareEdition")];
+    await evm.mine(30);
+    while (editions.length < 6) editions.unshift(await evm.deploy("BareEdition"));
+    const { store, count } = await openThrough(logsLimitedTo(1));
+    expect(await store.findItems(editions.map((each) => each.item()))).toEqual({ items: [], complete: true });
+    // Two for each contract, and one more for the oldest at each look.
+    expect(count("eth_getTransactionCount")).toBeLessThanOrEqual(2 * editions.length + 6);
+  });
+
   it("searches a chain of 100 million blocks newest first, within its budget", async () => {
     const edition = await evm.deploy("BareEdition");
     await edition.write("mint", [evm.buyer, 7n, 1n]);
@@ -124,6 +140,25 @@ describe("findItems", () => {
     expect(calls.length).toBeLessThanOrEqual(45);
     expect(Number(calls.find(({ method }) => method === "eth_getLogs")!.params[0].toBlock)).toBe(100_000_000);
     expect(await store.findItems([{ ...edition.item(), fromBlock: 99_950_000n }])).toMatchObject({ complete: true });
+  });
+
+  it("reads limited ranges several at once, and leaves no block out where one is refused", async () => {
+    const edition = await evm.deploy("BareEdition");
+    const isOlder = ({ method, params }: RpcCall) =>
+      method === "eth_getLogs" && Number(params[0].toBlock) <= 99_920_000;
+    const read: number[][] = [];
+    const { store } = await openThrough(
+      chained(
+        logsLimitedTo(10_000),
+        when(({ params }) => Number(params[0]?.fromBlock) === 99_890_001, logsLimitedTo(500)),
+        when(isOlder, holdUntil(4)),
+        when(isOlder, ({ params: [range] }) => void read.push([Number(range.fromBlock), Number(range.toBlock)])),
+        longChain,
+      ),
+    );
+    expect(await store.findItems([{ ...edition.item(), fromBlock: 99_800_001 }])).toMatchObject({ complete: true });
+    read.sort(([a], [b]) => a! - b!);
+    expect([99_800_001, ...read.map(([, to]) => to! + 1)]).toEqual([...read.map(([from]) => from), 99_920_001]);
   });
 
   it("follows purchases and transfers, and looks again in three calls when nothing has changed", async () => {

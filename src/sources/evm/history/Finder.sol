@@ -50,7 +50,7 @@ contract Finder {
                 uint256 start = length;
                 Header memory header = begin(scans[i]);
                 length = header.isOver ? start + 1 : run(scans[i], header, output, start + 1);
-                output[start] = (header.balance << 128) | ((header.isOver ? 1 : 0) << 96) | (header.failures << 64)
+                output[start] = (header.balance << 128) | (header.isOver ? 1 << 96 : 0) | (header.failures << 64)
                     | (header.tried << 32) | (length - start);
             }
             assembly ("memory-safe") {

@@ -12,6 +12,7 @@ import {
   findEditions,
   findNfts,
   guessNfts,
+  knowsManyIds,
   type TokenCursor,
   type TokenSearch,
 } from "./find-tokens.js";
@@ -32,7 +33,7 @@ export async function findItems(
   const cursor = (options.cursor as Cursor | undefined) ?? { nfts: createTokenCursor(), editions: createTokenCursor() };
   const [{ search, collections, errors }, guessed] = await Promise.all([
     startSearch(chain, given, account, options),
-    options.cursor ? undefined : guessNfts(chain, given, account),
+    !options.cursor || knowsManyIds(cursor.nfts) ? guessNfts(chain, given, account) : undefined,
   ]);
   if (guessed) spend(search);
   const ofStandard = (standard: Collection["standard"]): Collection[] =>

@@ -6,7 +6,7 @@ import type { Chain } from "../chain.js";
 import { movementsIn } from "../dry-run/movements.js";
 import { contractOf } from "../rpc/address.js";
 import { encodeCall } from "../rpc/calldata.js";
-import { holdingScan, IDS_PER_CALL, type Scan, scan, scanOnce, type ScanResult } from "./scan.js";
+import { holdingScan, IDS_PER_CALL, LISTED_PER_CALL, type Scan, scan, scanOnce, type ScanResult } from "./scan.js";
 import { type Collection, type Search, TOKEN_OF_OWNER } from "./search.js";
 import { transfersFilter } from "./transfers.js";
 import { hasSeenAll, type LogCursor, walkLogs } from "./walk-logs.js";
@@ -42,6 +42,11 @@ export function createTokenCursor(): TokenCursor {
   return { ids: new Map(), nextIds: new Map(), logs: {} };
 }
 
+/** Too many to confirm in one call, so that a new guess costs less. */
+export function knowsManyIds({ ids }: TokenCursor): boolean {
+  return [...ids.values()].some(({ size }) => size > LISTED_PER_CALL);
+}
+
 /**
  * Takes each collection for an ERC-721 whose ids count up, so it need not wait to learn what they are. It gives the
  * account's ids wherever they made up its whole balance. It is only a shortcut, so a fault gives none.
@@ -73,11 +78,12 @@ export async function findNfts(
   const { account, budget } = search;
   const holdings = new Holdings(search, nfts, cursor);
   const short = (): Collection[] => nfts.filter((nft) => holdings.isShort(nft));
-  const met = nfts.filter(({ address, isEnumerable }) => !isEnumerable && guessed?.has(address));
-  holdings.add(
-    met,
-    met.map(({ address }) => guessed!.get(address)!).map((kept) => ({ kept, balance: BigInt(kept.length) })),
-  );
+  for (const nft of nfts) {
+    const kept = nft.isEnumerable ? undefined : guessed?.get(nft.address);
+    if (!kept) continue;
+    cursor.ids.delete(nft.address);
+    holdings.add([nft], [{ kept, balance: BigInt(kept.length) }]);
+  }
 
   const enumerable = nfts.filter(({ isEnumerable }) => isEnumerable);
   const data = encodeCall(TOKEN_OF_OWNER.signature, [account, 0n]);

@@ -46,6 +46,7 @@ interface Part {
 /** Ids of a range in one request, at about 3,500 gas each. What takes a word each way, and a scan, count for more. */
 export const IDS_PER_CALL = 5_120;
 const WORD = 8;
+export const LISTED_PER_CALL = IDS_PER_CALL / WORD;
 const SCAN = 64;
 const AT_ONCE = 4;
 

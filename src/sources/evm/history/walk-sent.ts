@@ -1,10 +1,9 @@
 import { type Address, type Hex, type RpcTransaction, toHex } from "viem";
-import type { RefundCollection } from "../../../state/history.js";
 import { request } from "../rpc/request.js";
 import { ifKept, readNonce, readTransactions } from "../transactions/past-blocks.js";
 import { lower } from "../dry-run/movements.js";
 import { bisect } from "../transactions/search.js";
-import { type Search, spend } from "./search.js";
+import { type Collection, type Search, spend } from "./search.js";
 import { areAllNewer } from "./walk-logs.js";
 
 /** The account's transactions that have been seen: those from `nonce` up to `newestNonce`. */
@@ -15,6 +14,8 @@ export interface SentCursor {
   newestNonce?: number;
   /** None of the rest can concern the contracts. */
   isAtStart?: boolean;
+  /** The contracts that were deployed after `block`. */
+  newer?: Set<Address>;
 }
 
 /**
@@ -23,7 +24,7 @@ export interface SentCursor {
  */
 export async function* walkSent(
   search: Search,
-  collections: readonly RefundCollection[],
+  collections: readonly Collection[],
   account: Address,
   cursor: SentCursor,
 ): AsyncGenerator<RpcTransaction[]> {
@@ -44,12 +45,12 @@ export async function* walkSent(
   if (code !== "0x") return void (cursor.isAtStart = false);
   const seenBelow = cursor.isAtStart ? cursor.newestNonce! : 0;
   if (newestNonce !== cursor.newestNonce) {
-    Object.assign(cursor, { newestNonce, nonce: newestNonce, block: head, isAtStart: false });
+    Object.assign(cursor, { newestNonce, nonce: newestNonce, block: head, isAtStart: false, newer: undefined });
   }
 
   while (!cursor.isAtStart && budget.requests > 0) {
     const { nonce, block: latest } = cursor as Required<SentCursor>;
-    cursor.isAtStart = nonce <= seenBelow || (await areAllNewer(search, collections, latest));
+    cursor.isAtStart = nonce <= seenBelow || (await areAllNewer(search, collections, latest, cursor));
     if (cursor.isAtStart) return;
     const low = Math.max(0, ...[...nonces].flatMap(([block, used]) => (used < nonce ? block : [])));
     const { block, isExact } = await bisect(low, latest, async (at) => (await nonceAt(at)) >= nonce);
