@@ -31,7 +31,7 @@ const mined = async (sent) => node.waitForTransactionReceipt({ hash: await sent,
 /** Anvil keeps a copy of the whole state for each block, so large collections must not pile up. */
 const reset = () => node.request({ method: "anvil_reset", params: [] });
 
-/** A collection of which the account holds evenly spread tokens, the last among them, and has returned the first few. */
+/** The account holds evenly spread tokens of it, the last among them, and has returned the first few. */
 async function deploy(name, { tokens, held = tokens, returns = 0 }) {
   const { abi, bytecode } = contracts[name];
   const deployment = await mined(node.deployContract({ abi, bytecode, account: seller, value: 10n ** 18n }));

@@ -14,7 +14,9 @@ abstract contract Giveaway {
 
     /// Every `every`th token goes to `holder`, and the rest to the caller.
     function mint(uint256 count, address holder, uint256 every) external {
-        for (uint256 id = totalMinted + 1; id <= totalMinted + count; id++) give(id % every == 0 ? holder : msg.sender, id);
+        for (uint256 id = totalMinted + 1; id <= totalMinted + count; id++) {
+            give(id % every == 0 ? holder : msg.sender, id);
+        }
         totalMinted += count;
     }
 
