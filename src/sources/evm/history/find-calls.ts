@@ -38,7 +38,7 @@ export async function findCalls(
   return { calls: calls.filter(isForAccount), isDirect: false };
 }
 
-/** With no trace, a call counts only on proof. With no sign of one, there was none. Anything between settles nothing. */
+/** With no trace, a call counts only on proof. With no sign of one, there was none. Anything between throws. */
 async function inferCalls(
   chain: Chain,
   functions: RefundFunctions,

@@ -66,7 +66,7 @@ function effectsOf(mined: MinedCalls, logs: readonly RpcLog[], replayed: readonl
   return [...events, ...movements.map(Object.values)].join().toLowerCase();
 }
 
-/** All that the contract's other functions log, when they are asked about the same item. `undefined`: some are not known. */
+/** All that the contract's other functions log for the same item. `undefined`: some could not be tried. */
 async function tryOtherFunctions(
   chain: Chain,
   { functions, account, receipt }: MinedCalls,
@@ -128,9 +128,9 @@ async function replayerOf({ client }: Chain, mined: MinedCalls): Promise<Replay>
   };
 }
 
-/** A refund at another address may have been approved in the same batch. */
-function approvalsOf({ functions: { target, collection, kind, takesNothing } }: MinedCalls): Hex[] {
-  if (takesNothing || target === collection.address) return [];
+/** A refund, or a buy-back, may have been approved in the same batch. */
+function approvalsOf({ functions: { target, kind, takesNothing } }: MinedCalls): Hex[] {
+  if (takesNothing) return [];
   return kind === "erc20"
     ? [encodeCall("approve(address,uint256)", [target, maxUint256])]
     : [encodeCall("setApprovalForAll(address,bool)", [target, true])];

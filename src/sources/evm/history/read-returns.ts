@@ -27,7 +27,7 @@ export interface Found {
   returned: RefundChainReturn;
   block: number;
   blockHash: Hash;
-  /** `request`: the item went back, and the money comes by a claim. `claim`: it came, for the ids in `lines`, if any. */
+  /** `request`: the item went back, and a claim will pay. `claim`: it paid, for the ids in `lines`, if any. */
   part: "whole" | "request" | "claim";
   /** For a `claim`: why it may instead be a whole return, if no request is found for it. */
   doubt?: RefundError;

@@ -30,7 +30,7 @@ export async function findItems(
           ? []
           : [
               balanceOf(contract, account),
-              ...(isNft(contract) ? [listed(view(contract, "tokensOf", pushHash(account)), MOST_LISTED)] : []),
+              ...(isNft(contract) ? [firstValuesOf(view(contract, "tokensOf", pushHash(account)), MOST_LISTED)] : []),
             ],
     })),
   );
@@ -69,7 +69,11 @@ async function findReceived(chain: Chain, contract: Hash, account: Hash, known: 
 /** Only a NEP-11 token with the optional `tokens` method can name one. */
 export async function findSample(chain: Chain, collection: RefundCollection): Promise<RefundSample> {
   const { contract } = parseItem(collection);
-  const [, supply, list] = await readViews(chain, view(contract, "totalSupply"), listed(view(contract, "tokens"), 1));
+  const [, supply, list] = await readViews(
+    chain,
+    view(contract, "totalSupply"),
+    firstValuesOf(view(contract, "tokens"), 1),
+  );
   const [id] = idsIn(list);
   const holder = id === undefined ? undefined : await readOwner(chain, contract, id);
   return holder
@@ -86,7 +90,7 @@ function idsIn(list: StackItem): string[] {
 }
 
 /** Turns the iterator that a script leaves into an array of its first values. */
-function listed(iterator: Script, most: number): Script {
+function firstValuesOf(iterator: Script, most: number): Script {
   const [NEWARRAY0, OVER, DUP, PUSH2, PICK, APPEND, SIZE, LT, NIP] = "c2 4b 4a 12 4d cf ca b5 46".split(" ");
   const [JMPIF, JMPIFNOT, NEXT, VALUE] = ["24", "26", "419c08ed9c", "41f354bf1d"];
   const offset = (bytes: number): string => (bytes & 0xff).toString(16).padStart(2, "0");

@@ -18,7 +18,7 @@ import { GAS, pushHash, pushText } from "../script.js";
 import { explorerUrlOf } from "../send.js";
 import { listTransfers, type Transfers } from "./transfers.js";
 
-/** The returns of the transactions that have been read, by hash and contract. A block is final, so they never change. */
+/** The returns of the transactions that have been read, by hash and contract. They never change. */
 type Cursor = Map<string, RefundChainReturn | null>;
 
 /** Reads each transaction in which the node's index of transfers shows a token leaving the account, or a refund. */
@@ -130,7 +130,7 @@ export async function verifyReturn(
   return null;
 }
 
-/** A node does not show what a script called. It may have been `refund` if it is named, or if another contract was used. */
+/** No node shows what a script called. It may have been `refund` if that is named, or another contract was used. */
 function mayCallRefund(script: string, contract: Hash, hasPaidOut: boolean): boolean {
   const [call, ...rest] = script.split("41627d5b52");
   const isOneCallToContract = rest.join("").length <= 2 && rest.length === 1 && call!.endsWith(pushHash(contract));
