@@ -26,9 +26,8 @@ export function gethForSuite(isAmsterdam: boolean): TestChain {
     const signers = ["seller", "buyer", "other"].map(keyOf);
     const node = await startGeth({ accounts: signers.map(({ address }) => address), isAmsterdam });
     Object.assign(evm, await startChain({ chainId: 1337, node, signers }), { mine, travel: mine });
-    // It shows no receipt until it has indexed a block.
-    const hash = await evm.wallet(evm.other).sendTransaction({ to: evm.other });
-    await vi.waitFor(() => evm.mined(hash), { timeout: 60_000 });
+    // It shows no receipt until it has indexed a block, and its indexer can miss the first.
+    await vi.waitFor(() => mine(), { timeout: 60_000, interval: 500 });
   });
   afterAll(() => evm.stop());
   return evm;

@@ -1,22 +1,21 @@
-import type { Address, Hash, Hex, RpcTransactionReceipt } from "viem";
+import { type Address, type Hash, type RpcBlock, type RpcTransactionReceipt, toHex } from "viem";
 import { RefundError } from "../../../state/error.js";
 import type { RefundChainReturn } from "../../../state/history.js";
 import { defined } from "../../../state/plain-data.js";
+import { FINAL_AFTER } from "../../../state/return-reducer.js";
 import type { RefundLine } from "../../../state/types.js";
 import { isRequest } from "../dialects/detect.js";
 import { nativeCurrency } from "../read/currency.js";
 import { read } from "../read/read.js";
-import { call, encodeCall, lower } from "../rpc/call.js";
+import { call, encodeCall, ifOffered, lower } from "../rpc/call.js";
 import { movementsIn } from "../rpc/logs.js";
-import { request } from "../rpc/request.js";
+import { type EvmClient, request } from "../rpc/request.js";
 import { parameterTypes } from "../rpc/values.js";
-import { ifKept, readBlockStatus, readTransaction, requestKnown } from "../transactions/blocks.js";
+import { ifKept, readTransaction, requestKnown } from "../transactions/blocks.js";
 import { explorerUrlOf } from "../transactions/check.js";
 import { feeOf } from "../transactions/payment.js";
-import { operationsOf } from "../transactions/receipt-logs.js";
-import { findCalls, type MinedTransaction } from "./find-calls.js";
-import { isFinal } from "./is-final.js";
-import { type MinedCalls, readPaid } from "./read-paid.js";
+import { findCalls } from "./find-calls.js";
+import { type MinedCalls, type MinedTransaction, ownLogs, readPaid } from "./read-paid.js";
 import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
 import { hasReallyLeft, namedLines, takenLines, unloggedLines, wentToSeller } from "./returned-lines.js";
 import type { Search } from "./search.js";
@@ -27,7 +26,7 @@ export interface Found {
   returned: RefundChainReturn;
   block: number;
   blockHash: Hash;
-  /** `request`: the item went back, and the money comes by a claim. `claim`: it came, for the ids in `lines`, if any. */
+  /** `request`: the item went back, and a claim will pay. `claim`: it paid, for the ids in `lines`, if any. */
   part: "whole" | "request" | "claim";
   /** For a `claim`: why it may instead be a whole return, if no request is found for it. */
   doubt?: RefundError;
@@ -57,11 +56,10 @@ export async function readReturns(
   const [functions] =
     general.dialect || moved?.id === undefined ? [general] : await readRefundFunctions(search, [collection], moved.id);
 
-  const { calls, isDirect } = await findCalls(search.chain.client, functions!, mined, only);
+  const { calls, isDirect } = await findCalls(search.chain, functions!, mined, only);
   const found: Found[] = [];
   for (const account of new Set(calls.map((each) => each.account))) {
-    const operations = operationsOf(account, receipt.logs).filter(({ succeeded }) => succeeded !== false);
-    const logs = isDirect ? receipt.logs : operations.flatMap((operation) => operation.logs);
+    const logs = isDirect ? receipt.logs : ownLogs(account, receipt);
     const own = calls.filter((each) => each.account === account);
     const one = await readReturn(search, { ...mined, functions: functions!, account, calls: own, isDirect, logs });
     if (one) found.push(one);
@@ -94,12 +92,8 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
 
   const { transactionHash: hash, blockNumber, blockHash } = receipt;
   const block = Number(blockNumber);
-  const [measured, header, status] = await Promise.all([
-    readPaid(chain, mined),
-    requestKnown<{ timestamp: Hex }>(chain.client, "eth_getBlockByNumber", blockNumber, false),
-    readBlockStatus(chain.client, { block, blockHash }),
-  ]);
-  if (status === "replaced") throw new RefundError("unconfirmed", `The block of ${hash} was replaced. Ask again.`);
+  const [measured, standing] = await Promise.all([readPaid(chain, mined), readBlock(search, { block, blockHash })]);
+  if (!standing) throw new RefundError("unconfirmed", `The block of ${hash} was replaced. Ask again.`);
 
   const isPaid = !!measured?.value;
   // State tells of a whole block, so only the payment ties the loss to this call.
@@ -119,7 +113,6 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
   }
   const waiting = !isPaid && (await hasClaim(search, lines, account));
   const paysLater = !isPaid && (waiting || asksOnly || (!!measured && (await canWithdraw(search, mined))));
-  const endedAt = Number(header.timestamp) * 1000;
   const returned = defined({
     id: `${chain.id}:${hash.toLowerCase()}:${collection.address}:${account}`,
     account,
@@ -129,13 +122,33 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
     paid: paysLater ? undefined : measured,
     fee: isDirect ? { ...nativeCurrency(chain), value: feeOf(receipt) } : undefined,
     waiting: waiting || undefined,
-    endedAt,
-    final: !waiting && (await isFinal(chain.client, status, endedAt)),
+    endedAt: standing.minedAt,
+    final: !waiting && standing.final,
     explorerUrl: explorerUrlOf(chain, hash),
   });
   const isClaim = !taken.length && !asksOnly && !(takesNothing && isRefund && !ownClaims.length);
   const part = isClaim ? "claim" : paysLater || !measured ? "request" : "whole";
   return { returned, block, blockHash, part, doubt };
+}
+
+/** Nothing, if the block has been replaced. Throws if the node has none at that height. */
+export async function readBlock(
+  search: Search,
+  { block, blockHash }: Pick<Found, "block" | "blockHash">,
+): Promise<{ minedAt: number; final: boolean } | undefined> {
+  const { client } = search.chain;
+  // First, so that the block is read after it became final.
+  const isFinal = await (search.finality ??= readFinality(client));
+  const header = await requestKnown<RpcBlock<"latest">>(client, "eth_getBlockByNumber", toHex(block), false);
+  return header.hash === blockHash ? { minedAt: Number(header.timestamp) * 1000, final: isFinal(header) } : undefined;
+}
+
+/** On a chain with no `finalized` block, one is final once the chain has gone on for long enough after it. */
+async function readFinality(client: EvmClient): NonNullable<Search["finality"]> {
+  const finalized = await ifOffered(request<RpcBlock | null>(client, "eth_getBlockByNumber", "finalized", false));
+  if (finalized) return ({ number }) => Number(number) <= Number(finalized.number);
+  const latest = await requestKnown<RpcBlock>(client, "eth_getBlockByNumber", "latest", false);
+  return ({ timestamp }) => (Number(latest.timestamp) - Number(timestamp)) * 1000 > FINAL_AFTER;
 }
 
 function unloggedError({ account, receipt }: MinedCalls): RefundError {

@@ -9,7 +9,7 @@ import {
   toFunctionSelector,
 } from "viem";
 import { EDITION_TRANSFERS, type LogFilter, TRANSFER } from "../rpc/logs.js";
-import type { Collection } from "./read-collections.js";
+import type { Collection } from "./search.js";
 
 /** What any token logs, whether or not it has refunds. */
 export const TOKEN_EVENTS: Hex[] = [
