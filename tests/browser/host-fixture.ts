@@ -15,21 +15,22 @@ export const stylesheet = buildSync({
   write: false,
 }).outputFiles[0].text;
 
-/** Serves a production build of a folder, with its chunks apart, as in a real shop. */
-async function serveHost(folder) {
+/** Serves a production build of the host's page with this script, its chunks apart as in a real shop. */
+async function serveHost(script) {
   const outDir = mkdtempSync(join(tmpdir(), "refundkit-host-"));
-  const options = { configFile: false, logLevel: "error", resolve: { alias: aliases } };
-  await build({ ...options, root: join(root, folder), build: { outDir, assetsInlineLimit: 0 } });
+  const alias = [{ find: "./main.tsx", replacement: join(root, script) }, ...aliases];
+  const options = { configFile: false, logLevel: "error", resolve: { alias } };
+  await build({ ...options, root: join(root, "tests/browser/host"), build: { outDir, assetsInlineLimit: 0 } });
   writeFileSync(join(outDir, "refundkit.css"), stylesheet);
   const server = await serve(outDir);
   return { url: server.url, close: () => server.close().then(() => rmSync(outDir, { recursive: true })) };
 }
 
 export const test = base.extend({
-  hostFolder: ["tests/browser/host", { option: true, scope: "worker" }],
+  hostScript: ["tests/browser/host/main.tsx", { option: true, scope: "worker" }],
   host: [
-    async ({ hostFolder }, provide) => {
-      const server = await serveHost(hostFolder);
+    async ({ hostScript }, provide) => {
+      const server = await serveHost(hostScript);
       await provide(server.url);
       await server.close();
     },
@@ -73,6 +74,20 @@ export async function expectRefunded(page) {
 
 export const passTheDeadline = (page) => page.evaluate(() => window.demo.setTime(window.item.deadline + 60_000));
 export const mineBlock = (page, blockTime) => page.evaluate((time) => window.demo.advance(time), blockTime);
+
+/**
+ * Waits out the frame and the timers that are due. Libraries finish opening a popup in those, as Radix starts to listen
+ * for a press outside, and the browser lets a test's input go ahead of them, which no person is quick enough for.
+ */
+export function untilListening(page) {
+  return page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+}
+
+/** A click does not wait for the dialog's code to load, so what follows it has to. */
+export async function openDialog(page) {
+  await button(page, "Request return").click();
+  await expect(part(page, "modal")).toBeFocused();
+}
 
 /** A real press at the middle of an element, on whatever lies on top there. */
 export async function pressAt(locator, how = "click") {

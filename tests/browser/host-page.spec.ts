@@ -7,6 +7,7 @@ import {
   button,
   expectPageTakesClicks,
   isOnTop,
+  openDialog,
   part,
   passTheDeadline,
   return40,
@@ -25,8 +26,7 @@ test("in a native dialog, a return works and Escape closes one dialog at a time"
   await button(page, "Request return").click();
   await page.getByLabel("Quantity").press("Enter");
   await return40(page);
-  await button(page, "Request return").click();
-  await expect(part(page, "modal")).toBeFocused();
+  await openDialog(page);
   await page.keyboard.press("Escape");
   await expect(button(page, "Request return")).toBeFocused();
   await page.keyboard.press("Escape");
@@ -36,7 +36,7 @@ test("in a native dialog, a return works and Escape closes one dialog at a time"
 test("our dialog closes with the host's, though that stays mounted", async ({ page, show }) => {
   await show("InNativeDialog");
   await button(page, "Open").click();
-  await button(page, "Request return").click();
+  await openDialog(page);
   await page.locator("dialog").evaluate((dialog) => dialog.close());
   await expect(part(page, "modal")).toHaveCount(0);
   await expectPageTakesClicks(page);
@@ -44,12 +44,11 @@ test("our dialog closes with the host's, though that stays mounted", async ({ pa
 
 test("in a drawer made by hand, a wallet's modal gets above ours, and ours closes with it", async ({ page, show }) => {
   await show("InPlainDrawer");
-  await button(page, "Request return").click();
+  await openDialog(page);
   await page.evaluate(() => void window.askInWalletModal());
   await approveInWallet(page);
   await return40(page);
-  await button(page, "Request return").click();
-  await expect(part(page, "modal")).toBeFocused();
+  await openDialog(page);
   await page.locator("aside").evaluate((drawer) => (drawer.style.display = "none"));
   await expect(part(page, "modal")).toHaveCount(0);
 });
@@ -70,7 +69,7 @@ test("in a shadow root that holds the stylesheet, both popups are styled and wor
 
 test("no event in the dialog reaches the host's handlers", async ({ page, show }) => {
   await show("Listening");
-  await button(page, "Request return").click();
+  await openDialog(page);
   await page.evaluate(() => (window.heard = []));
   await page.getByLabel("Quantity").click();
   await page.keyboard.type("5");
@@ -165,6 +164,7 @@ test("an open popup turns with the language", async ({ page, show }) => {
     await expect(part(page, popup)).toHaveCSS("direction", "rtl");
     await page.evaluate(() => (document.dir = "ltr"));
     await page.keyboard.press("Escape");
+    await expect(part(page, popup)).toHaveCount(0);
   }
 });
 
@@ -187,7 +187,7 @@ test("a tooltip around the button stays shut when the dialog hands focus back", 
   await show("TooltipAroundButton");
   await button(page, "Request return").hover();
   await expect(part(page, "tooltip")).toBeVisible();
-  await button(page, "Request return").click();
+  await openDialog(page);
   await button(page, "Cancel").click();
   await expect(button(page, "Request return")).toBeFocused();
   expect(await part(page, "tooltip").count()).toBe(0);

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { test } from "../browser/host-fixture.js";
 import { withBrowser } from "./webdriver.js";
 
-test.use({ hostFolder: "tests/browser/host" });
+test.use({ hostScript: "tests/browser/host/main.tsx" });
 
 const [BACKSPACE, ESCAPE, END] = ["\uE003", "\uE00C", "\uE010"];
 const ours = (name) => `[data-refund=${name}]`;

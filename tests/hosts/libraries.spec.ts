@@ -1,5 +1,14 @@
 import { expect } from "@playwright/test";
-import { button, expectPageTakesClicks, isOnTop, part, return40, test } from "../browser/host-fixture.js";
+import {
+  button,
+  expectPageTakesClicks,
+  isOnTop,
+  openDialog,
+  part,
+  return40,
+  test,
+  untilListening,
+} from "../browser/host-fixture.js";
 
 const DIALOGS = [
   ...["Radix's dialog", "MUI's dialog", "MUI's drawer", "MUI's popover", "React Aria's modal"],
@@ -22,6 +31,7 @@ for (const library of DIALOGS) {
       await show("InDialog", { library, ...options });
       await button(page, "Open").click();
       await button(page, "Request return").click({ trial: true });
+      await untilListening(page);
     }
 
     for (const isBeside of [false, true]) {
@@ -30,8 +40,7 @@ for (const library of DIALOGS) {
         await open({ page, show }, { isBeside });
         await button(page, "Request return").click();
         await return40(page);
-        await button(page, "Request return").click();
-        await expect(part(page, "modal")).toBeFocused();
+        await openDialog(page);
         await page.keyboard.press("Escape");
         await expectClosedAlone(page);
         await page.keyboard.press("Escape");
@@ -61,10 +70,7 @@ for (const library of DIALOGS) {
     });
 
     test("the tooltip opens only when asked, on top, and Tab reaches its link", async ({ page, show }) => {
-      await show("InDialog", { library });
-      // With its chunk loaded, an unasked tooltip would be there at once.
-      await button(page, "Open").click();
-      await button(page, "Request return").click({ trial: true });
+      await open({ page, show });
       await part(page, "badge").hover();
       await expect.poll(() => isOnTop(part(page, "tooltip"))).toBe(true);
       await page.keyboard.press("Escape");
@@ -79,9 +85,11 @@ for (const library of DIALOGS) {
       await page.keyboard.press("Escape");
       await expect(page.locator("#host")).toHaveCount(0);
 
+      // With its chunk loaded, an unasked tooltip would be there at once, and take the Escape.
       await page.mouse.move(0, 0);
       await button(page, "Open").press("Enter");
       await expect(button(page, "Request return")).toBeVisible();
+      await untilListening(page);
       await page.keyboard.press("Escape");
       await expectHostGone(page);
     });
@@ -89,8 +97,7 @@ for (const library of DIALOGS) {
     test("when the host closes, ours goes with it, or stays if it was rendered beside", async ({ page, show }) => {
       for (const isBeside of [false, true]) {
         await open({ page, show }, { isBeside });
-        await button(page, "Request return").click();
-        await expect(part(page, "modal")).toBeFocused();
+        await openDialog(page);
         await page.evaluate(() => window.closeHost());
         await expect(page.locator("#host")).toHaveCount(0);
         if (isBeside) await return40(page);
@@ -109,10 +116,13 @@ for (const library of DIALOGS) {
         const devtools = await page.context().newCDPSession(page);
         const touch = (type, y) =>
           devtools.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 20, y }] : [] });
+        await part(page, "modal").evaluate((modal) => (modal.onscrollend = () => (window.hasScrolled = true)));
         await touch("touchStart", 300);
         for (let y = 280; y > 100; y -= 20) await touch("touchMove", y);
         await touch("touchEnd");
-        await expect.poll(() => part(page, "modal").evaluate((modal) => modal.scrollTop)).toBeGreaterThan(20);
+        // A tap on something that still glides only stops it.
+        await page.waitForFunction(() => window.hasScrolled);
+        expect(await part(page, "modal").evaluate((modal) => modal.scrollTop)).toBeGreaterThan(20);
         await button(page, "Cancel").tap();
         await expectClosedAlone(page);
       });
@@ -122,6 +132,8 @@ for (const library of DIALOGS) {
 
 async function chooseReturn(page) {
   await button(page, "Actions").click();
+  await expect(page.getByRole("menu")).toBeVisible();
+  await untilListening(page);
   await page.getByRole("menuitem", { name: "Return" }).click();
 }
 
@@ -165,6 +177,8 @@ for (const library of ["Radix's dialog", "MUI's dialog"]) {
 
 test("a host's select inside our dialog opens, chooses and closes on its own", async ({ page, show }) => {
   await show("WithSelect");
+  // The dialog changes size as its terms come in, which would move the select from under the pointer.
+  await expect(button(page, "Confirm purchase")).toBeEnabled();
   const ways = [
     () => page.getByRole("option", { name: "2" }).click(),
     () => page.keyboard.press("Escape"),
@@ -173,6 +187,7 @@ test("a host's select inside our dialog opens, chooses and closes on its own", a
   for (const close of ways) {
     await page.getByRole("combobox").click();
     await expect(page.locator("[role=option]:focus")).toBeVisible();
+    await untilListening(page);
     await close();
     await expect(page.getByRole("combobox")).toBeFocused();
     await expect(page.getByRole("combobox")).toHaveText("2");

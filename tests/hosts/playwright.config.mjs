@@ -4,5 +4,5 @@ export default {
   ...config,
   testDir: ".",
   outputDir: `../../${config.outputDir}`,
-  use: { ...config.use, hostFolder: "tests/hosts/page" },
+  use: { ...config.use, hostScript: "tests/hosts/page/main.tsx" },
 };

@@ -95,10 +95,12 @@ test("a docs page gives defaults, controls for the item, and code that a develop
 
 test("the tooltip's docs page shows a tooltip", async ({ page, storybook }) => {
   const { main } = await openDocs(page, storybook, "deadlinetooltip");
-  const { y, height } = await main.boundingBox();
   const tops = () =>
     page.locator("[data-refund=tooltip]").evaluateAll((all) => all.map((each) => each.getBoundingClientRect().top));
-  await expect.poll(async () => (await tops()).filter((top) => top > y && top < y + height)).toHaveLength(1);
+  await expect(async () => {
+    const { y, height } = await main.boundingBox();
+    expect((await tops()).filter((top) => top > y && top < y + height)).toHaveLength(1);
+  }).toPass();
 });
 
 for (const component of ["confirmmodal", "purchasemodal"]) {
@@ -116,9 +118,8 @@ test("the sheet's five columns stand side by side at 1440 px, each under its nam
   await page.setViewportSize({ width: 1440, height: 1000 });
   await page.goto(`${storybook.url}/index.html?path=/story/designers-sheet--every-component`);
   const row = page.frameLocator("#storybook-preview-iframe").locator(".sheet-row").first();
-  const tops = [];
-  for (const name of ["RefundBadge", "ListingCard", "RefundPanel", "ConfirmModal", "PurchaseModal"]) {
-    tops.push((await row.getByText(name).boundingBox()).y);
-  }
-  expect(new Set(tops).size).toBe(1);
+  const names = ["RefundBadge", "ListingCard", "RefundPanel", "ConfirmModal", "PurchaseModal"];
+  const topOf = async (name) => (await row.getByText(name).boundingBox()).y;
+  // The page may still move between one measurement and the next.
+  await expect.poll(async () => new Set(await Promise.all(names.map(topOf))).size).toBe(1);
 });

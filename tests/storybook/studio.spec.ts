@@ -67,12 +67,14 @@ test("the exported CSS and copy give an app the same colours and words, in light
   const shop = await context.newPage();
   await shop.goto(site.url);
 
+  // Both are read anew each time, since either may be in the middle of a transition.
+  const expectSameLook = () => expect(async () => expect(await lookOf(shop)).toEqual(await lookOf(canvas))).toPass();
+  await expectSameLook();
   const light = await lookOf(canvas);
-  await expect.poll(() => lookOf(shop)).toEqual(light);
   await canvas.getByRole("button", { name: "See dark" }).click();
   await expect.poll(async () => (await lookOf(canvas))[2].color).not.toBe(light[2].color);
   await shop.emulateMedia({ colorScheme: "dark" });
-  await expect(async () => expect(await lookOf(shop)).toEqual(await lookOf(canvas))).toPass();
+  await expectSameLook();
   await site.close();
   rmSync(app, { recursive: true });
 });
@@ -90,7 +92,8 @@ test("the link reopens the design, the prototypes follow it, and the tokens hold
 
   const colleague = await browser.newPage({ viewport: page.viewportSize() });
   await colleague.goto(await exported("Link"));
-  await expect.poll(() => lookOf(colleague.frameLocator("#storybook-preview-iframe"))).toEqual(await lookOf(canvas));
+  const theirs = colleague.frameLocator("#storybook-preview-iframe");
+  await expect(async () => expect(await lookOf(theirs)).toEqual(await lookOf(canvas))).toPass();
   await colleague.close();
 
   await expect(page).toHaveURL(/design:/);
