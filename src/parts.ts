@@ -4,7 +4,7 @@ export { Badge, type BadgeProps, type BadgeState } from "./components/parts/badg
 export { Countdown, type CountdownProps, type CountdownState } from "./components/parts/countdown.js";
 export type { PartChildren, PartProps } from "./components/parts/element.js";
 export * as Item from "./components/parts/item.js";
-export type { RefundPrice } from "./components/parts/price.js";
+export type { RefundPrice } from "./components/parts/figures.js";
 export * as PurchaseDialog from "./components/parts/purchase-dialog.js";
 export { ResaleNote, type ResaleNoteProps, type ResaleNoteState } from "./components/parts/resale-note.js";
 export * as ReturnAction from "./components/parts/return-action.js";

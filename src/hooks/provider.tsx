@@ -1,13 +1,5 @@
-import {
-  type ReactElement,
-  type ReactNode,
-  useContext,
-  useEffect,
-  useInsertionEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-} from "react";
+import { useContext, useEffect, useInsertionEffect, useLayoutEffect, useMemo } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { formatDate } from "../copy/format.js";
 import { assertSealed } from "../copy/seal.js";
 import type { RefundCopy, RefundWording } from "../copy/types.js";
@@ -16,6 +8,7 @@ import type { RefundSource } from "../state/source.js";
 import { assembleStore } from "../store/store.js";
 import type { RefundStoreOptions } from "../store/types.js";
 import { type RefundSettings, type RefundTheme, SettingsContext, useSettings } from "./context.js";
+import { useLatest } from "./react-utils.js";
 import { useSubscribedView, ViewContext } from "./use-view.js";
 
 export interface RefundProviderProps<Wallet = unknown> extends Omit<RefundStoreOptions<Wallet>, "source"> {
@@ -59,12 +52,8 @@ export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): Reac
   // During the render, because the children read it in this same pass. It only fills a cache.
   useMemo(() => initialData && controls?.hydrate(initialData), [controls, initialData]);
 
-  const connect = useRef(onConnect);
   // Ahead of the children's refs and effects, which may report a bad item.
-  useInsertionEffect(() => {
-    connect.current = onConnect;
-    controls?.handle({ onEvent, onReturned });
-  });
+  useInsertionEffect(() => controls?.handle({ onEvent, onReturned }));
   useBeforePaint(() => controls?.connect(wallet, account));
   useBeforePaint(() => controls?.start(), [controls]);
   // Not with the layout effect, which React also undoes while a Suspense fallback shows.
@@ -72,6 +61,7 @@ export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): Reac
 
   const store = controls?.store ?? outer.store;
   const hasWallet = controls ? !!wallet : outer.hasWallet;
+  const connect = useLatest(onConnect);
   const canConnect = !!onConnect;
   const settings = useMemo(
     (): RefundSettings => ({
@@ -81,7 +71,7 @@ export function RefundProvider<Wallet>(props: RefundProviderProps<Wallet>): Reac
       onConnect: canConnect ? () => connect.current?.() : undefined,
       ...wordingsOf({ copy, locale, timeZone }),
     }),
-    [store, hasWallet, theme, canConnect, copy, locale, timeZone],
+    [store, hasWallet, theme, canConnect, connect, copy, locale, timeZone],
   );
   // A page's first date costs some 15 ms of loading time zones, which is best spent while the first read is out.
   useEffect(() => void (controls && formatDate(0, "day", settings.wording)), [controls, settings.wording]);

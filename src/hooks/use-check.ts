@@ -1,10 +1,10 @@
 import { useEffect } from "react";
 import { isSettled } from "../state/is-settled.js";
-import type { RefundView } from "./use-view.js";
-import { keepChecked } from "./keep-checked.js";
+import type { RefundWatcher } from "../store/types.js";
+import { keepChecked, type RefundView } from "./use-view.js";
 
 /** The check that a button needs: it asks even a source that has no dry runs in bulk. */
-export function keepCheckedInFull(watcher: RefundView["watcher"]): () => void {
+export function keepCheckedInFull(watcher: RefundWatcher): () => void {
   return keepChecked(watcher, { button: true });
 }
 

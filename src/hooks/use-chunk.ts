@@ -1,6 +1,8 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
+import { subscribeToNothing } from "./react-utils.js";
 
-const RETRY_AFTER = 3_000;
+// A request that hangs must not hold a buyer up any more than one that fails.
+const PATIENCE = 4_000;
 
 /** Code that loads on first need. */
 export interface Chunk<Module> {
@@ -14,8 +16,6 @@ export function chunk<Module>(importer: () => Promise<Module>): Chunk<Module> {
   return self;
 }
 
-export const subscribeToNothing = () => (): void => {};
-
 /** Loads a chunk, and tries again for as long as it is wanted. Unlike `lazy`, a failure is an answer and not an error. */
 export function useChunk<Module>(source: Chunk<Module>, isWanted: boolean): [Module | undefined, hasFailed: boolean] {
   const [tries, setTries] = useState(0);
@@ -27,9 +27,10 @@ export function useChunk<Module>(source: Chunk<Module>, isWanted: boolean): [Mod
   );
   useEffect(() => {
     if (loaded || !isWanted) return;
-    const load = (): void => void source.load().then(() => setTries(tries + 1));
-    if (!tries) return load();
-    const timer = setTimeout(load, RETRY_AFTER);
+    const endTry = (): void => setTries(tries + 1);
+    const timer = setTimeout(endTry, PATIENCE);
+    // The first failure is news. After that, the timer sets the pace.
+    void source.load().then((module) => (module || !tries) && endTry());
     return () => clearTimeout(timer);
   }, [source, loaded, isWanted, tries]);
   if (tries && !isWanted) setTries(0);

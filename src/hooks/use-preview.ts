@@ -1,8 +1,9 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useState } from "react";
 import { type RefundError, toRefundError } from "../state/error.js";
 import type { RefundPlan } from "../state/types.js";
 import { isHidden, onWake } from "../store/page.js";
 import { schedule } from "../store/scheduler.js";
+import { useLatest } from "./react-utils.js";
 
 // A fee or a payout can move with no change in the item's facts.
 const RENEW_EVERY = 30_000;
@@ -36,10 +37,7 @@ export function usePreview(request: PreviewRequest): Preview {
   const { question, quotes } = request;
   const [answer, setAnswer] = useState<Answer>();
   if (answer && answer.question !== question) setAnswer(undefined);
-  const latest = useRef(request);
-  useEffect(() => {
-    latest.current = request;
-  });
+  const latest = useLatest(request);
 
   useEffect(() => {
     if (question === undefined) return;
@@ -75,7 +73,7 @@ export function usePreview(request: PreviewRequest): Preview {
       cancelExpiry?.();
       stopWaking();
     };
-  }, [question, quotes]);
+  }, [question, quotes, latest]);
 
   const holds = answer?.quotes === quotes || answer?.plan?.calls.some(({ atLeast }) => atLeast);
   const current = holds && answer?.question === question ? answer : undefined;

@@ -41,8 +41,7 @@ export function useQuantities(
   wording: RefundWording,
   keyOf: (item: RefundItem) => string,
 ): Quantities {
-  // `null` is "Max".
-  const [typed, setTyped] = useState<Record<string, string | null>>({});
+  const [typed, setTyped] = useState<Record<string, Choice["typed"]>>({});
   const [found, setFound] = useState<Record<string, bigint | undefined>>({});
   const [kept, setKept] = useState<Record<string, Choice>>({});
   const choices: typeof kept = {};

@@ -2,7 +2,7 @@ import { useSyncExternalStore } from "react";
 import type { RefundWording, RefundWords } from "../copy/types.js";
 import { wordsOf } from "../copy/words.js";
 import { useSettings } from "./context.js";
-import { subscribeToNothing } from "./use-chunk.js";
+import { subscribeToNothing } from "./react-utils.js";
 
 /** The provider's language. It can be given as the last argument of `formatAmount`, `describePlan` and the like. */
 export interface UseRefundCopyResult extends RefundWording {

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef, useSyncExternalStore } from "react";
 import type { RefundItem, RefundSale } from "../state/types.js";
 import type { RefundResult, RefundWatcher } from "../store/types.js";
 import { useRefundStore } from "./context.js";
-import { keepChecked } from "./keep-checked.js";
+import { keepChecked } from "./use-view.js";
 
 export interface UseRefundsOptions {
   /** Dry-runs every item, in view or not, so that a filter agrees with the badges. Default: false. */

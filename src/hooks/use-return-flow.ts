@@ -1,13 +1,18 @@
 import { useEffect, useState } from "react";
 import { RefundError } from "../state/error.js";
 import { blockerOf } from "../state/select.js";
-import type { RefundDisplayState, RefundItem, RefundLine, RefundPlan } from "../state/types.js";
-import type { RefundReason, RefundState } from "../state/types.js";
+import type {
+  RefundDisplayState,
+  RefundItem,
+  RefundLine,
+  RefundPlan,
+  RefundReason,
+  RefundState,
+} from "../state/types.js";
 import type { RefundResult, RefundStore } from "../store/types.js";
 import { requireStore, useSettings } from "./context.js";
+import { describeFlow, describeObstacle, type ReturnFlowState, type ReturnFlowText } from "./describe-flow.js";
 import { fixedWatcher } from "./fixed-watcher.js";
-import type { ReturnFlowState } from "./return-flow-state.js";
-import { describeFlow, describeObstacle, type ReturnFlowText } from "./return-flow-text.js";
 import { useAccount } from "./use-account.js";
 import { usePreview } from "./use-preview.js";
 import { useQuantities } from "./use-quantities.js";

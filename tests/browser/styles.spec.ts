@@ -6,7 +6,7 @@ import { compile } from "tailwindcss";
 import tailwind3 from "tailwindcss3";
 import { build } from "vite";
 import { root } from "../../scripts/commands.mjs";
-import { TOKENS } from "../../src/components/popup/look.js";
+import { TOKENS } from "../../src/components/popup/portal.js";
 import { button, part, stylesheet, test } from "./host-fixture.js";
 
 /** The computed style of every match and of its ::before: all properties, or those whose names fit a pattern. */

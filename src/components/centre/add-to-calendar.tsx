@@ -2,10 +2,9 @@ import { type ComponentPropsWithoutRef, forwardRef } from "react";
 import { createReminder } from "../../copy/reminder.js";
 import { wordsOf } from "../../copy/words.js";
 import type { RefundSubject } from "../../hooks/context.js";
-import { useSubscribedView, requireSubject } from "../../hooks/use-view.js";
+import { requireSubject, useSubscribedView } from "../../hooks/use-view.js";
 import { useClassName } from "../styled/styled.js";
-import { useRootAttributes } from "./attributes.js";
-import { download } from "./download.js";
+import { download, useRootAttributes } from "./attributes.js";
 
 export interface AddToCalendarProps extends ComponentPropsWithoutRef<"a">, Omit<RefundSubject, "sale"> {
   /** Where the buyer can make the return. It goes into the event. Default: none. */

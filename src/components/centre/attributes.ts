@@ -5,3 +5,10 @@ export function useRootAttributes(name: string): Record<string, string | undefin
   const { theme, wording } = useSettings();
   return { "data-refund": name, "data-refund-theme": theme, dir: wording.copy?.dir, lang: wording.copy?.language };
 }
+
+/** The attributes of a link that saves this text as a file. */
+export function download(name: string, type: string, text: string): { href: string; download: string } {
+  // Through bytes, since half of a surrogate pair in a name would make `encodeURIComponent` throw.
+  const wellFormed = new TextDecoder().decode(new TextEncoder().encode(text));
+  return { href: `data:${type};charset=utf-8,${encodeURIComponent(wellFormed)}`, download: name };
+}

@@ -2,15 +2,14 @@ import { type ComponentPropsWithoutRef, forwardRef, type ReactElement, useEffect
 import { createPortal } from "react-dom";
 import { describeReceipt, type ReceiptSubject, type ReceiptText } from "../../copy/receipt.js";
 import { useRefundStore } from "../../hooks/context.js";
+import { useReturns } from "../../hooks/use-account.js";
 import { useRefundCopy } from "../../hooks/use-refund-copy.js";
-import { useReturns } from "../../hooks/use-returns.js";
 import { useSubject } from "../../hooks/use-view.js";
 import { Item } from "../../parts.js";
 import { RefundError } from "../../state/error.js";
 import type { RefundItem } from "../../state/types.js";
 import { useClassName } from "../styled/styled.js";
-import { useRootAttributes } from "./attributes.js";
-import { download } from "./download.js";
+import { download, useRootAttributes } from "./attributes.js";
 
 export interface ReturnReceiptProps extends ComponentPropsWithoutRef<"article"> {
   /** A return, from `useReturnHistory`, `verifyReturn`, `onReturned` or the like. It then needs no provider. */

@@ -1,9 +1,8 @@
 import { type CSSProperties, forwardRef, type ReactElement, useReducer } from "react";
 import type { CountdownText } from "../../copy/countdown.js";
 import type { PartSubject } from "../../hooks/context.js";
-import { countTicks, keepTicking, timeLeftOf } from "../../hooks/ticks.js";
-import { keepChecked } from "../../hooks/keep-checked.js";
-import type { RefundView } from "../../hooks/use-view.js";
+import { countTicks, keepTicking, timeLeftOf } from "../../hooks/use-countdown.js";
+import { keepChecked, type RefundView } from "../../hooks/use-view.js";
 import type { RefundDisplayState } from "../../state/types.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
 import { useInView } from "./in-view.js";

@@ -1,21 +1,15 @@
 import { type ForwardedRef, forwardRef, type ReactElement } from "react";
 import { useSettings } from "../../hooks/context.js";
-import { ancestorsOf } from "../popup/dom.js";
+import type { OpenProps } from "../../hooks/react-utils.js";
 import * as Dialog from "../popup/dialog.js";
-import { type Attributes, element, type PartProps, type RenderProps } from "./element.js";
-import { rescueFocus } from "./focus.js";
-import { pressable } from "./press.js";
+import { ancestorsOf } from "../popup/dom.js";
+import { type Attributes, element, type PartProps, pressable, type RenderProps } from "./element.js";
+import { rescueFocus } from "./rescue-focus.js";
 
 export { Portal, type PortalProps } from "../popup/dialog.js";
 
 /** What both dialogs' Root takes. */
-export interface DialogRootProps {
-  /** Whether it is open, where you control that. Default: it opens and closes by itself. */
-  open?: boolean;
-  /** Whether it starts open, where you do not control it. Default: false. */
-  defaultOpen?: boolean;
-  /** Called as it asks to open or close. Default: none. */
-  onOpenChange?: (open: boolean) => void;
+export interface DialogRootProps extends OpenProps {
   /** Stands it in the page, as in your own drawer: no portal, no overlay, and focus is left alone. Default: false. */
   inline?: boolean;
 }

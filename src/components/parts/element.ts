@@ -1,6 +1,13 @@
 import { Slot } from "@radix-ui/react-slot";
-import { Children, cloneElement, type ComponentPropsWithoutRef, createElement, type ElementType } from "react";
-import type { ReactElement, ReactNode } from "react";
+import { Children, cloneElement, createElement } from "react";
+import type {
+  ComponentPropsWithoutRef,
+  ElementType,
+  MouseEvent,
+  MouseEventHandler,
+  ReactElement,
+  ReactNode,
+} from "react";
 import type { RefundView } from "../../hooks/use-view.js";
 
 /** Content that replaces a part's own, or a function that makes it from the part's words and state. */
@@ -61,4 +68,22 @@ export function rootAttributes(name: string, { state, settings }: Pick<RefundVie
   if (theme) attributes["data-refund-theme"] = theme;
   if (wording.copy) Object.assign(attributes, { dir: wording.copy.dir, lang: wording.copy.language });
   return attributes;
+}
+
+/**
+ * The attributes of a button that runs the caller's handler and then `action`, unless that prevented it.
+ * With no action it runs neither.
+ */
+export function pressable<T>(
+  onClick: MouseEventHandler<T> | undefined,
+  action: (() => unknown) | undefined,
+): Attributes {
+  function press(event: MouseEvent<T>): void {
+    if (action) onClick?.(event);
+    if (!event.defaultPrevented) action?.();
+    // Inside a card that is one big link, or a form, the press is for this button alone.
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  return { type: "button", onClick: press };
 }

@@ -1,4 +1,7 @@
-import type { ReactElement, ReactNode } from "react";
+import { isValidElement, type ReactElement, type ReactNode } from "react";
+import { formatPrice } from "../../copy/amount.js";
+import { useRefundCopy } from "../../hooks/use-refund-copy.js";
+import type { RefundAmount } from "../../state/types.js";
 
 interface FigureProps {
   part: "total" | "figure";
@@ -48,4 +51,13 @@ export function warningList(warnings: string[]): ReactElement[] {
 function withBreaks(sum: string): ReactElement {
   const pieces = sum.split(/(?=[.,\u202f]\d{3})/);
   return <span key={sum}>{pieces.flatMap((piece, index) => (index ? [<wbr key={index} />, piece] : piece))}</span>;
+}
+
+/** An amount, which is written in the provider's locale and never rounded down, or anything that React can show. */
+export type RefundPrice = RefundAmount | ReactNode;
+
+export function PriceText({ price }: { price: RefundPrice }): ReactElement {
+  const wording = useRefundCopy();
+  const isAmount = typeof price === "object" && price && !isValidElement(price) && "decimals" in price;
+  return <bdi>{isAmount ? formatPrice(price, wording) : (price as ReactNode)}</bdi>;
 }

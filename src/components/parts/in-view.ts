@@ -1,6 +1,6 @@
 import { type ForwardedRef, type RefCallback, useMemo } from "react";
-import { keepChecked } from "../../hooks/keep-checked.js";
-import type { RefundView } from "../../hooks/use-view.js";
+import { assignRef } from "../../hooks/react-utils.js";
+import { keepChecked, type RefundView } from "../../hooks/use-view.js";
 
 type Watcher = RefundView["watcher"];
 
@@ -24,11 +24,6 @@ interface Target {
 
 const targets = new Map<Element | null, Target>();
 let observer: IntersectionObserver | undefined;
-
-export function assignRef<T>(ref: ForwardedRef<T>, value: T | null): void {
-  if (typeof ref === "function") ref(value);
-  else if (ref) ref.current = value;
-}
 
 /** A ref that runs `start` while its element is in view, and renders nothing for that. With no watcher it does not. */
 export function useInView<T extends Element>(

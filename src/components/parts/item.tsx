@@ -7,8 +7,8 @@ import { useRefundCopy } from "../../hooks/use-refund-copy.js";
 import { ViewContext } from "../../hooks/use-view.js";
 import type { RefundDisplayState, RefundItem } from "../../state/types.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
+import { PriceText, type RefundPrice } from "./figures.js";
 import { useCheckInView } from "./in-view.js";
-import { PriceText, type RefundPrice } from "./price.js";
 import { withView } from "./with-view.js";
 
 interface ItemProps {

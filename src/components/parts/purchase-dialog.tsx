@@ -3,23 +3,16 @@ import { flushSync } from "react-dom";
 import { describeResale, describeTerms } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
 import type { OutlookProps, PartSubject } from "../../hooks/context.js";
+import { useOpen } from "../../hooks/react-utils.js";
 import { useAccount } from "../../hooks/use-account.js";
 import { isChecking, useCheck } from "../../hooks/use-check.js";
 import type { RefundView } from "../../hooks/use-view.js";
 import type { RefundDisplayState, RefundItem, RefundSale } from "../../state/types.js";
 import * as Dialog from "../popup/dialog.js";
-import { useOpen } from "../popup/use-open.js";
-import {
-  confirmButton,
-  type ConfirmAction,
-  dialogContent,
-  type DialogContentProps,
-  type DialogRootProps,
-  type LabelState,
-} from "./dialog.js";
+import { confirmButton, dialogContent } from "./dialog.js";
+import type { ConfirmAction, DialogContentProps, DialogRootProps, LabelState } from "./dialog.js";
 import { element, type PartProps, rootAttributes } from "./element.js";
-import { Figure } from "./figures.js";
-import { PriceText, type RefundPrice } from "./price.js";
+import { Figure, PriceText, type RefundPrice } from "./figures.js";
 import { useEnclosing } from "./root.js";
 import { withView } from "./with-view.js";
 

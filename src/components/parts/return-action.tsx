@@ -8,11 +8,10 @@ import { type ReturnActionState, useActionState, type UseRefundActionOptions } f
 import type { RefundView } from "../../hooks/use-view.js";
 import { Detail } from "./badge.js";
 import type { LabelState } from "./dialog.js";
-import { element, type PartProps, rootAttributes } from "./element.js";
+import { element, type PartProps, pressable, rootAttributes } from "./element.js";
 import { Figure, StepList } from "./figures.js";
-import { useFocusRescue } from "./focus.js";
 import { useInView } from "./in-view.js";
-import { pressable } from "./press.js";
+import { useFocusRescue } from "./rescue-focus.js";
 import { useEnclosing } from "./root.js";
 import { withView } from "./with-view.js";
 

@@ -4,9 +4,8 @@ import type { PartSubject } from "../../hooks/context.js";
 import { runOrConnect } from "../../hooks/use-refund-action.js";
 import type { RefundDisplayState } from "../../state/types.js";
 import type { LabelState } from "./dialog.js";
-import { element, type PartProps, rootAttributes } from "./element.js";
-import { useFocusRescue } from "./focus.js";
-import { pressable } from "./press.js";
+import { element, type PartProps, pressable, rootAttributes } from "./element.js";
+import { useFocusRescue } from "./rescue-focus.js";
 import { useEnclosing } from "./root.js";
 import { withView } from "./with-view.js";
 

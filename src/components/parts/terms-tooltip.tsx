@@ -1,11 +1,11 @@
 import { Slot } from "@radix-ui/react-slot";
-import { type ComponentPropsWithoutRef, createContext, forwardRef, type ReactElement, type ReactNode } from "react";
-import { cloneElement, type ForwardedRef, useContext, version } from "react";
+import { cloneElement, createContext, forwardRef, useContext, version } from "react";
+import type { ComponentPropsWithoutRef, ForwardedRef, ReactElement, ReactNode } from "react";
 import type { PartSubject } from "../../hooks/context.js";
+import type { OpenProps } from "../../hooks/react-utils.js";
 import { chunk, useChunk } from "../../hooks/use-chunk.js";
 import type { PortalProps } from "../popup/portal.js";
-import { type Tooltip, useTooltip } from "../popup/use-tooltip.js";
-import { useTooltipTrigger } from "../popup/use-tooltip-trigger.js";
+import { type Tooltip, useTooltip, useTooltipTrigger } from "../popup/tooltip.js";
 import { Badge } from "./badge.js";
 import { hasSubject, inOwnRoot, useEnclosing } from "./root.js";
 import type * as Popup from "./terms-tooltip-popup.js";
@@ -18,13 +18,7 @@ const ContainerContext = createContext<PortalProps["container"]>(undefined);
 // While it cannot be loaded nothing shows: the badge has the date.
 const popup = chunk(() => import("./terms-tooltip-popup.js"));
 
-export interface RootProps extends PartSubject {
-  /** Whether it is open, where you control that. Default: it opens and closes by itself. */
-  open?: boolean;
-  /** Whether it starts open, where you do not control it. Default: false. */
-  defaultOpen?: boolean;
-  /** Called as it asks to open or close. Default: none. */
-  onOpenChange?: (open: boolean) => void;
+export interface RootProps extends PartSubject, OpenProps {
   /** The element that opens it. The children are then mounted only while it is open, as suits a grid. Default: none. */
   trigger?: ReactElement;
   children?: ReactNode;

@@ -1,12 +1,6 @@
 import { Slot } from "@radix-ui/react-slot";
-import {
-  type ComponentPropsWithoutRef,
-  createContext,
-  type ElementType,
-  forwardRef,
-  type KeyboardEvent as ReactKeyboardEvent,
-  useContext,
-} from "react";
+import { createContext, forwardRef, useContext } from "react";
+import type { ComponentPropsWithoutRef, ElementType, KeyboardEvent as ReactKeyboardEvent, SyntheticEvent } from "react";
 
 export type PropsOf<Tag extends ElementType> = ComponentPropsWithoutRef<Tag> & { asChild?: boolean };
 
@@ -63,3 +57,14 @@ export const DialogElement = forwardRef<HTMLDivElement, ContentProps>(function D
     />
   );
 });
+
+/** The caller's handler, and then ours unless that one prevented it. */
+export function compose<Event extends SyntheticEvent>(
+  theirs: ((event: Event) => void) | undefined,
+  ours: (event: Event) => void,
+): (event: Event) => void {
+  return (event) => {
+    theirs?.(event);
+    if (!event.defaultPrevented) ours(event);
+  };
+}

@@ -1,8 +1,8 @@
 import { createContext, type ReactElement, type ReactNode, useContext, useEffect, useState } from "react";
+import { useLatest } from "../../hooks/react-utils.js";
 import { focusedElement, isWithin, listenFirst, targetOf } from "./dom.js";
 import { DIALOGS, findContainer, isInOtherPopup, otherLayersOf } from "./layers.js";
 import { PopupPortal, PortalContext, type PortalProps } from "./portal.js";
-import { useLatest } from "./use-latest.js";
 
 const OURS = "[data-refund]";
 const WATCH_INTERVAL = 100;

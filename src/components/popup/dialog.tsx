@@ -1,15 +1,13 @@
 import { Slot } from "@radix-ui/react-slot";
-import { forwardRef, type MouseEvent, type ReactElement, type ReactNode } from "react";
-import { useEffect, useId, useImperativeHandle, useMemo, useRef, useState } from "react";
-import { compose } from "./compose.js";
-import { type ContentProps, DialogContext, DialogElement, type PropsOf, useDialog } from "./dialog-element.js";
-import type * as Modal from "./dialog-modal.js";
+import { forwardRef, useEffect, useId, useImperativeHandle, useMemo, useRef, useState } from "react";
+import type { MouseEvent, ReactElement, ReactNode } from "react";
+import { type OpenProps, useOpen } from "../../hooks/react-utils.js";
+import { chunk, useChunk } from "../../hooks/use-chunk.js";
+import { compose, type ContentProps, DialogContext, DialogElement, type PropsOf, useDialog } from "./dialog-element.js";
 import { focusedElement, isComposing } from "./dom.js";
-import { moveFocus } from "./focus.js";
-import { openersOf } from "./openers.js";
 import type { PortalProps } from "./portal.js";
 import { watchTaps } from "./second-press.js";
-import { type OpenProps, useOpen } from "./use-open.js";
+import { moveFocus } from "./tooltip.js";
 
 export type { PortalProps };
 
@@ -19,28 +17,11 @@ export interface RootProps extends OpenProps {
   children?: ReactNode;
 }
 
-// A request that hangs must not hold a buyer up any more than one that fails.
-const PATIENCE = 4_000;
-let modal: typeof Modal | undefined;
+const modalChunk = chunk(() => import("./dialog-modal.js"));
 
 /** Loads the code of a modal dialog ahead of its opening. After a failure, the next call tries again. */
 export async function loadDialog(): Promise<boolean> {
-  return !!(modal ??= await import("./dialog-modal.js").catch(() => undefined));
-}
-
-/** Whether the code of a modal dialog could not be loaded for this opening. Renders again once that is known. */
-function useFallback(open: boolean, inline: boolean | undefined): boolean {
-  const [hasFailed, setFailed] = useState<boolean>();
-  const isWaiting = open && !modal && !hasFailed;
-  if (!open && hasFailed !== undefined) setFailed(undefined);
-  useEffect(() => {
-    if (inline) return;
-    if (!isWaiting) return void loadDialog();
-    const timer = setTimeout(setFailed, PATIENCE, true);
-    void loadDialog().then((isLoaded) => setFailed((before) => before ?? !isLoaded));
-    return () => clearTimeout(timer);
-  }, [isWaiting, inline]);
-  return !!hasFailed;
+  return !!(await modalChunk.load());
 }
 
 export function Root(props: RootProps): ReactElement {
@@ -51,7 +32,11 @@ export function Root(props: RootProps): ReactElement {
     () => (open && typeof document !== "undefined" ? openersOf(pressed.current ?? focusedElement()) : []),
     [open],
   );
-  const isFallback = useFallback(open, props.inline);
+  useEffect(() => void (props.inline || loadDialog()), [props.inline]);
+  const [, hasFailed] = useChunk(modalChunk, open && !props.inline);
+  // For all of this opening: code that came late would take the dialog from under the buyer's hands.
+  const [isFallback, setFallback] = useState(false);
+  if (isFallback ? !open : open && hasFailed) setFallback(!isFallback);
   const dialog = { open, setOpen, inline: props.inline || isFallback, isFallback, titleId: useId(), pressed, openers };
   useEffect(() => void (pressed.current = null), [open]);
   useEffect(watchTaps, []);
@@ -76,12 +61,14 @@ export const Trigger = forwardRef<HTMLButtonElement, PropsOf<"button">>(function
 /** Renders its children only while the dialog is open. */
 export function Portal(props: PortalProps): ReactNode {
   const { open, setOpen, inline } = useDialog();
+  const modal = modalChunk.loaded;
   if (!open) return null;
   return inline ? props.children : modal && <modal.DialogPortal {...props} onClose={() => setOpen(false)} />;
 }
 
 export const Overlay = forwardRef<HTMLDivElement, PropsOf<"div">>(function Overlay(props, ref) {
   const { open, inline } = useDialog();
+  const modal = modalChunk.loaded;
   if (!open) return null;
   if (inline) return props.asChild ? null : props.children;
   return modal && <modal.ModalOverlay {...props} ref={ref} />;
@@ -89,6 +76,7 @@ export const Overlay = forwardRef<HTMLDivElement, PropsOf<"div">>(function Overl
 
 export const Content = forwardRef<HTMLDivElement, ContentProps>(function Content(props, ref) {
   const { open, inline } = useDialog();
+  const modal = modalChunk.loaded;
   if (!open) return null;
   return inline ? <InlineContent {...props} ref={ref} /> : modal && <modal.ModalContent {...props} ref={ref} />;
 });
@@ -127,3 +115,11 @@ export const Close = forwardRef<HTMLButtonElement, PropsOf<"button">>(function C
   const Tag = asChild ? Slot : "button";
   return <Tag type="button" {...props} ref={ref} onClick={compose(props.onClick, () => setOpen(false))} />;
 });
+
+/** Where focus can go back to, best first. A menu's item goes with its menu, so the menu's button comes next. */
+function openersOf(opener: HTMLElement | null): HTMLElement[] {
+  if (!opener) return [];
+  const id = opener.closest("[role=menu]")?.id;
+  const buttons = (opener.getRootNode() as ParentNode).querySelectorAll<HTMLElement>("[aria-haspopup][aria-controls]");
+  return [opener, ...[...buttons].filter((each) => each.getAttribute("aria-controls") === id)];
+}

@@ -1,4 +1,6 @@
-import { ancestorsOf, isWithin } from "./dom.js";
+import { useEffect } from "react";
+import { useLatest } from "../../hooks/react-utils.js";
+import { ancestorsOf, isComposing, isWithin, listenFirst, swallow } from "./dom.js";
 
 // A layer is whatever floats over the page: a dialog, drawer, menu or popover, ours or any library's.
 export const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
@@ -42,4 +44,26 @@ export function isInOtherPopup(element: Element | null, popup: Element): boolean
     const [x, y] = [innerWidth / 2, innerHeight / 2];
     return layer.matches(NAMED_LAYERS) || (left < x && x < right && top < y && y < bottom);
   });
+}
+
+const openPopups: object[] = [];
+
+/** Gives Escape to the popup that opened last, if it `wants` it, and to nothing else on the page. */
+export function useEscape(onEscape: (event: KeyboardEvent) => void, wants?: (event: KeyboardEvent) => boolean): void {
+  const latest = useLatest({ onEscape, wants });
+  useEffect(() => {
+    openPopups.push(latest);
+    const stop = listenFirst({
+      keydown(event) {
+        if (event.key !== "Escape" || openPopups.at(-1) !== latest || latest.current.wants?.(event) === false) return;
+        if (isComposing(event)) return event.stopImmediatePropagation();
+        latest.current.onEscape(event);
+        swallow(event);
+      },
+    });
+    return () => {
+      openPopups.splice(openPopups.indexOf(latest), 1);
+      stop();
+    };
+  }, [latest]);
 }

@@ -1,6 +1,7 @@
 import { Slot } from "@radix-ui/react-slot";
-import { forwardRef, type MouseEvent, type ReactNode, useState } from "react";
+import { forwardRef, type MouseEvent, type ReactNode } from "react";
 import { requireStore, useSettings } from "../../hooks/context.js";
+import { useOpen } from "../../hooks/react-utils.js";
 import { useAccount } from "../../hooks/use-account.js";
 import { chunk, useChunk } from "../../hooks/use-chunk.js";
 import { useRefundCopy } from "../../hooks/use-refund-copy.js";
@@ -24,22 +25,17 @@ export interface ConfirmModalProps extends ConfirmDialogProps {
  * </ConfirmModal>
  */
 export const ConfirmModal = forwardRef<HTMLDivElement, ConfirmModalProps>(function ConfirmModal(
-  { defaultOpen = false, onOpenChange, children, ...props },
+  { defaultOpen, onOpenChange, children, ...props },
   ref,
 ) {
   const settings = useSettings();
   if (!useSubject(props).state && !props.plan) requireStore(settings);
-  const [isOpenByItself, setOpenByItself] = useState(defaultOpen);
-  const open = props.open ?? isOpenByItself;
+  const [open, setOpen] = useOpen({ open: props.open, defaultOpen, onOpenChange });
   const { account } = useAccount();
   const [loaded, hasFailed] = useChunk(confirmDialog, open || !!account);
   const failureClass = useClassName("refund-part refund-reason", { unstyled: props.unstyled });
   const { words, language } = useRefundCopy();
 
-  function setOpen(next: boolean): void {
-    setOpenByItself(next);
-    onOpenChange?.(next);
-  }
   function press(event: MouseEvent<HTMLElement>): void {
     // Safari gives a pressed button no focus, and the dialog hands it back to what had it.
     event.currentTarget.focus();

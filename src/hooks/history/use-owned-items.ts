@@ -3,8 +3,8 @@ import type { RefundCollection } from "../../state/history.js";
 import type { RefundItem } from "../../state/types.js";
 import type { RefundReturn, RefundStore } from "../../store/types.js";
 import { useRefundStore } from "../context.js";
+import { useReturns } from "../use-account.js";
 import { useRefunds } from "../use-refunds.js";
-import { useReturns } from "../use-returns.js";
 import { type Searcher, type SearchState, useSearch } from "./use-search.js";
 
 export interface UseOwnedItemsResult extends SearchState {

@@ -3,7 +3,7 @@ import { useRefundCopy } from "../../../hooks/use-refund-copy.js";
 import * as Dialog from "../../popup/dialog.js";
 import { confirmButton, dialogContent, type DialogContentProps, type LabelState } from "../dialog.js";
 import { element, type PartProps, rootAttributes } from "../element.js";
-import { type ReturnDialogState, useReturnDialog } from "./context.js";
+import { type ReturnDialogState, useReturnDialog } from "./root.js";
 
 type Labelled = ReturnDialogState & LabelState;
 

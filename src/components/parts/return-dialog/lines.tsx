@@ -1,15 +1,15 @@
-import { cloneElement, createContext, forwardRef, type InputHTMLAttributes, type ReactElement } from "react";
-import { type ReactNode, useContext, useId } from "react";
+import { cloneElement, createContext, forwardRef, useContext, useId } from "react";
+import type { InputHTMLAttributes, ReactElement, ReactNode } from "react";
 import { formatAmount } from "../../../copy/amount.js";
 import { fill } from "../../../copy/format.js";
-import type { ReturnLineText } from "../../../hooks/return-flow-text.js";
+import type { ReturnLineText } from "../../../hooks/describe-flow.js";
 import type { QuantityField } from "../../../hooks/use-quantities.js";
 import { useRefundCopy } from "../../../hooks/use-refund-copy.js";
 import { useSubject } from "../../../hooks/use-view.js";
 import { element, onlyChild, type PartProps } from "../element.js";
 import * as Item from "../item.js";
 import { RefundRoot } from "../root.js";
-import { useReturnDialog } from "./context.js";
+import { useReturnDialog } from "./root.js";
 
 const LineContext = createContext<ReturnLineText | undefined>(undefined);
 

@@ -1,16 +1,19 @@
-import { type ReactElement, type ReactNode, useEffect, useRef, useState } from "react";
+import { createContext, useEffect, useRef, useState } from "react";
+import type { Dispatch, ReactElement, ReactNode, SetStateAction } from "react";
 import { flushSync } from "react-dom";
 import { type PartSubject, requireStore, useSettings } from "../../../hooks/context.js";
+import type { ReturnFlowText } from "../../../hooks/describe-flow.js";
+import { useOpen } from "../../../hooks/react-utils.js";
 import { EnclosingDialogContext } from "../../../hooks/use-refund-action.js";
-import { useFlow } from "../../../hooks/use-return-flow.js";
-import { useSubject } from "../../../hooks/use-view.js";
+import { type ReturnFlow, useFlow } from "../../../hooks/use-return-flow.js";
+import { type RefundView, useSubject } from "../../../hooks/use-view.js";
 import { mergeLines } from "../../../state/plan.js";
-import type { RefundItem, RefundLine, RefundPlan, RefundState } from "../../../state/types.js";
+import type { RefundDisplayState, RefundItem, RefundLine, RefundPlan, RefundState } from "../../../state/types.js";
 import * as Dialog from "../../popup/dialog.js";
-import { useOpen } from "../../popup/use-open.js";
 import type { DialogRootProps } from "../dialog.js";
-import { RefundRoot } from "../root.js";
-import { ReturnDialogContext, useSafeguards } from "./context.js";
+import { RefundRoot, useEnclosing } from "../root.js";
+
+declare const process: { env: { NODE_ENV?: string } };
 
 export interface RootProps extends DialogRootProps, Pick<PartSubject, "item" | "state" | "now"> {
   /** Several items, in place of `item`. One given twice is one line. Default: none. */
@@ -114,4 +117,54 @@ export function Root(props: RootProps): ReactElement {
 function linesToShow(plan: RefundPlan | undefined, item: RefundItem | undefined): RefundLine[] {
   const lines = plan ? [...plan.calls.flatMap((call) => call.lines), ...plan.refused.map(({ line }) => line)] : [];
   return lines.length > 1 ? lines : [{ item: item ?? lines[0]?.item } as RefundLine];
+}
+
+/** The parts without which a plan that has a warning cannot be confirmed. */
+const SAFEGUARDS = ["Warnings", "Acknowledge"] as const;
+type Safeguard = (typeof SAFEGUARDS)[number];
+
+/** What a function child of the dialog's parts gets: all its words, and how it stands. */
+export interface ReturnDialogState extends ReturnFlowText {
+  status: ReturnFlow["status"];
+  plan?: RefundPlan;
+  /** That of the first line that is open, or else of the first. */
+  state: RefundDisplayState;
+}
+
+interface ReturnDialog extends Pick<RefundView, "state" | "settings"> {
+  flow: ReturnFlow;
+  shown: ReturnDialogState;
+  setSafeguards: Dispatch<SetStateAction<Safeguard[]>>;
+  /** What the main button does. Left out while it is inert. */
+  press?: () => void;
+}
+
+const ReturnDialogContext = createContext<ReturnDialog | undefined>(undefined);
+
+export function useReturnDialog(): ReturnDialog {
+  return useEnclosing(ReturnDialogContext, "ReturnDialog.Root");
+}
+
+/** Tells the dialog that it has this part. */
+export function useSafeguard(name: Safeguard): void {
+  const { setSafeguards } = useReturnDialog();
+  useEffect(() => {
+    setSafeguards((others) => [...others, name]);
+    return () => setSafeguards((all) => all.filter((_, place) => place !== all.indexOf(name)));
+  }, [name, setSafeguards]);
+}
+
+/** Whether the dialog has the safeguards that it needs. If not, it says so in development. */
+function useSafeguards(areNeeded: boolean): [isSafe: boolean, ReturnDialog["setSafeguards"]] {
+  const [present, setPresent] = useState<Safeguard[]>([]);
+  const lacking = areNeeded ? SAFEGUARDS.filter((name) => !present.includes(name)) : [];
+  const missing = lacking.map((name) => `<ReturnDialog.${name}>`).join(" and ");
+  useEffect(() => {
+    if (!missing || process.env.NODE_ENV === "production") return;
+    const message = `refundkit: this return has a warning, and cannot be confirmed without ${missing} in its Content.`;
+    // A portal's parts take a few renders to make themselves known.
+    const timer = setTimeout(console.error, 250, message);
+    return () => clearTimeout(timer);
+  }, [missing]);
+  return [!missing, setPresent];
 }

@@ -3,7 +3,7 @@ import { useRefundCopy } from "../../../hooks/use-refund-copy.js";
 import type { LabelState } from "../dialog.js";
 import { element, type PartProps } from "../element.js";
 import { Figure, StepList, warningList } from "../figures.js";
-import { type ReturnDialogState, useReturnDialog, useSafeguard } from "./context.js";
+import { type ReturnDialogState, useReturnDialog, useSafeguard } from "./root.js";
 
 export type TotalsProps = PartProps<"div", ReturnDialogState>;
 

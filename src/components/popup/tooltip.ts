@@ -1,6 +1,43 @@
-import { type ForwardedRef, type HTMLAttributes, type RefAttributes, type SyntheticEvent, useCallback } from "react";
-import { expectUnaskedFocus, takeUnaskedFocus } from "./focus.js";
-import { type Tooltip, withTrigger } from "./use-tooltip.js";
+import { useCallback, useState } from "react";
+import type { ForwardedRef, HTMLAttributes, RefAttributes, SyntheticEvent } from "react";
+import { assignRef, type OpenProps } from "../../hooks/react-utils.js";
+
+interface TooltipState {
+  open?: boolean;
+  trigger?: HTMLElement | null;
+  /** The id of the content, once that is on the page. */
+  contentId?: string;
+  /** The state just before the trigger was let go. */
+  detached?: TooltipState;
+}
+
+/** What a tooltip's trigger and content share. */
+export interface Tooltip extends TooltipState {
+  open: boolean;
+  setOpen: (open: boolean) => void;
+  setState: (change: (before: TooltipState) => TooltipState) => void;
+}
+
+const [OPEN, CLOSED]: TooltipState[] = [{ open: true }, { open: false }];
+
+/** A child that merges refs inline lets go and attaches again on every render, which must leave the state as it was. */
+function withTrigger(state: TooltipState, trigger: HTMLElement | null): TooltipState {
+  if (!trigger) return { ...state, trigger, detached: state };
+  const { detached } = state;
+  const isSame =
+    detached?.trigger === trigger && detached.open === state.open && detached.contentId === state.contentId;
+  return isSame ? detached : { ...state, trigger, detached: undefined };
+}
+
+/** A grid has thousands of closed tooltips, so each is one piece of state. */
+export function useTooltip({ open, defaultOpen, onOpenChange }: OpenProps): Tooltip {
+  const [state, setState] = useState(defaultOpen ? OPEN! : CLOSED!);
+  function setOpen(next: boolean): void {
+    setState((before) => ({ ...before, open: next }));
+    onOpenChange?.(next);
+  }
+  return { open: open ?? !!state.open, trigger: state.trigger, contentId: state.contentId, setOpen, setState };
+}
 
 type TriggerEvent = SyntheticEvent<HTMLElement> & {
   pointerType?: string;
@@ -28,8 +65,7 @@ export function useTooltipTrigger<Props extends HTMLAttributes<HTMLElement>>(
   const ref = useCallback(
     (trigger: HTMLElement | null) => {
       setState((before) => withTrigger(before, trigger));
-      if (typeof forwarded === "function") forwarded(trigger);
-      else if (forwarded) forwarded.current = trigger;
+      assignRef(forwarded, trigger);
     },
     [forwarded, setState],
   );
@@ -47,6 +83,8 @@ export function useTooltipTrigger<Props extends HTMLAttributes<HTMLElement>>(
 const HOVER_DELAY = 150;
 let hoverTimer: ReturnType<typeof setTimeout> | undefined;
 let isTap = false;
+/** The next time one of these gets focus, the person did not move it there, so it opens no tooltip. */
+const unasked = new WeakSet<Element>();
 
 function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: Tooltip): void {
   const trigger = event.currentTarget;
@@ -69,9 +107,9 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
       return isHover && !contentId ? change(false) : clearTimeout(hoverTimer);
     case "pointerdown":
       isTap = !isHover;
-      return expectUnaskedFocus(trigger);
+      return void unasked.add(trigger);
     case "focus":
-      if (!takeUnaskedFocus(trigger) && !isEnteringDialog(trigger, event.relatedTarget)) change(true);
+      if (!unasked.delete(trigger) && !isEnteringDialog(trigger, event.relatedTarget)) change(true);
       return;
     case "keyup":
       if (event.key === "Tab") change(true);
@@ -82,7 +120,7 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
     case "click":
       if (trigger.matches("a, button")) {
         // It may open a dialog, which hands focus back when it closes.
-        expectUnaskedFocus(trigger);
+        unasked.add(trigger);
         return change(isTap && !open);
       }
       // A tap asks for the terms, even inside a card that is one big link.
@@ -96,4 +134,11 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
 function isEnteringDialog(trigger: Element, from: Element | null = null): boolean {
   const dialog = trigger.parentElement?.closest("dialog, [role$=dialog], [popover], div[tabindex='-1']");
   return !!dialog && !dialog.contains(from) && !from?.contains(trigger);
+}
+
+/** Moves focus on the person's behalf, which opens no tooltip. */
+export function moveFocus(element: HTMLElement, options?: FocusOptions): void {
+  unasked.add(element);
+  element.focus(options);
+  unasked.delete(element);
 }
