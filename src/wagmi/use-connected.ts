@@ -13,7 +13,7 @@ export function useConnected(): { account?: Address; wallet?: WalletClient } {
   // While wagmi reconnects, the connector is only the name that it stored.
   const connector = remembered && "getProvider" in remembered ? remembered : undefined;
   const wallet = useMemo(() => connector && address && walletOver(connector, address), [connector, address]);
-  return { account: address, wallet: useOwnClient(connector, address, chainId) ?? wallet };
+  return { account: address, wallet: useOwnClient(connector, wallet, chainId) ?? wallet };
 }
 
 /** Bound to no chain, so that it is still good after a switch in the middle of a return. */
@@ -32,22 +32,29 @@ function walletOver(connector: Connector, account: Address): WalletClient {
   return createWalletClient({ account, transport: custom({ request }, { retryCount: 0 }) });
 }
 
-/** Some connectors, such as embedded wallets, sign with a client of their own and not through their provider. */
-function useOwnClient(connector?: Connector, address?: Address, chainId?: number): WalletClient | undefined {
-  const [found, setFound] = useState<WalletClient>();
+/**
+ * Some connectors, such as embedded wallets, sign with a client of their own and not through their provider.
+ * Such a client is bound to one chain. A return that asks for a switch goes on with the wallet that it began with,
+ * so this is one object, which takes on each chain's client in turn.
+ */
+function useOwnClient(connector?: Connector, unbound?: WalletClient, chainId?: number): WalletClient | undefined {
+  const own = useMemo(() => unbound && ({} as WalletClient), [unbound]);
+  const [filled, setFilled] = useState<WalletClient>();
   useEffect(() => {
-    if (!connector?.getClient) return;
+    if (!connector?.getClient || !unbound || !own) return;
     let isCurrent = true;
     connector.getClient({ chainId }).then(
-      // Its own actions come last: only its `sendTransaction` can send for a smart account.
-      (client: Client) => isCurrent && setFound({ ...walletActions(client), ...client } as WalletClient),
-      // It has none for this chain, and the connector's provider can still be asked to switch.
+      (client: Client) => {
+        if (!isCurrent) return;
+        const request: Client["request"] = (asked, options) =>
+          (asked.method === "wallet_switchEthereumChain" ? unbound : client).request(asked as never, options);
+        // Its own actions come after viem's: only its `sendTransaction` can send for a smart account.
+        setFilled(Object.assign(own, walletActions(client), client, { request }));
+      },
+      // It has none for this chain, and the connector can still be asked to switch.
       () => {},
     );
-    return () => {
-      isCurrent = false;
-      setFound(undefined);
-    };
-  }, [connector, address, chainId]);
-  return found;
+    return () => void (isCurrent = false);
+  }, [connector, unbound, own, chainId]);
+  return filled === own ? own : undefined;
 }

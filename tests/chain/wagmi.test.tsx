@@ -133,13 +133,17 @@ test("a declined switch sends nothing", async () => {
   expect(page.signatures()).toBe(0);
 });
 
-test("a connector with a client of its own signs with that", async () => {
+test.each([
+  ["the item's chain", 31337],
+  ["another chain", 31338],
+])("a connector with a client of its own, bound to %s, signs with that at the first attempt", async (_, chainId) => {
   const account = privateKeyToAccount(generatePrivateKey());
   const { sale, item } = await sellNft(evm, "TimedNft");
   await sale.write("transferFrom", [evm.buyer, account.address, 1n], { from: evm.buyer });
   await evm.test.setBalance({ address: account.address, value: PRICE });
-  const connector = (config) => ({ ...injected()(config), getClient: async () => evm.wallet(account) });
-  const page = open(<Owned item={item} />, { connector, wallet: { account: account.address } });
+  const getClient = async ({ chainId }) => (chainId === evm.chain.id ? evm : second).wallet(account);
+  const connector = (config) => ({ ...injected()(config), getClient });
+  const page = open(<Owned item={item} />, { connector, wallet: { account: account.address, chainId } });
   await page.connect();
   await expectPaidReturn(account.address);
   expect(page.signatures()).toBe(0);
