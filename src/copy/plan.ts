@@ -83,7 +83,7 @@ function describeSum(sum: RefundAmount, atLeast: boolean, wording: RefundWording
   return atLeast ? fill(wordsOf(wording).atLeastAmount, { amount }) : amount;
 }
 
-type CallShape = Pick<RefundCall, "actions" | "item" | "claimableAt">;
+type CallShape = Partial<Pick<RefundCall, "actions" | "item" | "claimableAt" | "lines">>;
 
 /** What will happen, as far as an item's rules tell before there is a plan. */
 export function describeExpectedSteps(wording: RefundWording, { item, paidLater }: RefundRules = {}): string[] {
@@ -112,10 +112,7 @@ export function describeNextSteps(
   );
   const count = formatCount(prompts, wording);
   const steps = [
-    // An approval that must be taken back is one for the whole collection.
-    ...having("approve").map(({ actions }) =>
-      actions.includes("revoke") ? words.nextApproveAll : words.nextApproveFirst,
-    ),
+    ...having("approve").map((call) => (approvesCollection(call) ? words.nextApproveAll : words.nextApproveFirst)),
     returns.length > 0 && (returns.length > 1 ? fill(words.nextApproveEach, { count }) : words.nextApprove),
     ...returns.map(({ item }) => fates[item ?? "leaves"]),
     isAssured && claims.length < shapes.length && words.nextPaid,
@@ -129,6 +126,14 @@ export function describeNextSteps(
     }),
   ];
   return [...new Set(steps.filter((step) => step !== false))];
+}
+
+/**
+ * A transfer uses up the approval of one item, so one that outlasts it is for the whole collection, whatever goes back.
+ * A token without ids has no collection: its approval is for an amount.
+ */
+function approvesCollection({ actions, lines }: CallShape): boolean {
+  return !!actions?.includes("revoke") && !lines?.every(({ item }) => item.tokenId === undefined);
 }
 
 export function describeItem(item: Partial<RefundItem> | undefined, wording: RefundWording): string {

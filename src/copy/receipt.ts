@@ -1,3 +1,4 @@
+import type { RefundChainReturn } from "../state/history.js";
 import type { RefundAmount, RefundDisplayState, RefundItem, RefundLine } from "../state/types.js";
 import { formatPrice, withSymbol } from "./amount.js";
 import { fill, formatDate } from "./format.js";
@@ -10,17 +11,15 @@ import { webUrl } from "./web-url.js";
 import { wordsOf } from "./words.js";
 
 /** What a receipt shows. A `RefundReturn` is one. */
-export interface ReceiptSubject {
+export interface ReceiptSubject extends Partial<
+  Pick<RefundChainReturn, "account" | "endedAt" | "paid" | "fee" | "transaction" | "explorerUrl">
+> {
   state: RefundDisplayState;
   lines: readonly RefundLine[];
-  account?: string;
-  endedAt?: number;
+  /** What the buyer agreed to receive. */
   agreed?: RefundAmount;
-  paid?: RefundAmount;
-  fee?: RefundAmount;
+  /** `fee` is the dry run's estimate. */
   feeEstimated?: boolean;
-  transaction?: string;
-  explorerUrl?: string;
   note?: string;
 }
 

@@ -78,12 +78,6 @@ function escaped(text: string): string {
 
 /** RFC 5545 limits a line by its bytes, and a character may not be split. */
 function folded(line: string): string {
-  const encoder = new TextEncoder();
-  let size = 0;
-  return line.replace(/./gsu, (character) => {
-    const { length } = encoder.encode(character);
-    if ((size += length) <= MOST_BYTES_IN_LINE) return character;
-    size = 1 + length;
-    return `\r\n ${character}`;
-  });
+  const { read } = new TextEncoder().encodeInto(line, new Uint8Array(MOST_BYTES_IN_LINE));
+  return read < line.length ? `${line.slice(0, read)}\r\n${folded(` ${line.slice(read)}`)}` : line;
 }

@@ -21,6 +21,22 @@ for (const [name, mishap] of Object.entries(MISHAPS)) {
   });
 }
 
+test("a press is answered while the chunk of a return hangs, and the dialog opens when it comes", async ({
+  page,
+  show,
+}) => {
+  let hold;
+  const held = new Promise((resolve) => (hold = resolve));
+  await page.route(/confirm-dialog.*\.js$/, hold);
+  await show("Owned");
+  await button(page, "Request return").click();
+  await expect(page.getByRole("alert")).toHaveText("We couldn’t check this return.");
+  await (await held).continue();
+  await button(page, "Confirm return").click();
+  await expectRefunded(page);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
 test("without its chunk the dialog still closes on Escape, and gives focus back", async ({ page, show }) => {
   await lose(page);
   await show("Owned");

@@ -85,6 +85,16 @@ describe("describeRefund", () => {
     expect(amounts).toEqual(["0.08 ETH", "0.016 ETH · Listed refund 0.08 ETH", "Amount not confirmed"]);
   });
 
+  it("says that an approval covers the collection, unless it is for one item or for an amount", () => {
+    const [call] = samplePlans.approveAll.calls;
+    const firstStep = (changes) => describePlan({ ...samplePlans.full, calls: [{ ...call, ...changes }] }).next[0];
+    const amount = { item: { chainId: 0, contract: "credits" }, quantity: 5n };
+    expect(firstStep({})).toMatch(/any of your items/);
+    expect(firstStep({ lines: [{ ...call.lines[0], quantity: 5n }] })).toMatch(/any of your items/);
+    expect(firstStep({ actions: ["approve", "return"] })).toMatch(/to take what you return/);
+    expect(firstStep({ lines: [amount] })).toMatch(/to take what you return/);
+  });
+
   it("totals by currency, not by symbol", () => {
     const [call] = samplePlans.full.calls;
     const calls = [call, call, { ...call, payout: { ...call.payout, currency: "a copy" } }];

@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated. A duration comes in the nominative ("يومان"), so one that can be dual follows a colon.
-const words: Partial<RefundWords> = {
+const words: RefundWords = {
   loading: "جارٍ التحقق من شروط الإرجاع",
   unavailable: "تعذّر عرض شروط الإرجاع",
   refundableUntil: "قابل للاسترداد حتى {date}",

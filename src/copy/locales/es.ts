@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated.
-const words: Partial<RefundWords> = {
+const words: RefundWords = {
   loading: "Comprobando condiciones de devolución",
   unavailable: "Condiciones de devolución no disponibles",
   refundableUntil: "Reembolsable hasta el {date}",

@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated. The space before ":" and "?" is a no-break space.
-const words: Partial<RefundWords> = {
+const words: RefundWords = {
   loading: "Vérification des conditions de retour",
   unavailable: "Conditions de retour indisponibles",
   refundableUntil: "Remboursable jusqu’au {date}",

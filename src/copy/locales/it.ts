@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated. A date follows a colon or "giorno", as the article changes with the day ("il 7", "l’8").
-const words: Partial<RefundWords> = {
+const words: RefundWords = {
   loading: "Verifica delle condizioni di reso",
   unavailable: "Condizioni di reso non disponibili",
   refundableUntil: "Rimborsabile fino a: {date}",

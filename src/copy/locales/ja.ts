@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated.
-const words: Partial<RefundWords> = {
+const words: RefundWords = {
   loading: "返品条件を確認中",
   unavailable: "返品条件を確認できません",
   refundableUntil: "{date}まで返金可",

@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated. No value is followed by a particle that changes with its last sound.
-const words: Partial<RefundWords> = {
+const words: RefundWords = {
   loading: "반품 조건 확인 중",
   unavailable: "반품 조건을 확인할 수 없음",
   refundableUntil: "{date}까지 환불 가능",

@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated.
-const words: Partial<RefundWords> = {
+const words: RefundWords = {
   loading: "Retourvoorwaarden worden gecontroleerd",
   unavailable: "Retourvoorwaarden niet beschikbaar",
   refundableUntil: "Retour mogelijk tot {date}",

@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated. A duration comes in the nominative ("1 godzina"), so no sentence asks another case of it.
-const words: Partial<RefundWords> = {
+const words: RefundWords = {
   loading: "Sprawdzamy warunki zwrotu",
   unavailable: "Warunki zwrotu niedostępne",
   refundableUntil: "Zwrot możliwy do {date}",

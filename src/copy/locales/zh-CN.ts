@@ -2,7 +2,7 @@ import { defineCopy } from "../define-copy.js";
 import type { RefundCopy, RefundWords } from "../types.js";
 
 // Model-translated.
-const words: Partial<RefundWords> = {
+const words: RefundWords = {
   loading: "正在查询退货条件",
   unavailable: "无法获取退货条件",
   refundableUntil: "可退款至{date}",
