@@ -62,5 +62,6 @@ export function formatUnit(count: number, style: UnitStyle, wording: RefundWordi
 }
 
 export function formatCount(count: number, wording: RefundWording): string {
-  return count.toLocaleString(localeOf(wording));
+  const locale = localeOf(wording);
+  return cached(locale, "count", () => new Intl.NumberFormat(locale)).format(count);
 }

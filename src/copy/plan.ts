@@ -110,10 +110,10 @@ export function describeNextSteps(
     (sum, { actions, claimableAt }) => sum + actions.length - Number(claimableAt !== undefined),
     0,
   );
-  const count = formatCount(prompts, wording);
   const steps = [
     ...having("approve").map((call) => (approvesCollection(call) ? words.nextApproveAll : words.nextApproveFirst)),
-    returns.length > 0 && (returns.length > 1 ? fill(words.nextApproveEach, { count }) : words.nextApprove),
+    returns.length === 1 && words.nextApprove,
+    returns.length > 1 && fill(words.nextApproveEach, { count: formatCount(prompts, wording) }),
     ...returns.map(({ item }) => fates[item ?? "leaves"]),
     isAssured && claims.length < shapes.length && words.nextPaid,
     having("revoke").length > 0 && words.nextRevoke,

@@ -12,7 +12,15 @@ export interface Chunk<Module> {
 }
 
 export function chunk<Module>(importer: () => Promise<Module>): Chunk<Module> {
-  const self: Chunk<Module> = { load: async () => (self.loaded ??= await importer().catch(() => undefined)) };
+  // Every card of a grid may ask, and a bundler's `import()` searches the page each time.
+  let loading: Promise<Module | undefined> | undefined;
+  const self: Chunk<Module> = {
+    load: () =>
+      (loading ??= importer().then(
+        (module) => (self.loaded = module),
+        () => (loading = undefined),
+      )),
+  };
   return self;
 }
 

@@ -1,5 +1,5 @@
 import { act, fireEvent, render, screen, waitFor, within } from "@testing-library/react";
-import { StrictMode } from "react";
+import { Profiler, StrictMode } from "react";
 import { RefundProvider, ReturnReceipt, ReturnsCenter } from "refundkit";
 import { createRefundStore, RefundError } from "refundkit/core";
 import { demoSource } from "refundkit/testing";
@@ -126,6 +126,23 @@ describe("ReturnsCenter", () => {
     );
     await press("Show more (978)");
     expect(namesIn("returnable")).toHaveLength(75);
+  });
+
+  it("answers Select all before it draws the selected rows, a page at a time", async () => {
+    const demo = demoSource();
+    prints(demo, 87, { holder: "alice" });
+    const drawn = new Set();
+    render(
+      <RefundProvider source={demo} wallet={demo.wallet()} storage={null}>
+        <Profiler id="rows" onRender={() => drawn.add(document.querySelectorAll("[data-selected]").length)}>
+          <ReturnsCenter collections={collections} />
+        </Profiler>
+      </RefundProvider>,
+    );
+    await screen.findByText("Show more (65)");
+    fireEvent.click(screen.getByLabelText("Select all"));
+    await screen.findByText("Return selected (90)");
+    await waitFor(() => expect([...drawn]).toEqual([0, 25, 50, 75, 90]));
   });
 });
 

@@ -1,4 +1,5 @@
-import { Fragment, memo, type ReactElement, type ReactNode, useCallback, useState } from "react";
+import { Fragment, memo, startTransition, useCallback, useEffect, useState } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { fill, formatCount } from "../../copy/format.js";
 import { describeItem } from "../../copy/plan.js";
 import { useRefundCopy } from "../../hooks/use-refund-copy.js";
@@ -50,12 +51,16 @@ export function ItemList({ groups, Heading, notice, actions, url }: ItemListProp
     others: words.centreOthers,
   };
 
+  // Nothing stays selected out of sight. The rows come a page at a time, so that the press is answered at once.
+  const needed = groups.returnable.indexOf(selected.at(-1)!) + 1;
+  useEffect(() => {
+    if (limits.returnable >= needed) return;
+    const returnable = Math.min(limits.returnable + PAGE, needed);
+    startTransition(() => setLimits((others) => ({ ...others, returnable })));
+  }, [limits.returnable, needed]);
+
   function selectAll(isChecked: boolean): void {
-    const all = selectable.slice(0, isChecked ? MOST_SELECTED : 0);
-    setPicked(new Set(all.map(({ key }) => key)));
-    // Nothing is selected out of sight.
-    const needed = groups.returnable.indexOf(all.at(-1)!) + 1;
-    setLimits({ ...limits, returnable: Math.max(limits.returnable, needed) });
+    setPicked(new Set(selectable.slice(0, isChecked ? MOST_SELECTED : 0).map(({ key }) => key)));
   }
 
   const children = GROUPS.flatMap((group) => {

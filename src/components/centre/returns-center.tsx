@@ -68,11 +68,22 @@ function Connect(): ReactElement {
   );
 }
 
-function Content({ collections, describe, Heading, ...rowOptions }: ContentProps): ReactElement {
+function Content(props: ContentProps): ReactElement {
+  const history = useReturnHistory(props.collections);
+  return (
+    <>
+      <Items {...props} history={history} />
+      <History {...props} history={history} />
+    </>
+  );
+}
+
+type SectionProps = ContentProps & { history: UseReturnHistoryResult };
+
+function Items({ collections, describe, Heading, history, ...rowOptions }: SectionProps): ReactElement {
   const store = useRefundStore();
   const { words } = useRefundCopy();
   const owned = useOwnedItems(collections);
-  const history = useReturnHistory(collections);
 
   // A refund that was asked for on another device has no item in the wallet to find.
   const [claims] = useState(() => new Map<string, RefundItem>());
@@ -80,15 +91,16 @@ function Content({ collections, describe, Heading, ...rowOptions }: ContentProps
     if (isAwaitingClaim(state)) for (const { item } of lines) claims.set(store.key(item), item);
   }
   const items = useMemo(() => {
-    const all = new Map([...claims, ...owned.items.map((item) => [store.key(item), item] as const)]);
-    return [...all.values()].map((item) => described(item, describe));
+    const held = new Set(owned.items.map(store.key));
+    const elsewhere = [...claims].flatMap(([key, item]) => (held.has(key) ? [] : item));
+    return [...owned.items, ...elsewhere].map((item) => described(item, describe));
     // eslint-disable-next-line react-hooks/exhaustive-deps -- `claims` only grows
   }, [store, owned.items, claims.size, describe]);
   const results = useRefunds(items);
-  const shown = useMemo(() => {
-    const held = new Set(owned.items.map(store.key));
-    return results.filter(({ item, status }) => status === "pending" || held.has(store.key(item)));
-  }, [store, results, owned.items]);
+  const shown = useMemo(
+    () => results.filter(({ status }, place) => place < owned.items.length || status === "pending"),
+    [results, owned.items],
+  );
   const groups = useGroups(shown, store.key);
 
   // "Nothing to return" is said only once every item has been read.
@@ -101,17 +113,10 @@ function Content({ collections, describe, Heading, ...rowOptions }: ContentProps
     error: words.centreFailed,
   };
   const notice = <SearchNotice {...{ status, messages }} onFindMore={owned.findMore} />;
-  return (
-    <>
-      <ItemList {...{ groups, Heading, notice, ...rowOptions }} />
-      <History {...{ history, describe, Heading }} />
-    </>
-  );
+  return <ItemList {...{ groups, Heading, notice, ...rowOptions }} />;
 }
 
-type HistoryProps = Pick<ContentProps, "describe" | "Heading"> & { history: UseReturnHistoryResult };
-
-function History({ history, describe, Heading }: HistoryProps): ReactElement {
+function History({ history, describe, Heading }: SectionProps): ReactElement {
   const { words } = useRefundCopy();
   const [limit, setLimit] = useState(RECEIPTS_PER_PAGE);
   const past = history.returns.filter(({ state }) => hasGoneBack(state));

@@ -9,6 +9,8 @@ export type Group = (typeof GROUPS)[number];
 export interface Row {
   key: string;
   result: RefundItemResult;
+  /** What gives it its place: the result, or during a return, the last one before that. */
+  placedBy: RefundItemResult;
 }
 
 /**
@@ -16,25 +18,25 @@ export interface Row {
  * leaves its row where it was, so that the buyer can watch it there.
  */
 export function useGroups(results: RefundItemResult[], keyOf: (item: RefundItem) => string): Record<Group, Row[]> {
-  // Each item as it last stood outside a return.
   const before = useRef(new Map<string, RefundItemResult>());
   return useMemo(() => {
-    const standings = new Map<string, RefundItemResult>();
+    const placed = new Map<string, RefundItemResult>();
     const groups: Record<Group, Row[]> = { "under-way": [], returnable: [], others: [] };
     for (const result of results) {
       const key = keyOf(result.item);
-      const isReturning = result.status === "pending" || result.status === "rejected";
-      const earlier = before.current.get(key);
-      const standing = isReturning || result.status === "loading" ? (earlier ?? result) : result;
-      if (standing.status === "loading") continue;
-      standings.set(key, standing);
-      const isUnderWay = standing.status === "pending" && standing.state.step !== "completed";
-      groups[isUnderWay ? "under-way" : isRefundable(standing) ? "returnable" : "others"].push({ key, result });
+      const staysPut = result.status === "pending" || result.status === "rejected" || result.status === "loading";
+      const placedBy = (staysPut && before.current.get(key)) || result;
+      if (placedBy.status === "loading") continue;
+      placed.set(key, placedBy);
+      const isUnderWay = placedBy.status === "pending" && placedBy.state.step !== "completed";
+      groups[isUnderWay ? "under-way" : isRefundable(placedBy) ? "returnable" : "others"].push({
+        key,
+        result,
+        placedBy,
+      });
     }
-    before.current = standings;
-    for (const rows of Object.values(groups)) {
-      rows.sort((a, b) => compareByDeadline(standings.get(a.key), standings.get(b.key)));
-    }
+    before.current = placed;
+    for (const rows of Object.values(groups)) rows.sort((a, b) => compareByDeadline(a.placedBy, b.placedBy));
     return groups;
   }, [results, keyOf]);
 }

@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import type { RefundCollection } from "../../state/history.js";
 import type { RefundItem } from "../../state/types.js";
-import type { RefundReturn, RefundStore } from "../../store/types.js";
+import type { RefundReturn } from "../../store/types.js";
 import { useRefundStore } from "../context.js";
 import { useReturns } from "../use-account.js";
 import { useRefunds } from "../use-refunds.js";
@@ -55,14 +55,19 @@ export function useOwnedItems(collections: readonly RefundCollection[]): UseOwne
     return new Set(entries.map(([key]) => key));
   }, [store, memory, found]);
 
-  // A return can begin and end between two renders, so its start counts too.
-  for (const { lines } of returns.filter((each) => needsBuyer(each) || each.startedAt >= memory.since)) {
-    for (const { item } of lines.filter((line) => isAmong(store, collections, line.item))) {
-      const key = store.key(item);
-      memory.returning.add(key);
-      if (!memory.seen.has(key)) memory.seen.set(key, item);
+  useMemo(() => {
+    const contractOf = ({ chainId, contract }: RefundItem): string => store.key({ chainId, contract });
+    const contracts = new Set(Array.isArray(collections) ? collections.filter(Boolean).map(contractOf) : []);
+    // A return can begin and end between two renders, so its start counts too.
+    for (const { lines } of returns.filter((each) => needsBuyer(each) || each.startedAt >= memory.since)) {
+      for (const { item } of lines.filter((line) => contracts.has(contractOf(line.item)))) {
+        const key = store.key(item);
+        memory.returning.add(key);
+        if (!memory.seen.has(key)) memory.seen.set(key, item);
+      }
     }
-  }
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- other `collections` bring a new `memory`
+  }, [store, memory, returns]);
 
   const gone = [...memory.returning].filter((key) => !held.has(key));
   const results = useRefunds(gone.map((key) => memory.seen.get(key)!));
@@ -77,12 +82,5 @@ export function useOwnedItems(collections: readonly RefundCollection[]): UseOwne
 function needsBuyer({ state }: RefundReturn): boolean {
   return (
     (state.status === "pending" && state.step !== "completed") || ("approvalStands" in state && !!state.approvalStands)
-  );
-}
-
-function isAmong(store: RefundStore, collections: readonly RefundCollection[], item: RefundItem): boolean {
-  const keyOf = ({ chainId, contract }: RefundItem): string => store.key({ chainId, contract });
-  return (
-    Array.isArray(collections) && collections.some((collection) => collection && keyOf(collection) === keyOf(item))
   );
 }
