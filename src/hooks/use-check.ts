@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { isSettled } from "../state/is-settled.js";
+import { isSettled } from "../state/select.js";
 import type { RefundWatcher } from "../store/types.js";
 import { keepChecked, type RefundView } from "./use-view.js";
 

@@ -1,8 +1,7 @@
 import { useEffect, useReducer } from "react";
 import { type CountdownText, describeCountdown, nextTick } from "../copy/countdown.js";
 import type { RefundItem, RefundSale } from "../state/types.js";
-import { isHidden } from "../store/page.js";
-import { schedule } from "../store/scheduler.js";
+import { isHidden, schedule } from "../store/scheduler.js";
 import type { RefundWatcher } from "../store/types.js";
 import { type RefundView, useView } from "./use-view.js";
 
