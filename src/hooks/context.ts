@@ -49,6 +49,21 @@ export function useSettings(): RefundSettings {
   return useContext(SettingsContext);
 }
 
+/** What the outermost element of each part carries. One that is about no single item has no `state`. */
+export function rootAttributes(
+  name: string,
+  { state, settings: { theme, wording } }: { state?: RefundDisplayState; settings: RefundSettings },
+): Record<string, unknown> {
+  const attributes: Record<string, unknown> = {
+    "data-refund": name,
+    "data-status": typeof state === "object" ? state.status : state,
+  };
+  if (typeof state === "object" && state.status === "pending") attributes["data-step"] = state.step;
+  if (theme) attributes["data-refund-theme"] = theme;
+  if (wording.copy) Object.assign(attributes, { dir: wording.copy.dir, lang: wording.copy.language });
+  return attributes;
+}
+
 export function requireStore({ store }: RefundSettings): RefundStore {
   if (store) return store;
   throw new RefundError(

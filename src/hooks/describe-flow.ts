@@ -68,7 +68,7 @@ export interface ReturnFlowText extends PlanText {
 }
 
 /** Why a controlled state cannot be confirmed, whatever plan comes with it. */
-interface Obstacle {
+interface GivenNotice {
   notice: string;
   /** No dry run or connection would change it. */
   isFinal?: boolean;
@@ -78,14 +78,14 @@ interface FlowSubject {
   lines: readonly RefundLine[];
   keyOf(item: RefundItem): string;
   isGiven: boolean;
-  obstacle: Obstacle | undefined;
+  givenNotice: GivenNotice | undefined;
 }
 
 const NO_PLAN = { calls: [], refused: [], warnings: [] };
 
 export function describeFlow(flow: ReturnFlowState, subject: FlowSubject, wording: RefundWording): ReturnFlowText {
   const { plan, status, progress } = flow;
-  const { lines, keyOf, isGiven, obstacle } = subject;
+  const { lines, keyOf, isGiven, givenNotice } = subject;
   const words = wordsOf(wording);
   const text = describePlan(plan ?? NO_PLAN, wording);
   const amounts = new Map(text.returnable.map(({ item, amount }) => [keyOf(item), amount]));
@@ -110,9 +110,9 @@ export function describeFlow(flow: ReturnFlowState, subject: FlowSubject, wordin
       const isSetApart = lines.length > 1 && !!reason && !quantity;
       return { key, item, name: describeItem(item, wording), amount: amounts.get(key), reason, isSetApart, quantity };
     }),
-    notice: obstacle?.notice ?? notices[status],
+    notice: givenNotice?.notice ?? notices[status],
     refusal: isRefused && lines.length < 2 ? text.refused[0]?.reason : undefined,
-    next: isRefused || obstacle?.isFinal || status === "sending" ? [] : next,
+    next: isRefused || givenNotice?.isFinal || status === "sending" ? [] : next,
     acknowledge: !isRefused && text.warnings.length ? words.acknowledge : undefined,
     confirm,
     cancel: confirm ? words.cancel : words.close,
@@ -131,10 +131,10 @@ function describeConfirm(flow: ReturnFlowState, wording: RefundWording): ReturnF
   return { kind: "confirm", label: words.confirmReturn };
 }
 
-export function describeObstacle({ status, state }: RefundResult, wording: RefundWording): Obstacle | undefined {
+export function describeGivenState({ status, state }: RefundResult, wording: RefundWording): GivenNotice | undefined {
   const words = wordsOf(wording);
   if (!state) return { notice: status === "loading" ? words.checking : words.checkFailed };
-  const refusal = (reason: RefundReason | undefined): Obstacle => ({
+  const refusal = (reason: RefundReason | undefined): GivenNotice => ({
     notice: describeReason(reason, wording),
     isFinal: true,
   });

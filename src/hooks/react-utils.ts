@@ -34,3 +34,8 @@ export function assignRef<T>(ref: ForwardedRef<T>, value: T | null): void {
 }
 
 export const subscribeToNothing = () => (): void => {};
+
+/** A dependency that stays the same for a value that is written inline. */
+export function byValue(value: unknown): string {
+  return JSON.stringify(value, (_, each) => (typeof each === "bigint" ? `${each}` : each));
+}

@@ -44,9 +44,9 @@ export function keepTicking(watcher: RefundWatcher, tick: () => void): () => voi
     if (!state || watcher.isFrozen || isHidden()) return;
     const now = watcher.now();
     const due = nextTick(state, now);
-    if (due < Infinity) cancel = schedule(due - now, ring);
+    if (due < Infinity) cancel = schedule(due - now, tickAndWait);
   };
-  const ring = (): void => {
+  const tickAndWait = (): void => {
     tick();
     wait();
   };

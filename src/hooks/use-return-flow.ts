@@ -11,7 +11,7 @@ import type {
 } from "../state/types.js";
 import type { RefundResult, RefundStore } from "../store/types.js";
 import { requireStore, useSettings } from "./context.js";
-import { describeFlow, describeObstacle, type ReturnFlowState, type ReturnFlowText } from "./describe-flow.js";
+import { describeFlow, describeGivenState, type ReturnFlowState, type ReturnFlowText } from "./describe-flow.js";
 import { fixedWatcher } from "./fixed-watcher.js";
 import { useAccount } from "./use-account.js";
 import { usePreview } from "./use-preview.js";
@@ -84,31 +84,31 @@ export function useFlow(
 
   const [round, setRound] = useState(0);
   const recheck = (): void => setRound((count) => count + 1);
-  const obstacles = results.map((result) => obstacleOf(result, lines.length > 1));
+  const leftOut = results.map((result) => reasonToLeaveOut(result, lines.length > 1));
   const canAsk = !!store && enabled && !!account && !isSending && !fields.some((field) => field?.message);
-  const grounds = asked.map(({ quantity }, index) => [
+  const planInputs = asked.map(({ quantity }, index) => [
     keys[index],
     quantity,
-    obstacles[index],
-    groundsOf(results[index]),
+    leftOut[index],
+    planInputsOf(results[index]),
   ]);
   const isReady = canAsk && results.every(({ status }) => status !== "loading");
-  const question = isReady ? [round, account, grounds].join() : undefined;
+  const question = isReady ? [round, account, planInputs].join() : undefined;
   const preview = usePreview({
     question,
     quotes: results.map(({ state }) => state?.quote?.value).join(),
     delay: quantities.isEdited ? TYPING_PAUSE : 0,
-    ask: () => previewAround(store!, asked, obstacles),
+    ask: () => previewTheRest(store!, asked, leftOut),
     onPlan: quantities.learn,
   });
-  const obstacle = given && describeObstacle(results[0]!, wording);
-  const plan = given && !obstacle ? given.plan : preview.plan;
+  const givenNotice = given && describeGivenState(results[0]!, wording);
+  const plan = given && !givenNotice ? given.plan : preview.plan;
 
   // By value: a plan is renewed, and one written inline is new on every render.
-  const risks = enabled && plan ? [question, risksOf(plan)].join() : undefined;
+  const toAccept = enabled && plan ? [question, acceptedTermsOf(plan)].join() : undefined;
   const [accepted, setAccepted] = useState<string>();
-  if (accepted && accepted !== risks) setAccepted(undefined);
-  const acknowledged = !!risks && accepted === risks;
+  if (accepted && accepted !== toAccept) setAccepted(undefined);
+  const acknowledged = !!toAccept && accepted === toAccept;
   const needsWallet = !!store && hasNoWallet;
   const isAgreed = !!plan?.calls.length && (acknowledged || !plan.warnings.length);
   const canConfirm = isAgreed && !needsWallet && !results.some(mayHaveClosed);
@@ -143,35 +143,35 @@ export function useFlow(
     results,
     quantities: fields,
     acknowledged,
-    setAcknowledged: (value) => setAccepted(value ? risks : undefined),
+    setAcknowledged: (value) => setAccepted(value ? toAccept : undefined),
     needsWallet,
     canConfirm,
     confirm,
     recheck,
     progress: isCounted ? sent.progress : undefined,
   };
-  return { ...flow, text: describeFlow(flow, { lines, keyOf, isGiven: !!given, obstacle }, wording) };
+  return { ...flow, text: describeFlow(flow, { lines, keyOf, isGiven: !!given, givenNotice }, wording) };
 }
 
 /** What the buyer accepts along with the warnings. A refund that is known to fall is not news each time that it does. */
-function risksOf({ warnings, calls }: RefundPlan): unknown[] {
+function acceptedTermsOf({ warnings, calls }: RefundPlan): unknown[] {
   return [warnings, calls.map(({ payout, atLeast }) => [atLeast || payout?.value, payout?.currency])];
 }
 
 /** What keeps a line out of the dry run, so that it does not hold up the dialog or the other lines. */
-function obstacleOf({ state, error }: RefundResult, isOneOfSeveral: boolean): RefundReason | undefined {
+function reasonToLeaveOut({ state, error }: RefundResult, isOneOfSeveral: boolean): RefundReason | undefined {
   if (state) return state.status === "pending" && state.step !== "completed" ? "in-progress" : undefined;
   const isLasting = error && error.code !== "unreachable" && error.code !== "no-purchase";
   return isOneOfSeveral && isLasting ? "unreadable" : undefined;
 }
 
-async function previewAround(
+async function previewTheRest(
   store: RefundStore,
   lines: RefundLine[],
-  obstacles: (RefundReason | undefined)[],
+  leftOut: (RefundReason | undefined)[],
 ): Promise<RefundPlan> {
-  const plan = await store.preview(lines.filter((_, index) => !obstacles[index]));
-  const setAside = obstacles.flatMap((reason, index) => (reason ? { line: lines[index]!, reason } : []));
+  const plan = await store.preview(lines.filter((_, index) => !leftOut[index]));
+  const setAside = leftOut.flatMap((reason, index) => (reason ? { line: lines[index]!, reason } : []));
   return { ...plan, refused: [...plan.refused, ...setAside] };
 }
 
@@ -181,7 +181,7 @@ function mayHaveClosed({ state, now = 0 }: RefundResult): boolean {
 }
 
 /** What a plan rests on, so that a change in it asks for a new one. */
-function groundsOf(result: RefundResult | undefined): unknown[] {
+function planInputsOf(result: RefundResult | undefined): unknown[] {
   const state = result?.state;
   if (!state) return [];
   const { window, isHolder, returnable } = state;

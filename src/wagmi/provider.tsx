@@ -2,6 +2,7 @@ import { type ReactElement, useMemo } from "react";
 import type { WalletClient } from "viem";
 import { useChains, useConfig } from "wagmi";
 import { RefundProvider, type RefundProviderProps } from "../hooks/provider.js";
+import { byValue } from "../hooks/react-utils.js";
 import type { EvmSourceOptions } from "../sources/evm/options.js";
 import { evmSource } from "../sources/evm/source.js";
 import { useConnected } from "./use-connected.js";
@@ -23,7 +24,7 @@ export function WagmiRefundProvider<Wallet = WalletClient>(props: WagmiRefundPro
   const connected = useConnected();
 
   const options = { contracts, dialects, paymasters };
-  const spelledOut = JSON.stringify(options, (_, value) => (typeof value === "bigint" ? `${value}` : value));
+  const spelledOut = byValue(options);
   const source = useMemo(
     () => given ?? evmSource({ ...options, clients: chains.map(({ id }) => config.getClient({ chainId: id })) }),
     // eslint-disable-next-line react-hooks/exhaustive-deps -- by value, so that options written inline keep their cache

@@ -1,9 +1,9 @@
 import { act, fireEvent, render, screen, waitFor, within } from "@testing-library/react";
 import { Profiler, StrictMode } from "react";
-import { RefundProvider, ReturnReceipt, ReturnsCenter } from "refundkit";
+import { AddToCalendar, RefundProvider, ReturnReceipt, ReturnsCenter } from "refundkit";
 import { createRefundStore, RefundError } from "refundkit/core";
 import { demoSource } from "refundkit/testing";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { DAY, prints } from "../support/demo";
 
 const collections = ["prints", "credits"].map((contract) => ({ chainId: 0, contract }));
@@ -143,6 +143,24 @@ describe("ReturnsCenter", () => {
     fireEvent.click(screen.getByLabelText("Select all"));
     await screen.findByText("Return selected (90)");
     await waitFor(() => expect([...drawn]).toEqual([0, 25, 50, 75, 90]));
+  });
+});
+
+describe("AddToCalendar", () => {
+  it("saves a reminder that is still ahead, however long the page has stood open", () => {
+    vi.useFakeTimers({ now: Date.UTC(2030, 0, 1), toFake: ["Date"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const window = { status: "open", deadline: { at: Date.UTC(2030, 0, 1, 10), estimated: false } } as const;
+    const onClick = vi.fn((event) => event.preventDefault());
+    render(
+      <AddToCalendar state={{ status: "open", eligibility: "eligible", isHolder: true, window }} onClick={onClick} />,
+    );
+    const saved = () => decodeURIComponent(screen.getByRole("link").getAttribute("href")!);
+    expect(saved()).toContain("DTSTART:20300101T050000Z");
+    vi.setSystemTime(Date.UTC(2030, 0, 1, 8));
+    fireEvent.click(screen.getByRole("link"));
+    expect(saved()).toContain("DTSTART:20300101T090000Z");
+    expect(onClick).toHaveBeenCalledOnce();
   });
 });
 

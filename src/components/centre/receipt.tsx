@@ -1,7 +1,7 @@
 import { type ComponentPropsWithoutRef, forwardRef, type ReactElement, useEffect, useState } from "react";
 import { createPortal } from "react-dom";
 import { describeReceipt, type ReceiptSubject, type ReceiptText } from "../../copy/receipt.js";
-import { useRefundStore } from "../../hooks/context.js";
+import { rootAttributes, useRefundStore, useSettings } from "../../hooks/context.js";
 import { useReturns } from "../../hooks/use-account.js";
 import { useRefundCopy } from "../../hooks/use-refund-copy.js";
 import { useSubject } from "../../hooks/use-view.js";
@@ -9,7 +9,7 @@ import { Item } from "../../parts.js";
 import { RefundError } from "../../state/error.js";
 import type { RefundItem } from "../../state/types.js";
 import { useClassName } from "../styled/styled.js";
-import { download, useRootAttributes } from "./attributes.js";
+import { download } from "./download.js";
 
 export interface ReturnReceiptProps extends ComponentPropsWithoutRef<"article"> {
   /** A return, from `useReturnHistory`, `verifyReturn`, `onReturned` or the like. It then needs no provider. */
@@ -48,7 +48,11 @@ const Receipt = forwardRef<HTMLElement, ReturnReceiptProps>(function Receipt(pro
   const copy = useRefundCopy();
   const text = describeReceipt(receipt!, copy);
   const className = useClassName("refund-part refund-receipt", props);
-  const attributes = { ...useRootAttributes("receipt"), "data-outcome": text.outcome, className };
+  const attributes = {
+    ...rootAttributes("receipt", { settings: useSettings() }),
+    "data-outcome": text.outcome,
+    className,
+  };
   const [prints, setPrints] = useState(0);
 
   // A copy at the end of the body is all that the stylesheet lets the printer see.

@@ -1,5 +1,5 @@
 import { type ComponentPropsWithoutRef, forwardRef, type ReactElement, useMemo, useState } from "react";
-import { useRefundStore, useSettings } from "../../hooks/context.js";
+import { rootAttributes, useRefundStore, useSettings } from "../../hooks/context.js";
 import { useOwnedItems } from "../../hooks/history/use-owned-items.js";
 import { useReturnHistory, type UseReturnHistoryResult } from "../../hooks/history/use-return-history.js";
 import { useAccount } from "../../hooks/use-account.js";
@@ -10,7 +10,6 @@ import type { RefundCollection } from "../../state/history.js";
 import { defined } from "../../state/plain-data.js";
 import type { RefundItem, RefundState } from "../../state/types.js";
 import { useClassName } from "../styled/styled.js";
-import { useRootAttributes } from "./attributes.js";
 import { ItemList, type RowOptions } from "./item-list.js";
 import { SearchNotice, ShowMore } from "./notices.js";
 import { ReturnReceipt } from "./receipt.js";
@@ -43,7 +42,7 @@ export const ReturnsCenter = forwardRef<HTMLDivElement, ReturnsCenterProps>(func
   const className = useClassName("refund-part refund-center", props);
   const Heading = `h${headingLevel}` as "h2";
   return (
-    <div {...useRootAttributes("center")} {...rest} className={className} ref={ref}>
+    <div {...rootAttributes("center", { settings: useSettings() })} {...rest} className={className} ref={ref}>
       <RefundRoot unstyled={unstyled}>
         {account ? <Content key={account} {...{ collections, describe, actions, url, Heading }} /> : <Connect />}
       </RefundRoot>

@@ -1,8 +1,8 @@
 import { forwardRef, type ReactElement } from "react";
 import { type BadgeText, describeBadge } from "../../copy/badge.js";
-import type { PartSubject } from "../../hooks/context.js";
+import { type PartSubject, rootAttributes } from "../../hooks/context.js";
 import type { RefundDisplayState } from "../../state/types.js";
-import { element, type PartProps, rootAttributes } from "./element.js";
+import { element, type PartProps } from "./element.js";
 import { useCheckInView } from "./in-view.js";
 import { inOwnRoot, useRootView } from "./root.js";
 

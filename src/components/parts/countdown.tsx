@@ -1,10 +1,10 @@
 import { type CSSProperties, forwardRef, type ReactElement, useReducer } from "react";
 import type { CountdownText } from "../../copy/countdown.js";
-import type { PartSubject } from "../../hooks/context.js";
+import { type PartSubject, rootAttributes } from "../../hooks/context.js";
 import { countTicks, keepTicking, timeLeftOf } from "../../hooks/use-countdown.js";
 import { keepChecked, type RefundView } from "../../hooks/use-view.js";
 import type { RefundDisplayState } from "../../state/types.js";
-import { element, type PartProps, rootAttributes } from "./element.js";
+import { element, type PartProps } from "./element.js";
 import { useInView } from "./in-view.js";
 import { inOwnRoot, useRootView } from "./root.js";
 

@@ -8,7 +8,6 @@ import type {
   ReactElement,
   ReactNode,
 } from "react";
-import type { RefundView } from "../../hooks/use-view.js";
 
 /** Content that replaces a part's own, or a function that makes it from the part's words and state. */
 export type PartChildren<State> = ReactNode | ((state: State & { defaultChildren: ReactNode }) => ReactNode);
@@ -55,19 +54,6 @@ export function element<State>(
 export function onlyChild(children: ReactNode): ReactElement<{ children?: ReactNode }> {
   const all = Children.toArray(children);
   return Children.only(all.length > 1 ? all : all[0]) as ReactElement<{ children?: ReactNode }>;
-}
-
-/** What the outermost element of each part carries. */
-export function rootAttributes(name: string, { state, settings }: Pick<RefundView, "state" | "settings">): Attributes {
-  const attributes: Attributes = {
-    "data-refund": name,
-    "data-status": typeof state === "string" ? state : state.status,
-  };
-  const { theme, wording } = settings;
-  if (typeof state === "object" && state.status === "pending") attributes["data-step"] = state.step;
-  if (theme) attributes["data-refund-theme"] = theme;
-  if (wording.copy) Object.assign(attributes, { dir: wording.copy.dir, lang: wording.copy.language });
-  return attributes;
 }
 
 /**

@@ -2,7 +2,7 @@ import { createContext, forwardRef, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { describeResale, describeTerms } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
-import type { OutlookProps, PartSubject } from "../../hooks/context.js";
+import { type OutlookProps, type PartSubject, rootAttributes } from "../../hooks/context.js";
 import { useOpen } from "../../hooks/react-utils.js";
 import { useAccount } from "../../hooks/use-account.js";
 import { isChecking, useCheck } from "../../hooks/use-check.js";
@@ -11,7 +11,7 @@ import type { RefundDisplayState, RefundItem, RefundSale } from "../../state/typ
 import * as Dialog from "../popup/dialog.js";
 import { confirmButton, dialogContent } from "./dialog.js";
 import type { ConfirmAction, DialogContentProps, DialogRootProps, LabelState } from "./dialog.js";
-import { element, type PartProps, rootAttributes } from "./element.js";
+import { element, type PartProps } from "./element.js";
 import { Figure, PriceText, type RefundPrice } from "./figures.js";
 import { useEnclosing } from "./root.js";
 import { withView } from "./with-view.js";

@@ -1,11 +1,11 @@
 import { forwardRef, type ReactNode } from "react";
 import { describeResale, describeResaleLine } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
-import type { OutlookProps, PartSubject } from "../../hooks/context.js";
+import { type OutlookProps, type PartSubject, rootAttributes } from "../../hooks/context.js";
 import { isChecking } from "../../hooks/use-check.js";
 import { type RefundView, useSubscribedView } from "../../hooks/use-view.js";
 import type { RefundDisplayState, RefundResale } from "../../state/types.js";
-import { element, type PartProps, rootAttributes } from "./element.js";
+import { element, type PartProps } from "./element.js";
 import { useCheckInView } from "./in-view.js";
 import { withView } from "./with-view.js";
 

@@ -1,10 +1,10 @@
 import { createContext, forwardRef, type ForwardRefExoticComponent, type RefAttributes } from "react";
 import { describeStrip, type StripAction, type StripText } from "../../copy/strip.js";
-import type { PartSubject } from "../../hooks/context.js";
+import { type PartSubject, rootAttributes } from "../../hooks/context.js";
 import { runOrConnect } from "../../hooks/use-refund-action.js";
 import type { RefundDisplayState } from "../../state/types.js";
 import type { LabelState } from "./dialog.js";
-import { element, type PartProps, pressable, rootAttributes } from "./element.js";
+import { element, type PartProps, pressable } from "./element.js";
 import { useFocusRescue } from "./rescue-focus.js";
 import { useEnclosing } from "./root.js";
 import { withView } from "./with-view.js";

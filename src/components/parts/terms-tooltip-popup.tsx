@@ -1,7 +1,8 @@
 import { forwardRef } from "react";
+import { rootAttributes } from "../../hooks/context.js";
 import { requireSubject, useSubscribedView } from "../../hooks/use-view.js";
 import { TooltipPopup, type TooltipPopupProps } from "../popup/tooltip-popup.js";
-import { element, type RenderProps, rootAttributes } from "./element.js";
+import { element, type RenderProps } from "./element.js";
 import { useCheckInView } from "./in-view.js";
 import { Terms, termsOf, type TermsState } from "./terms.js";
 

@@ -1,10 +1,10 @@
 import { describeTerms } from "../../copy/terms.js";
 import { wordsOf } from "../../copy/words.js";
-import type { OutlookProps, PartSubject } from "../../hooks/context.js";
+import { type OutlookProps, type PartSubject, rootAttributes } from "../../hooks/context.js";
 import { keepCheckedInFull } from "../../hooks/use-check.js";
 import type { RefundView } from "../../hooks/use-view.js";
 import type { RefundDisplayState } from "../../state/types.js";
-import { element, type PartProps, rootAttributes } from "./element.js";
+import { element, type PartProps } from "./element.js";
 import { warningList } from "./figures.js";
 import { useInView } from "./in-view.js";
 import { PolicyLink } from "./item.js";

@@ -4,6 +4,7 @@ import type { RefundCollection, RefundSearchResult } from "../../state/history.j
 import type { RefundFindOptions } from "../../store/history/types.js";
 import type { RefundStore } from "../../store/types.js";
 import { useRefundStore } from "../context.js";
+import { byValue } from "../react-utils.js";
 import { useAccount } from "../use-account.js";
 
 export interface SearchState {
@@ -44,7 +45,7 @@ export function useSearch<Found>(
 ): SearchState & { found: Found[]; searchKey: string } {
   const store = useRefundStore();
   const { account } = useAccount();
-  const searchKey = `${account} ${JSON.stringify(collections, (_, value) => (typeof value === "bigint" ? `${value}` : value))}`;
+  const searchKey = `${account} ${byValue(collections)}`;
   const [result, setResult] = useState<{ store: RefundStore; searchKey: string; shown: Shown<Found> }>();
   const latest = useRef({ collections, findMore: (): void => {} });
   latest.current.collections = collections;

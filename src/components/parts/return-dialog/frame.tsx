@@ -1,8 +1,9 @@
 import { forwardRef } from "react";
+import { rootAttributes } from "../../../hooks/context.js";
 import { useRefundCopy } from "../../../hooks/use-refund-copy.js";
 import * as Dialog from "../../popup/dialog.js";
 import { confirmButton, dialogContent, type DialogContentProps, type LabelState } from "../dialog.js";
-import { element, type PartProps, rootAttributes } from "../element.js";
+import { element, type PartProps } from "../element.js";
 import { type ReturnDialogState, useReturnDialog } from "./root.js";
 
 type Labelled = ReturnDialogState & LabelState;

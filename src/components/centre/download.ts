@@ -1,11 +1,3 @@
-import { useSettings } from "../../hooks/context.js";
-
-/** What the outermost element of a component carries, for one that is about no single item. */
-export function useRootAttributes(name: string): Record<string, string | undefined> {
-  const { theme, wording } = useSettings();
-  return { "data-refund": name, "data-refund-theme": theme, dir: wording.copy?.dir, lang: wording.copy?.language };
-}
-
 /** The attributes of a link that saves this text as a file. */
 export function download(name: string, type: string, text: string): { href: string; download: string } {
   // Through bytes, since half of a surrogate pair in a name would make `encodeURIComponent` throw.
