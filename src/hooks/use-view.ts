@@ -44,8 +44,7 @@ export function useSubscribedView(own: ViewSubject): RefundView {
   const watcher = store ? store.watch(item!, sale ? { sale } : undefined) : fixedWatcher(state ?? "loading", now);
   const result = useSyncExternalStore(watcher.subscribe, watcher.getSnapshot, watcher.getServerSnapshot);
   const isServer = result.state && result === watcher.getServerSnapshot();
-  const { copy, locale, timeZone } = isServer ? settings.serverWording : settings.wording;
-  const wording = { copy, locale, timeZone, now: result.now };
+  const wording = { now: result.now, ...(isServer ? settings.serverWording : settings.wording) };
   const shown = result.state && amend ? amend(result.state, sale) : result.state;
   return {
     subject,
@@ -74,7 +73,7 @@ export function useView({ item, sale = null }: PartSubject): RefundView {
  * As `watcher.check`, but it lets go a moment late. A ref or terms that are written inline start the check anew on every
  * render, and a gap would change the state and so cause the next render.
  */
-export function keepChecked(watcher: RefundWatcher, { button = false, fresh = false } = {}): () => void {
-  const release = watcher.check({ button, fresh });
+export function keepChecked(watcher: RefundWatcher, options?: Parameters<RefundWatcher["check"]>[0]): () => void {
+  const release = watcher.check({ button: false, ...options });
   return () => queueMicrotask(release);
 }

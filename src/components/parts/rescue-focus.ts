@@ -1,7 +1,6 @@
 import { type ForwardedRef, type RefCallback, useMemo } from "react";
 import { assignRef } from "../../hooks/react-utils.js";
-import { ancestorsOf, focusedElement, isWithin } from "../popup/dom.js";
-import { moveFocus } from "../popup/tooltip.js";
+import { ancestorsOf, focusedElement, isWithin, moveFocus } from "../popup/dom.js";
 
 const LANDINGS = ["strip", "button", "badge"].map((name) => `[data-refund=${name}]`);
 // Beyond one of these, a part is about some other item.

@@ -88,13 +88,10 @@ export type ContentProps = Omit<Popup.TermsPopupProps, "tooltip" | "container">;
 export const Content = /* @__PURE__ */ forwardRef<HTMLDivElement, ContentProps>(
   function TermsTooltipContent(props, ref) {
     const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
-    return tooltip.open && <OpenContent {...props} tooltip={tooltip} ref={ref} />;
+    const container = useContext(ContainerContext);
+    const [loaded] = useChunk(popup, tooltip.open);
+    // A trigger that renders nothing has no tooltip.
+    if (!tooltip.open || !tooltip.trigger || !loaded) return null;
+    return <loaded.TermsPopup {...props} tooltip={tooltip} container={container} ref={ref} />;
   },
 );
-
-const OpenContent = forwardRef<HTMLDivElement, Popup.TermsPopupProps>(function OpenContent(props, ref) {
-  const container = useContext(ContainerContext);
-  const [loaded] = useChunk(popup, true);
-  // A trigger that renders nothing has no tooltip.
-  return loaded && props.tooltip.trigger && <loaded.TermsPopup {...props} container={container} ref={ref} />;
-});

@@ -3,11 +3,10 @@ import { forwardRef, useContext, useEffect, useImperativeHandle, useState } from
 import { useLatest } from "../../hooks/react-utils.js";
 import { compose, type ContentProps, DialogElement, type PropsOf, useDialog } from "./dialog-element.js";
 import { PlaceContext } from "./dialog-portal.js";
-import { focusedElement, isWithin, listenFirst, swallow, tabStopsIn, targetOf } from "./dom.js";
+import { focusedElement, isWithin, listenFirst, moveFocus, swallow, tabStopsIn, targetOf } from "./dom.js";
 import { isInOtherPopup, otherLayersOf, useEscape } from "./layers.js";
 import { PortalContext, withEventsKept } from "./portal.js";
 import { ignoreSecondPress } from "./second-press.js";
-import { moveFocus } from "./tooltip.js";
 
 // All that only an open modal dialog needs. It is a chunk of its own.
 export { DialogPortal } from "./dialog-portal.js";

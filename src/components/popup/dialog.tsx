@@ -4,10 +4,9 @@ import type { MouseEvent, ReactElement, ReactNode } from "react";
 import { type OpenProps, useOpen } from "../../hooks/react-utils.js";
 import { chunk, useChunk } from "../../hooks/use-chunk.js";
 import { compose, type ContentProps, DialogContext, DialogElement, type PropsOf, useDialog } from "./dialog-element.js";
-import { focusedElement, isComposing } from "./dom.js";
+import { focusedElement, isComposing, moveFocus } from "./dom.js";
 import type { PortalProps } from "./portal.js";
 import { watchTaps } from "./second-press.js";
-import { moveFocus } from "./tooltip.js";
 
 export type { PortalProps };
 

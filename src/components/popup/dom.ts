@@ -1,3 +1,5 @@
+import { focusedUnasked } from "./tooltip.js";
+
 /** An element and all that is around it, innermost first, across slots and shadow roots. */
 export function ancestorsOf(element: Element | null): Element[] {
   const found: Element[] = [];
@@ -25,6 +27,13 @@ export function focusedElement(): HTMLElement | null {
   let focused = document.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   return focused === document.body ? null : (focused as HTMLElement | null);
+}
+
+/** Moves focus on the person's behalf, which opens no tooltip. */
+export function moveFocus(element: HTMLElement, options?: FocusOptions): void {
+  focusedUnasked.add(element);
+  element.focus(options);
+  focusedUnasked.delete(element);
 }
 
 type Listeners = { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type]) => void };

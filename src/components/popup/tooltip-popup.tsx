@@ -4,10 +4,10 @@ import { forwardRef, useContext, useEffect, useId, useImperativeHandle, useLayou
 import type { ComponentPropsWithoutRef } from "react";
 import { flushSync } from "react-dom";
 import { useLatest } from "../../hooks/react-utils.js";
-import { focusedElement, isWithin, listenFirst, swallow, tabStopsIn, targetOf } from "./dom.js";
+import { focusedElement, isWithin, listenFirst, moveFocus, swallow, tabStopsIn, targetOf } from "./dom.js";
 import { findContainer, useEscape } from "./layers.js";
 import { PopupPortal, PortalContext, type PortalProps } from "./portal.js";
-import { moveFocus, type Tooltip } from "./tooltip.js";
+import type { Tooltip } from "./tooltip.js";
 
 export interface TooltipPopupProps extends ComponentPropsWithoutRef<"div">, Pick<PortalProps, "container"> {
   tooltip: Tooltip;

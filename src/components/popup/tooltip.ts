@@ -18,8 +18,6 @@ export interface Tooltip extends TooltipState {
   setState: (change: (before: TooltipState) => TooltipState) => void;
 }
 
-const [OPEN, CLOSED]: TooltipState[] = [{ open: true }, { open: false }];
-
 /** A child that merges refs inline lets go and attaches again on every render, which must leave the state as it was. */
 function withTrigger(state: TooltipState, trigger: HTMLElement | null): TooltipState {
   if (!trigger) return { ...state, trigger, detached: state };
@@ -31,7 +29,7 @@ function withTrigger(state: TooltipState, trigger: HTMLElement | null): TooltipS
 
 /** A grid has thousands of closed tooltips, so each is one piece of state. */
 export function useTooltip({ open, defaultOpen, onOpenChange }: OpenProps): Tooltip {
-  const [state, setState] = useState(defaultOpen ? OPEN! : CLOSED!);
+  const [state, setState] = useState<TooltipState>({ open: defaultOpen });
   function setOpen(next: boolean): void {
     setState((before) => ({ ...before, open: next }));
     onOpenChange?.(next);
@@ -84,7 +82,7 @@ const HOVER_DELAY = 150;
 let hoverTimer: ReturnType<typeof setTimeout> | undefined;
 let isTap = false;
 /** The next time one of these gets focus, the person did not move it there, so it opens no tooltip. */
-const unasked = new WeakSet<Element>();
+export const focusedUnasked = new WeakSet<Element>();
 
 function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: Tooltip): void {
   const trigger = event.currentTarget;
@@ -107,9 +105,9 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
       return isHover && !contentId ? change(false) : clearTimeout(hoverTimer);
     case "pointerdown":
       isTap = !isHover;
-      return void unasked.add(trigger);
+      return void focusedUnasked.add(trigger);
     case "focus":
-      if (!unasked.delete(trigger) && !isEnteringDialog(trigger, event.relatedTarget)) change(true);
+      if (!focusedUnasked.delete(trigger) && !isEnteringDialog(trigger, event.relatedTarget)) change(true);
       return;
     case "keyup":
       if (event.key === "Tab") change(true);
@@ -120,7 +118,7 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
     case "click":
       if (trigger.matches("a, button")) {
         // It may open a dialog, which hands focus back when it closes.
-        unasked.add(trigger);
+        focusedUnasked.add(trigger);
         return change(isTap && !open);
       }
       // A tap asks for the terms, even inside a card that is one big link.
@@ -134,11 +132,4 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
 function isEnteringDialog(trigger: Element, from: Element | null = null): boolean {
   const dialog = trigger.parentElement?.closest("dialog, [role$=dialog], [popover], div[tabindex='-1']");
   return !!dialog && !dialog.contains(from) && !from?.contains(trigger);
-}
-
-/** Moves focus on the person's behalf, which opens no tooltip. */
-export function moveFocus(element: HTMLElement, options?: FocusOptions): void {
-  unasked.add(element);
-  element.focus(options);
-  unasked.delete(element);
 }
