@@ -41,7 +41,7 @@ export function useSubscribedView(own: ViewSubject): RefundView {
   const subject = useSubject(own);
   const { item, state, now, sale, amend } = subject;
   const store = state || item === undefined ? undefined : settings.store;
-  const watcher = store ? store.watch(item!, sale ? { sale } : undefined) : fixedWatcher(state ?? "loading", now);
+  const watcher = store ? store.watch(item!, { sale: sale ?? undefined }) : fixedWatcher(state ?? "loading", now);
   const result = useSyncExternalStore(watcher.subscribe, watcher.getSnapshot, watcher.getServerSnapshot);
   const isServer = result.state && result === watcher.getServerSnapshot();
   const wording = { now: result.now, ...(isServer ? settings.serverWording : settings.wording) };

@@ -66,8 +66,9 @@ export const Countdown = forwardRef<HTMLSpanElement, CountdownProps>(
 
 function checkAndTick(tick: () => void) {
   return (watcher: RefundView["watcher"]) => {
-    const stops = [keepChecked(watcher), keepTicking(watcher, tick)];
-    return () => stops.forEach((stop) => stop());
+    const stopChecking = keepChecked(watcher);
+    const stopTicking = keepTicking(watcher, tick);
+    return () => (stopChecking(), stopTicking());
   };
 }
 

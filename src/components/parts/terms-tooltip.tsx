@@ -1,5 +1,5 @@
 import { Slot } from "@radix-ui/react-slot";
-import { cloneElement, createContext, forwardRef, useContext, version } from "react";
+import { cloneElement, createContext, forwardRef, version } from "react";
 import type { ComponentPropsWithoutRef, ForwardedRef, ReactElement, ReactNode } from "react";
 import type { PartSubject } from "../../hooks/context.js";
 import type { OpenProps } from "../../hooks/react-utils.js";
@@ -13,7 +13,6 @@ import type * as Popup from "./terms-tooltip-popup.js";
 export type { PortalProps };
 
 const TooltipContext = createContext<Tooltip | undefined>(undefined);
-const ContainerContext = createContext<PortalProps["container"]>(undefined);
 
 // While it cannot be loaded nothing shows: the badge has the date.
 const popup = chunk(() => import("./terms-tooltip-popup.js"));
@@ -79,19 +78,19 @@ export const Trigger = /* @__PURE__ */ forwardRef<HTMLElement, TriggerProps>(fun
 
 /** Says where the Content goes. Without it, that is the body, or the dialog or shadow root around the trigger. */
 export function Portal({ container, children }: PortalProps): ReactElement {
-  return <ContainerContext.Provider value={container}>{children}</ContainerContext.Provider>;
+  const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
+  return <TooltipContext.Provider value={{ ...tooltip, container }}>{children}</TooltipContext.Provider>;
 }
 
-export type ContentProps = Omit<Popup.TermsPopupProps, "tooltip" | "container">;
+export type ContentProps = Omit<Popup.TermsPopupProps, "tooltip">;
 
 /** The popup, while it is open. With no children it holds the Terms. */
 export const Content = /* @__PURE__ */ forwardRef<HTMLDivElement, ContentProps>(
   function TermsTooltipContent(props, ref) {
     const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
-    const container = useContext(ContainerContext);
     const [loaded] = useChunk(popup, tooltip.open);
     // A trigger that renders nothing has no tooltip.
     if (!tooltip.open || !tooltip.trigger || !loaded) return null;
-    return <loaded.TermsPopup {...props} tooltip={tooltip} container={container} ref={ref} />;
+    return <loaded.TermsPopup {...props} tooltip={tooltip} ref={ref} />;
   },
 );

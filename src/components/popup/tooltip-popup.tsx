@@ -6,10 +6,10 @@ import { flushSync } from "react-dom";
 import { useLatest } from "../../hooks/react-utils.js";
 import { focusedElement, isWithin, listenFirst, moveFocus, swallow, tabStopsIn, targetOf } from "./dom.js";
 import { findContainer, useEscape } from "./layers.js";
-import { PopupPortal, PortalContext, type PortalProps } from "./portal.js";
+import { PopupPortal, PortalContext } from "./portal.js";
 import type { Tooltip } from "./tooltip.js";
 
-export interface TooltipPopupProps extends ComponentPropsWithoutRef<"div">, Pick<PortalProps, "container"> {
+export interface TooltipPopupProps extends ComponentPropsWithoutRef<"div"> {
   tooltip: Tooltip;
   asChild?: boolean;
   /** Default: `top`. It flips where there is no room. */
@@ -21,10 +21,8 @@ export interface TooltipPopupProps extends ComponentPropsWithoutRef<"div">, Pick
 const MIDDLEWARE = [offset(6), flip({ padding: 8, crossAxis: false, flipAlignment: false }), shift({ padding: 8 })];
 
 /** An open tooltip. Import it lazily: it brings Floating UI. */
-export const TooltipPopup = forwardRef<HTMLDivElement, TooltipPopupProps>(function TooltipPopup(
-  { container, ...props },
-  ref,
-) {
+export const TooltipPopup = forwardRef<HTMLDivElement, TooltipPopupProps>(function TooltipPopup(props, ref) {
+  const { container } = props.tooltip;
   const trigger = props.tooltip.trigger!;
   const found = useMemo(() => findContainer(trigger), [trigger]);
   const isRaised = !container && found !== trigger.ownerDocument.body;

@@ -14,6 +14,8 @@ interface TooltipState {
 /** What a tooltip's trigger and content share. */
 export interface Tooltip extends TooltipState {
   open: boolean;
+  /** Where the content goes, if the host has chosen. */
+  container?: Element | DocumentFragment | null;
   setOpen: (open: boolean) => void;
   setState: (change: (before: TooltipState) => TooltipState) => void;
 }
@@ -34,24 +36,24 @@ export function useTooltip({ open, defaultOpen, onOpenChange }: OpenProps): Tool
     setState((before) => ({ ...before, open: next }));
     onOpenChange?.(next);
   }
-  return { open: open ?? !!state.open, trigger: state.trigger, contentId: state.contentId, setOpen, setState };
+  return { ...state, open: open ?? !!state.open, setOpen, setState };
 }
 
 type TriggerEvent = SyntheticEvent<HTMLElement> & {
   pointerType?: string;
   key?: string;
-  relatedTarget?: Element | null;
+  relatedTarget?: EventTarget | null;
 };
 
-const HANDLERS: Record<string, string> = {
-  pointerenter: "onPointerEnter",
-  pointerleave: "onPointerLeave",
-  pointerdown: "onPointerDown",
-  focus: "onFocus",
-  blur: "onBlur",
-  keyup: "onKeyUp",
-  click: "onClick",
-};
+const HANDLERS = [
+  "onPointerEnter",
+  "onPointerLeave",
+  "onPointerDown",
+  "onFocus",
+  "onBlur",
+  "onKeyUp",
+  "onClick",
+] as const;
 
 /** The caller's props, with what opens a tooltip on hover, focus or tap. While it is closed that is one function. */
 export function useTooltipTrigger<Props extends HTMLAttributes<HTMLElement>>(
@@ -68,11 +70,11 @@ export function useTooltipTrigger<Props extends HTMLAttributes<HTMLElement>>(
     [forwarded, setState],
   );
   function handle(event: TriggerEvent): void {
-    (props[HANDLERS[event.type] as keyof Props] as typeof handle | undefined)?.(event);
+    props[HANDLERS.find((name) => name.toLowerCase() === `on${event.type}`)!]?.(event as never);
     if (!event.defaultPrevented) respond(event, tooltip);
   }
   const all = { tabIndex: 0, ...props, ref: open ? ref : forwarded };
-  for (const type in HANDLERS) (all as object as Record<string, unknown>)[HANDLERS[type]!] = handle;
+  for (const name of HANDLERS) all[name] = handle;
   if (contentId) all["aria-describedby"] = [props["aria-describedby"], contentId].join(" ").trim();
   return all;
 }
@@ -107,7 +109,8 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
       isTap = !isHover;
       return void focusedUnasked.add(trigger);
     case "focus":
-      if (!focusedUnasked.delete(trigger) && !isEnteringDialog(trigger, event.relatedTarget)) change(true);
+      if (!focusedUnasked.delete(trigger) && !isEnteringDialog(trigger, event.relatedTarget as Element | null))
+        change(true);
       return;
     case "keyup":
       if (event.key === "Tab") change(true);
@@ -129,7 +132,7 @@ function respond(event: TriggerEvent, { open, contentId, setOpen, setState }: To
 }
 
 /** A dialog that opens puts focus on the first thing in it. */
-function isEnteringDialog(trigger: Element, from: Element | null = null): boolean {
+function isEnteringDialog(trigger: Element, from: Element | null): boolean {
   const dialog = trigger.parentElement?.closest("dialog, [role$=dialog], [popover], div[tabindex='-1']");
   return !!dialog && !dialog.contains(from) && !from?.contains(trigger);
 }

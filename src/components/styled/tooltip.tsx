@@ -19,7 +19,7 @@ export interface DeadlineTooltipProps
  * </DeadlineTooltip>
  */
 export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(function DeadlineTooltip(props, ref) {
-  const { children = <RefundBadge />, open, defaultOpen, onOpenChange, item, state, now, sale } = props;
+  const { children = <RefundBadge />, open, defaultOpen, onOpenChange, item, state, now, sale, ...popup } = props;
   const trigger = isValidElement(children) ? children : (elementIn(children) ?? <span>{children}</span>);
   // With no subject of its own, it is about its child's.
   const about = item === undefined && state === undefined ? (trigger.props as PartSubject) : props;
@@ -34,15 +34,19 @@ export const DeadlineTooltip = forwardRef<HTMLDivElement, DeadlineTooltipProps>(
       defaultOpen={defaultOpen}
       onOpenChange={onOpenChange}
     >
-      <Popup given={props} forwarded={ref} />
+      <Popup {...popup} forwarded={ref} />
     </TermsTooltip.Root>
   );
   return "unstyled" in props ? <RefundRoot unstyled={props.unstyled}>{tooltip}</RefundRoot> : tooltip;
 });
 
-/** Apart, so that a closed tooltip does none of this. */
-function Popup({ given, forwarded }: { given: DeadlineTooltipProps; forwarded: Ref<HTMLDivElement> }): ReactElement {
-  const { item, state, now, sale, unstyled, open, defaultOpen, onOpenChange, children, ...popup } = given;
-  const className = useClassName("refund-part refund-tooltip", given);
-  return <TermsTooltip.Content {...popup} className={className} ref={forwarded} />;
+/** Apart, so that a closed tooltip does none of this. `unstyled` reaches it through the RefundRoot. */
+function Popup({
+  unstyled,
+  forwarded,
+  ...props
+}: StyledProps<"div"> & { forwarded: Ref<HTMLDivElement> }): ReactElement {
+  return (
+    <TermsTooltip.Content {...props} className={useClassName("refund-part refund-tooltip", props)} ref={forwarded} />
+  );
 }
