@@ -120,6 +120,6 @@ test("the sheet's five columns stand side by side at 1440 px, each under its nam
   const row = page.frameLocator("#storybook-preview-iframe").locator(".sheet-row").first();
   const names = ["RefundBadge", "ListingCard", "RefundPanel", "ConfirmModal", "PurchaseModal"];
   const topOf = async (name) => (await row.getByText(name).boundingBox()).y;
-  // The page may still move between one measurement and the next.
-  await expect.poll(async () => new Set(await Promise.all(names.map(topOf))).size).toBe(1);
+  // A story is hidden while it is prepared, and may still move between one measurement and the next.
+  await expect(async () => expect(new Set(await Promise.all(names.map(topOf))).size).toBe(1)).toPass();
 });
