@@ -6,6 +6,9 @@ import type { RefundEvent, RefundStoreOptions } from "./types.js";
 
 export type Handlers = Pick<RefundStoreOptions, "onEvent" | "onReturned">;
 
+// A locked wallet may never say who it is, and `load` must not wait on it for ever.
+const TIMEOUT = 2_000;
+
 /** What every part of one store shares. */
 export class Session {
   readonly source: RefundSource;
@@ -54,9 +57,6 @@ function isMistake(code: string): boolean {
   return code !== "unreachable" && code !== "storage" && code !== "wallet-failed";
 }
 
-// A locked wallet may never say who it is, and `load` must not wait on it for ever.
-const PATIENCE = 2_000;
-
 /** Keeps the session's account in step with the wallet, unless one was named outright. */
 export class Connection {
   /** Resolves once the wallet has first said which account it has. */
@@ -83,14 +83,14 @@ export class Connection {
 
     this.ready = new Promise((resolve) => {
       let isCurrent = true;
-      const cancel = schedule(PATIENCE, () => hear(null));
-      const hear = (heard: string | null): void => {
+      const cancel = schedule(TIMEOUT, () => onAccount(null));
+      const onAccount = (reported: string | null): void => {
         if (!isCurrent) return;
         cancel();
         resolve();
-        this.#adopt(this.#keyOf(heard));
+        this.#adopt(this.#keyOf(reported));
       };
-      const unwatch = session.source.watchAccount(wallet, hear);
+      const unwatch = session.source.watchAccount(wallet, onAccount);
       this.#stop = () => {
         isCurrent = false;
         cancel();

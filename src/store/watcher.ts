@@ -1,16 +1,13 @@
 import { RefundError, toRefundError } from "../state/error.js";
+import { deriveFromFacts, mayRefundElsewhere, type RefundInputs } from "../state/from-facts.js";
 import { isSame } from "../state/plain-data.js";
 import type { RefundFacts } from "../state/source.js";
-import { deriveStanding, mayRefundElsewhere, type RefundInputs } from "../state/standing.js";
 import type { RefundItem, RefundSale, RefundTermsOffer } from "../state/types.js";
 import { isLastDay, nextTurn } from "../state/window.js";
 import type { ChainReader } from "./chain-reader.js";
 import type { Entry, EntryWatcher } from "./entry.js";
 import { callHost, type Session } from "./session.js";
 import type { RefundResult, RefundWatcher } from "./types.js";
-
-const LOADING: RefundResult = { status: "loading" };
-const NO_LISTENERS: (() => void)[] = [];
 
 /** An item's facts as a server read them. */
 export interface Seed {
@@ -24,13 +21,18 @@ export interface Seed {
 interface WatcherHost {
   seeds: Map<string, Seed>;
   lacksDryRuns: boolean;
-  derive: typeof deriveStanding;
+  derive: typeof deriveFromFacts;
   retain(watcher: Watcher): void;
   release(entry: Entry): void;
   check(entry: Entry): void;
   visitorEntryOf(entry: Entry): Entry;
   inputsOf(entry: Entry, terms: RefundTermsOffer | undefined): RefundInputs;
 }
+
+const LOADING: RefundResult = { status: "loading" };
+const NO_LISTENERS: (() => void)[] = [];
+
+const errors: Partial<Record<"no-purchase" | "needs-setting", RefundError>> = {};
 
 /** One item's result. It keeps its identity until it would read differently, so an unchanged poll renders nothing. */
 export class Watcher implements RefundWatcher, EntryWatcher {
@@ -88,7 +90,7 @@ export class Watcher implements RefundWatcher, EntryWatcher {
 
   getSnapshot = (): RefundResult => {
     const { clock, epoch } = this.#chain;
-    // While subscribed, the chain's alarm tells of the turn; otherwise nobody has been keeping time.
+    // While subscribed, the chain's timer tells of the turn; otherwise nobody has been keeping time.
     const hasTurned = !this.#listeners.length && this.turnsAt < Infinity && this.turnsAt <= clock.latest();
     if (this.isStale || hasTurned || epoch !== this.#epoch) this.#derive();
     return this.#result;
@@ -183,15 +185,13 @@ function isAboutEarlierLot({ item }: Entry, { facts, foreign, attempt }: RefundI
   return !!attempt && !!facts.window && !facts.used;
 }
 
-function toResult(inputs: RefundInputs, error?: RefundError, derive = deriveStanding): RefundResult {
+function toResult(inputs: RefundInputs, error?: RefundError, derive = deriveFromFacts): RefundResult {
   const state = derive(inputs);
   if (state === "loading") return LOADING;
   if (state === "unavailable") return { status: state, error: error ?? whyUnavailable(inputs) };
   const now = inputs.latest ?? inputs.now;
   return (error ? { status: state.status, state, error, now } : { status: state.status, state, now }) as RefundResult;
 }
-
-const errors: Partial<Record<"no-purchase" | "needs-setting", RefundError>> = {};
 
 /** For an item that was read, and still has no state. */
 function whyUnavailable(inputs: RefundInputs): RefundError {

@@ -18,78 +18,20 @@ import { balanceView, callOfView, type Readings, type Scenario, type Trace, type
 import type { Revert } from "./reverts.js";
 
 /** More to look at than the item and its expected currency. */
-export interface Leads {
+export interface ExtraViews {
   tokens?: readonly Address[];
   approvals?: readonly ApprovalView[];
   views?: readonly View[];
 }
 
 /** Scenarios to run, by whatever means, and how to read their traces. */
-export interface Meter {
+export interface MeasurementPlan {
   scenarios: Scenario[];
   read(traces: readonly (Trace | undefined)[]): Measurement | undefined;
 }
 
-// Where the item stays in the wallet, these show that it is spent.
-const SPENT_ROLES = ["used", "deadline", "paidIn"] as const;
-
-/** Watches an attempt: the account's and the payer's balance in each currency, the item, its quote, and approvals. */
-export function meterFor(run: DryRunContext, attempt: Attempt, leads: Leads = {}, looksAhead = true): Meter {
-  const { candidates, steps } = attempt;
-  const first = candidates[0]!;
-  const { account, seller, itemResults } = first;
-  const { falling } = itemResults.contract.dialect!;
-  const payer = payerOf(itemResults.contract);
-
-  const watched = watchedFor(attempt, leads);
-  const { tokens, holdings, count, spent, approvals } = watched;
-  const all = [
-    ...tokens.flatMap((token) => [balanceView(token, account), balanceView(token, payer)]),
-    ...holdings,
-    count,
-    ...spent,
-    ...approvals.map(({ view }) => view),
-    ...candidates.flatMap((each) => (falling || each.quantity ? roleViews(each, "quote") : [])),
-    ...roleViews(first, "claimAt"),
-    ...(leads.views ?? []),
-  ];
-  const views = [...new Set(all)].filter((view) => !!view);
-  const calls = callsOf(attempt, run.nextTimestamp, falling && looksAhead ? LOOK_AHEAD : 0);
-
-  const actions = steps.map(({ action }) => action);
-  const scenarios = [{ calls, views }];
-  // The claim by itself shows what the account was owed already.
-  if (actions.includes("return") && actions.includes("claim")) {
-    scenarios.push({ calls: [calls[actions.indexOf("claim") + (seller ? 1 : 0)]!], views });
-  }
-  return {
-    scenarios,
-    read: (traces) => (traces.includes(undefined) ? undefined : measure(attempt, watched, traces[0]!, traces[1])),
-  };
-}
-
-function watchedFor({ candidates, undo }: Attempt, leads: Leads): Watched {
-  const first = candidates[0]!;
-  const { account, quote } = first;
-  const { contract } = first.itemResults;
-  const { address, kind, settings, dialect } = contract;
-
-  const learnt = knownRouteOf(contract)?.token;
-  const tokens = new Set([quote.currency ?? NATIVE, NATIVE, learnt ?? NATIVE, ...(leads.tokens ?? [])]);
-  const staysInWallet = !!dialect!.item || kind === "sale";
-  const spent = staysInWallet ? candidates.flatMap((each) => SPENT_ROLES.flatMap((role) => roleViews(each, role))) : [];
-  return {
-    // The token that is being returned moves too, and is no payment.
-    tokens: [...tokens].filter((token) => token === quote.currency || ![address, settings.contract].includes(token)),
-    holdings: candidates.map((candidate) => holdingViewOf(candidate)?.view),
-    count: kind === "erc721" ? balanceView(address, account) : undefined,
-    spent: [...new Set(spent)],
-    approvals: [...(leads.approvals ?? []), ...(undo ? [approvalViewOf(first, payerOf(contract))] : [])],
-  };
-}
-
 /** What is read around each call of an attempt. */
-export interface Watched {
+interface Watched {
   /** The currencies, the expected one first. */
   tokens: Address[];
   /** For each line: its owner, or the account's balance of it. */
@@ -135,8 +77,81 @@ export interface Measurement {
   receipts?: Trace["receipts"];
 }
 
+/** A view whose answer a return changes: a token's owner, or the account's balance. */
+export interface HoldingCheck {
+  to: Address;
+  data: Hex;
+  /** In decimal. */
+  before: string;
+  /** How far a balance falls, in decimal. Left out for an owner. */
+  quantity?: string;
+}
+
+// Where the item stays in the wallet, these show that it is spent.
+const SPENT_ROLES = ["used", "deadline", "paidIn"] as const;
+
+/** Watches an attempt: the account's and the payer's balance in each currency, the item, its quote, and approvals. */
+export function planMeasurement(
+  run: DryRunContext,
+  attempt: Attempt,
+  extra: ExtraViews = {},
+  looksAhead = true,
+): MeasurementPlan {
+  const { candidates, steps } = attempt;
+  const first = candidates[0]!;
+  const { account, seller, itemResults } = first;
+  const { falling } = itemResults.contract.dialect!;
+  const payer = payerOf(itemResults.contract);
+
+  const watched = watchedFor(attempt, extra);
+  const { tokens, holdings, count, spent, approvals } = watched;
+  const all = [
+    ...tokens.flatMap((token) => [balanceView(token, account), balanceView(token, payer)]),
+    ...holdings,
+    count,
+    ...spent,
+    ...approvals.map(({ view }) => view),
+    ...candidates.flatMap((each) => (falling || each.quantity ? roleViews(each, "quote") : [])),
+    ...roleViews(first, "claimAt"),
+    ...(extra.views ?? []),
+  ];
+  const views = [...new Set(all)].filter((view) => !!view);
+  const calls = callsOf(attempt, run.nextTimestamp, falling && looksAhead ? LOOK_AHEAD : 0);
+
+  const actions = steps.map(({ action }) => action);
+  const scenarios = [{ calls, views }];
+  // The claim by itself shows what the account was owed already.
+  if (actions.includes("return") && actions.includes("claim")) {
+    scenarios.push({ calls: [calls[actions.indexOf("claim") + (seller ? 1 : 0)]!], views });
+  }
+  return {
+    scenarios,
+    read: (traces) => (traces.includes(undefined) ? undefined : measure(attempt, watched, traces[0]!, traces[1])),
+  };
+}
+
+function watchedFor({ candidates, undo }: Attempt, extra: ExtraViews): Watched {
+  const first = candidates[0]!;
+  const { account, quote } = first;
+  const { contract } = first.itemResults;
+  const { address, kind, settings, dialect } = contract;
+
+  const learnt = knownRouteOf(contract)?.token;
+  const tokens = new Set([quote.currency ?? NATIVE, NATIVE, learnt ?? NATIVE, ...(extra.tokens ?? [])]);
+  const staysInWallet = !!dialect!.item || kind === "sale";
+  const spent = staysInWallet ? candidates.flatMap((each) => SPENT_ROLES.flatMap((role) => roleViews(each, role))) : [];
+  return {
+    // The token that is being returned moves too, and is no payment.
+    tokens: [...tokens].filter((token) => token === quote.currency || ![address, settings.contract].includes(token)),
+    holdings: candidates.map((candidate) => holdingViewOf(candidate)?.view),
+    count: kind === "erc721" ? balanceView(address, account) : undefined,
+    spent: [...new Set(spent)],
+    approvals: [...(extra.approvals ?? []), ...(undo ? [approvalViewOf(first, payerOf(contract))] : [])],
+  };
+}
+
 /** `claimAlone` is the trace of the attempt's claim without its return. */
-export function measure(attempt: Attempt, watched: Watched, trace: Trace, claimAlone?: Trace): Measurement {
+function measure(attempt: Attempt, watched: Watched, trace: Trace, claimAlone?: Trace): Measurement {
   const { candidates, steps } = attempt;
   const { account, seller, quantity, itemResults } = candidates[0]!;
   const { holdings } = watched;
@@ -183,16 +198,6 @@ export function measure(attempt: Attempt, watched: Watched, trace: Trace, claimA
     end,
     receipts,
   };
-}
-
-/** A view whose answer a return changes: a token's owner, or the account's balance. */
-export interface HoldingCheck {
-  to: Address;
-  data: Hex;
-  /** In decimal. */
-  before: string;
-  /** How far a balance falls, in decimal. Left out for an owner. */
-  quantity?: string;
 }
 
 export function isGivenUp({ before, quantity }: HoldingCheck, value: bigint): boolean {

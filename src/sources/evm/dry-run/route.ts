@@ -6,15 +6,17 @@ import { balanceOfCall, type TimedCall } from "../rpc/call.js";
 import { movementsIn } from "../rpc/logs.js";
 import { approvalOf, findApproval } from "./approval.js";
 import {
+  type Approval,
   type Attempt,
-  attemptOf,
   callsOf,
   type Candidate,
+  createAttempt,
+  encodeStep,
+  knownRouteOf,
+  rememberRoute,
   roleViews,
   type Route,
-  routeKey,
   type Step,
-  stepOf,
   timeAfter,
 } from "./attempt.js";
 import type { DryRunContext } from "./context.js";
@@ -22,8 +24,19 @@ import { dryRun, type Pass, type Refusal } from "./dry-run.js";
 import type { Measurement } from "./measure.js";
 import { largestAccepted, runInProbe } from "./probe.js";
 
+/** A call that may collect the money, after this many seconds. */
+interface ClaimOption {
+  claim: string;
+  wait: number;
+  /** A log shows that it pays the account. */
+  isLogged?: boolean;
+}
+
 // No function is known to have this selector.
 const NO_SUCH_CALL = "0x9d3c71e5";
+
+// Where nothing says how long a claim must wait. Several, since a claim can lapse too.
+const WAITS = [1, 3, 7, 14, 30, 90, 366].map((days) => days * 86_400);
 
 /**
  * Dry-runs one line by itself, finding the calls that the contract has and, if need be, how much it will take.
@@ -35,7 +48,7 @@ export async function dryRunLine(run: DryRunContext, candidate: Candidate, undo?
   for (const refund of contract.dialect!.refund) {
     const outcome = await dryRunMost(run, refund, candidate, undo);
     if ("call" in outcome) {
-      run.chain.memory.set(routeKey(contract), { ...outcome.attempt.route, token: outcome.observation?.paid?.token });
+      rememberRoute(contract, { ...outcome.attempt.route, token: outcome.observation?.paid?.token }, run.height);
     }
     if ("call" in outcome || !outcome.mayBeAbsent) return outcome;
     refusals.push(outcome);
@@ -57,10 +70,13 @@ export async function dryRunRoute(
   route: Route,
   undo?: Step,
 ): Promise<Pass | Refusal> {
-  const refund = stepOf("return", route.refund, candidates);
+  const refund = encodeStep("return", route.refund, candidates);
   if (!refund) return { reason: "unknown", mayBeAbsent: true };
   const approval = await findApproval(run, candidates[0]!, { ...refund, from: candidates[0]!.account }, undo);
-  const attempt = attemptOf(candidates, route, approval)!;
+  const asBefore = await dryRunKnownClaim(run, candidates, route, approval);
+  if (asBefore) return asBefore;
+
+  const attempt = createAttempt(candidates, route, approval)!;
   const outcome = await dryRun(run, attempt);
   // Money that goes to another address may be held there for the buyer.
   const isUnpaid = "call" in outcome ? !outcome.observation?.paid : outcome.paysNothing;
@@ -68,6 +84,24 @@ export async function dryRunRoute(
   // The first refusal says more: whether the call did anything at all.
   const addsNothing = claimed && "reason" in claimed && "reason" in outcome && claimed.reason === outcome.reason;
   return addsNothing ? outcome : (claimed ?? outcome);
+}
+
+/** Saves the search for a claim that another line has found: in a plan, only at this very block. */
+async function dryRunKnownClaim(
+  run: DryRunContext,
+  candidates: readonly Candidate[],
+  { refund }: Route,
+  approval?: Approval,
+): Promise<Pass | undefined> {
+  const { contract } = candidates[0]!.itemResults;
+  const known = knownRouteOf(contract, run.isPlan ? run.height : undefined);
+  // A `claimAt` view dates each line by itself. In a check, the probe has tried a claim that need not wait.
+  if (known?.refund !== refund || !(run.isPlan ? known.claim && !contract.views.claimAt : known.wait)) return undefined;
+  const attempt = createAttempt(candidates, known, approval);
+  const outcome = attempt && (await dryRun(run, attempt));
+  if (!outcome || "reason" in outcome || !outcome.observation?.paid) return undefined;
+  if (known.wait) outcome.call.claimableAt = dateIn(run, contract.dialect!.claimDelay);
+  return outcome;
 }
 
 /** "All" can be less than the balance, since part of it may be a gift, and no standard view says how much. */
@@ -94,7 +128,7 @@ async function dryRunMost(
   const { address, settings } = itemResults.contract;
   const high = whole ?? (await run.read({ to: settings.paymentToken!, data: balanceOfCall(address) }));
   const all = { ...candidate, quantity: high };
-  const attempt = attemptOf([all], { refund }, approvalOf(all))!;
+  const attempt = createAttempt([all], { refund }, approvalOf(all))!;
   const steps = attempt.steps.filter(({ action }) => action !== "revoke");
   const most = await largestAccepted(run, callsOf({ ...attempt, steps }, run.nextTimestamp), high);
   if (outcome && !most) return outcome;
@@ -112,19 +146,8 @@ async function dryRunMost(
   return "reason" in found && found.reason === "too-many" ? { ...found, reason: "not-eligible" } : found;
 }
 
-/** A call that may collect the money, after this many seconds. */
-interface ClaimOption {
-  claim: string;
-  wait: number;
-  /** A log shows that it pays the account. */
-  isLogged?: boolean;
-}
-
-// Where nothing says how long a claim must wait. Several, since a claim can lapse too.
-const WAITS = [1, 3, 7, 14, 30, 90, 366].map((days) => days * 86_400);
-
 /** A return that pays nothing itself, with the claim that pays for it. Nothing, if no claim is found or expected. */
-export async function dryRunWithClaim(
+async function dryRunWithClaim(
   run: DryRunContext,
   attempt: Attempt,
   returned: Measurement | undefined,
@@ -147,11 +170,11 @@ export async function dryRunWithClaim(
   const approval = undo && { undo, approve: steps.find(({ action }) => action === "approve") };
 
   for (const { claim, wait } of options ?? (await findImmediateClaims(run, attempt, claims))) {
-    const whole = attemptOf(candidates, { ...route, claim, wait }, approval);
+    const whole = createAttempt(candidates, { ...route, claim, wait }, approval);
     const outcome = whole && (await dryRun(run, whole));
     if (outcome && "reason" in outcome && outcome.reason === "takes-other") return outcome;
     if (!outcome || "reason" in outcome || !outcome.observation?.paid) continue;
-    if (wait) outcome.call.claimableAt = known ? dateIn(run, known) : null;
+    if (wait) outcome.call.claimableAt = dateIn(run, known);
     return outcome;
   }
   if (!isPaidLater(contract)) return undefined;
@@ -169,7 +192,7 @@ export async function dryRunClaim(
   if (candidates[0]!.facts.claim?.ready === false) return { reason: "not-open-yet" };
   const refusals: Refusal[] = [];
   for (const claim of claims) {
-    const step = stepOf("claim", claim, candidates);
+    const step = encodeStep("claim", claim, candidates);
     if (!step) continue;
     const outcome = await dryRun(run, { candidates, route: { refund: "", claim }, steps: [step] });
     if ("reason" in outcome) refusals.push(outcome);
@@ -197,7 +220,7 @@ async function findClaims(
   const { account } = candidates[0]!;
   const tries = [0, ...waits].flatMap((wait) =>
     claims.flatMap((claim) => {
-      const step = stepOf("claim", claim, candidates);
+      const step = encodeStep("claim", claim, candidates);
       const at = timeAfter(run.nextTimestamp, wait);
       return step ? { claim, wait, call: { from: account, to: step.to, data: step.data, at } } : [];
     }),
@@ -228,7 +251,7 @@ async function findImmediateClaims(
   const { candidates, steps } = attempt;
   const { account } = candidates[0]!;
   const scenarios = claims.map((claim) => {
-    const whole = { ...attempt, steps: steps.concat(stepOf("claim", claim, candidates) ?? []) };
+    const whole = { ...attempt, steps: steps.concat(encodeStep("claim", claim, candidates) ?? []) };
     return { calls: callsOf(whole, run.nextTimestamp), views: [account] };
   });
   const traces = await runInProbe(run, scenarios, account);
@@ -236,6 +259,6 @@ async function findImmediateClaims(
 }
 
 /** The wait starts only when the return is mined. */
-function dateIn(run: DryRunContext, seconds: number): RefundDeadline {
-  return { at: (run.nextTimestamp + seconds) * 1000, estimated: true };
+function dateIn(run: DryRunContext, seconds: number | undefined): RefundDeadline | null {
+  return seconds ? { at: (run.nextTimestamp + seconds) * 1000, estimated: true } : null;
 }

@@ -10,10 +10,10 @@ import type { Timeline } from "../time/timeline.js";
 import {
   type Holding,
   holdingOf,
+  isNftReturned,
   isPaidLater,
   isPersonal,
   isPersonalWindow,
-  isReturned,
   isWithContract,
   type ItemResults,
   ownerOf,
@@ -29,6 +29,9 @@ export interface Quote {
   /** The currency comes from a getter or a setting, and not only from a standard. */
   isNamed: boolean;
 }
+
+/** What an item's views leave open, and further requests can settle. */
+export type Doubt = "sale" | "no-window" | "no-owner" | "denied" | "blank" | "escrow" | "claim";
 
 const SHUT: RefundWindow = { status: "open", deadline: null, opens: null };
 const OPEN: RefundWindow = { status: "open", deadline: null };
@@ -138,9 +141,6 @@ function addressOfCurrency(value: bigint | undefined): Address | undefined {
   return /^0xe{40}$/.test(address) ? NATIVE : address;
 }
 
-/** What an item's views leave open, and further requests can settle. */
-export type Doubt = "sale" | "no-window" | "no-owner" | "denied" | "blank" | "escrow" | "claim";
-
 /** `facts` are what the views alone give. Before money moves, the dry run itself asks owners and escrows. */
 export function doubtOf(itemResults: ItemResults, facts: RefundFacts, isThorough?: boolean): Doubt | undefined {
   const { kind, dialect } = itemResults.contract;
@@ -173,7 +173,7 @@ export function mayHaveClaim(itemResults: ItemResults): boolean {
   const { contract, account, id } = itemResults;
   if (!account || !contract.dialect!.claim.length) return false;
   if (contract.kind === "erc20" || contract.kind === "sale") return true;
-  return id !== undefined && (contract.kind === "erc1155" || isPaidLater(contract) || isReturned(itemResults));
+  return id !== undefined && (contract.kind === "erc1155" || isPaidLater(contract) || isNftReturned(itemResults));
 }
 
 /** No view shows its window, so the refund call is tried. Under `dry-run-only` that is left to the button. */
