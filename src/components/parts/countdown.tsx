@@ -2,7 +2,7 @@ import { type CSSProperties, forwardRef, type ReactElement, useReducer } from "r
 import type { CountdownText } from "../../copy/countdown.js";
 import { type PartSubject, rootAttributes } from "../../hooks/context.js";
 import { countTicks, keepTicking, timeLeftOf } from "../../hooks/use-countdown.js";
-import { keepChecked, type RefundView } from "../../hooks/use-view.js";
+import { keepChecked } from "../../hooks/use-view.js";
 import type { RefundDisplayState } from "../../state/types.js";
 import { element, type PartProps } from "./element.js";
 import { useInView } from "./in-view.js";
@@ -34,7 +34,11 @@ export const Countdown = forwardRef<HTMLSpanElement, CountdownProps>(
   function CountdownPart(props, forwarded): ReactElement | null {
     const view = useRootView(props);
     const [, tick] = useReducer(countTicks, 0);
-    const ref = useInView(forwarded, view?.result.state && view.watcher, checkAndTick(tick));
+    const ref = useInView(forwarded, view?.result.state && view.watcher, (watcher) => {
+      const stopChecking = keepChecked(watcher);
+      const stopTicking = keepTicking(watcher, tick);
+      return () => (stopChecking(), stopTicking());
+    });
     if (!view) return inOwnRoot(Countdown, props, forwarded);
 
     const { state, result } = view;
@@ -63,14 +67,6 @@ export const Countdown = forwardRef<HTMLSpanElement, CountdownProps>(
     );
   },
 );
-
-function checkAndTick(tick: () => void) {
-  return (watcher: RefundView["watcher"]) => {
-    const stopChecking = keepChecked(watcher);
-    const stopTicking = keepTicking(watcher, tick);
-    return () => (stopChecking(), stopTicking());
-  };
-}
 
 /** Seconds tick in a box whose size stands still, so that the browser need not lay the host's whole grid out again. */
 function inOwnBox(label: string): ReactElement {

@@ -44,10 +44,10 @@ export function inOwnRoot<Props extends ViewSubject>(
   { item, state, now, sale, amend, ...props }: Props,
   ref?: ForwardedRef<HTMLElement>,
 ): ReactElement {
-  const Inner = Part as ComponentType<object>;
+  const Inner = Part as ComponentType<{ ref?: ForwardedRef<HTMLElement> }>;
   return (
     <RefundRoot {...{ item, state, now, sale, amend }}>
-      <Inner {...props} {...(ref && { ref })} />
+      <Inner {...props} ref={ref} />
     </RefundRoot>
   );
 }
