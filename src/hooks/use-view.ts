@@ -41,11 +41,10 @@ export function useSubscribedView(own: ViewSubject): RefundView {
   const subject = useSubject(own);
   const { item, state, now, sale, amend } = subject;
   const store = state || item === undefined ? undefined : settings.store;
-  const watcher = store ? store.watch(item!, sale ? { sale } : undefined) : fixedWatcher(state ?? "loading", now);
+  const watcher = store ? store.watch(item!, { sale: sale ?? undefined }) : fixedWatcher(state ?? "loading", now);
   const result = useSyncExternalStore(watcher.subscribe, watcher.getSnapshot, watcher.getServerSnapshot);
   const isServer = result.state && result === watcher.getServerSnapshot();
-  const { copy, locale, timeZone } = isServer ? settings.serverWording : settings.wording;
-  const wording = { copy, locale, timeZone, now: result.now };
+  const wording = { now: result.now, ...(isServer ? settings.serverWording : settings.wording) };
   const shown = result.state && amend ? amend(result.state, sale) : result.state;
   return {
     subject,
@@ -68,4 +67,13 @@ export function requireSubject(view: RefundView): RefundView {
 /** For a hook: it takes the RefundRoot's item or state, and never its `sale`. */
 export function useView({ item, sale = null }: PartSubject): RefundView {
   return requireSubject(useSubscribedView({ item, sale }));
+}
+
+/**
+ * As `watcher.check`, but it lets go a moment late. A ref or terms that are written inline start the check anew on every
+ * render, and a gap would change the state and so cause the next render.
+ */
+export function keepChecked(watcher: RefundWatcher, options?: Parameters<RefundWatcher["check"]>[0]): () => void {
+  const release = watcher.check({ button: false, ...options });
+  return () => queueMicrotask(release);
 }

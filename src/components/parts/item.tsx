@@ -2,13 +2,13 @@ import { forwardRef, useContext, useState } from "react";
 import { type BadgeText, describeBadge } from "../../copy/badge.js";
 import { describeItem } from "../../copy/plan.js";
 import { webUrl } from "../../copy/web-url.js";
-import type { OutlookProps, PartSubject } from "../../hooks/context.js";
+import { type OutlookProps, type PartSubject, rootAttributes } from "../../hooks/context.js";
 import { useRefundCopy } from "../../hooks/use-refund-copy.js";
 import { ViewContext } from "../../hooks/use-view.js";
 import type { RefundDisplayState, RefundItem } from "../../state/types.js";
-import { element, type PartProps, rootAttributes } from "./element.js";
+import { element, type PartProps } from "./element.js";
+import { PriceText, type RefundPrice } from "./figures.js";
 import { useCheckInView } from "./in-view.js";
-import { PriceText, type RefundPrice } from "./price.js";
 import { withView } from "./with-view.js";
 
 interface ItemProps {

@@ -1,11 +1,11 @@
 import { Slot } from "@radix-ui/react-slot";
-import { type ComponentPropsWithoutRef, createContext, forwardRef, type ReactElement, type ReactNode } from "react";
-import { cloneElement, type ForwardedRef, useContext, version } from "react";
+import { cloneElement, createContext, forwardRef, version } from "react";
+import type { ComponentPropsWithoutRef, ForwardedRef, ReactElement, ReactNode } from "react";
 import type { PartSubject } from "../../hooks/context.js";
+import type { OpenProps } from "../../hooks/react-utils.js";
 import { chunk, useChunk } from "../../hooks/use-chunk.js";
 import type { PortalProps } from "../popup/portal.js";
-import { type Tooltip, useTooltip } from "../popup/use-tooltip.js";
-import { useTooltipTrigger } from "../popup/use-tooltip-trigger.js";
+import { type Tooltip, useTooltip, useTooltipTrigger } from "../popup/tooltip.js";
 import { Badge } from "./badge.js";
 import { hasSubject, inOwnRoot, useEnclosing } from "./root.js";
 import type * as Popup from "./terms-tooltip-popup.js";
@@ -13,18 +13,11 @@ import type * as Popup from "./terms-tooltip-popup.js";
 export type { PortalProps };
 
 const TooltipContext = createContext<Tooltip | undefined>(undefined);
-const ContainerContext = createContext<PortalProps["container"]>(undefined);
 
 // While it cannot be loaded nothing shows: the badge has the date.
 const popup = chunk(() => import("./terms-tooltip-popup.js"));
 
-export interface RootProps extends PartSubject {
-  /** Whether it is open, where you control that. Default: it opens and closes by itself. */
-  open?: boolean;
-  /** Whether it starts open, where you do not control it. Default: false. */
-  defaultOpen?: boolean;
-  /** Called as it asks to open or close. Default: none. */
-  onOpenChange?: (open: boolean) => void;
+export interface RootProps extends PartSubject, OpenProps {
   /** The element that opens it. The children are then mounted only while it is open, as suits a grid. Default: none. */
   trigger?: ReactElement;
   children?: ReactNode;
@@ -85,22 +78,19 @@ export const Trigger = /* @__PURE__ */ forwardRef<HTMLElement, TriggerProps>(fun
 
 /** Says where the Content goes. Without it, that is the body, or the dialog or shadow root around the trigger. */
 export function Portal({ container, children }: PortalProps): ReactElement {
-  return <ContainerContext.Provider value={container}>{children}</ContainerContext.Provider>;
+  const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
+  return <TooltipContext.Provider value={{ ...tooltip, container }}>{children}</TooltipContext.Provider>;
 }
 
-export type ContentProps = Omit<Popup.TermsPopupProps, "tooltip" | "container">;
+export type ContentProps = Omit<Popup.TermsPopupProps, "tooltip">;
 
 /** The popup, while it is open. With no children it holds the Terms. */
 export const Content = /* @__PURE__ */ forwardRef<HTMLDivElement, ContentProps>(
   function TermsTooltipContent(props, ref) {
     const tooltip = useEnclosing(TooltipContext, "TermsTooltip.Root");
-    return tooltip.open && <OpenContent {...props} tooltip={tooltip} ref={ref} />;
+    const [loaded] = useChunk(popup, tooltip.open);
+    // A trigger that renders nothing has no tooltip.
+    if (!tooltip.open || !tooltip.trigger || !loaded) return null;
+    return <loaded.TermsPopup {...props} tooltip={tooltip} ref={ref} />;
   },
 );
-
-const OpenContent = forwardRef<HTMLDivElement, Popup.TermsPopupProps>(function OpenContent(props, ref) {
-  const container = useContext(ContainerContext);
-  const [loaded] = useChunk(popup, true);
-  // A trigger that renders nothing has no tooltip.
-  return loaded && props.tooltip.trigger && <loaded.TermsPopup {...props} container={container} ref={ref} />;
-});

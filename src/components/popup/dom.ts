@@ -1,3 +1,5 @@
+import { focusedUnasked } from "./tooltip.js";
+
 /** An element and all that is around it, innermost first, across slots and shadow roots. */
 export function ancestorsOf(element: Element | null): Element[] {
   const found: Element[] = [];
@@ -27,6 +29,13 @@ export function focusedElement(): HTMLElement | null {
   return focused === document.body ? null : (focused as HTMLElement | null);
 }
 
+/** Moves focus on the person's behalf, which opens no tooltip. */
+export function moveFocus(element: HTMLElement, options?: FocusOptions): void {
+  focusedUnasked.add(element);
+  element.focus(options);
+  focusedUnasked.delete(element);
+}
+
 type Listeners = { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type]) => void };
 
 /** Listens on the window, where an event starts, before any library has seen it. Returns what stops listening. */
@@ -45,4 +54,16 @@ export function swallow(event: Event): void {
 /** Safari ends a composition before it reports the key, and then only the key code tells. */
 export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229;
+}
+
+/** What Tab stops at inside an element, in order. */
+export function tabStopsIn(scope: Element): HTMLElement[] {
+  const all = scope.querySelectorAll<HTMLElement>(
+    "a[href], button, input, select, textarea, summary, iframe, [contenteditable], [tabindex]",
+  );
+  return [...all].filter(
+    (each) =>
+      !each.matches(":disabled, [type=hidden], [tabindex^='-'], [inert] *") &&
+      each.checkVisibility?.({ visibilityProperty: true }) !== false,
+  );
 }

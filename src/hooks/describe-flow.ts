@@ -3,10 +3,36 @@ import { describeExpectedSteps, describeItem, describePlan, type PlanText } from
 import { describeReason } from "../copy/reason.js";
 import type { RefundWording } from "../copy/types.js";
 import { wordsOf } from "../copy/words.js";
-import type { RefundItem, RefundLine, RefundReason } from "../state/types.js";
+import type { RefundError } from "../state/error.js";
+import type { RefundItem, RefundLine, RefundPlan, RefundReason, RefundState } from "../state/types.js";
 import type { RefundResult } from "../store/types.js";
-import type { ReturnFlowState } from "./return-flow-state.js";
 import type { QuantityField } from "./use-quantities.js";
+
+/** How a return stands, from quantity to signature. */
+export interface ReturnFlowState {
+  /** `idle`: disabled, not connected, or a quantity needs mending. */
+  status: "idle" | "checking" | "ready" | "unavailable" | "sending";
+  /** For the lines and quantities as they now stand, never for earlier ones. It is renewed every 30 seconds. */
+  plan?: RefundPlan;
+  /** Why the status is `unavailable`. */
+  error?: RefundError;
+  /** One for each line. */
+  results: RefundResult[];
+  /** One for each line that is divisible, at that line's index. */
+  quantities: (QuantityField | undefined)[];
+  /** Of the plan's warnings. It lapses when they, the lines or the sum change. */
+  acknowledged: boolean;
+  setAcknowledged(acknowledged: boolean): void;
+  /** No wallet is connected. */
+  needsWallet: boolean;
+  canConfirm: boolean;
+  /** Resolves to each line's ending, or to nothing if the buyer must look again first. Never rejects. */
+  confirm(): Promise<RefundState[] | undefined>;
+  /** Makes the plan anew. */
+  recheck(): void;
+  /** While sending: which signature's turn it is. */
+  progress?: { current: number; total: number };
+}
 
 /** One row of a return. */
 export interface ReturnLineText {
@@ -42,7 +68,7 @@ export interface ReturnFlowText extends PlanText {
 }
 
 /** Why a controlled state cannot be confirmed, whatever plan comes with it. */
-interface Obstacle {
+interface GivenNotice {
   notice: string;
   /** No dry run or connection would change it. */
   isFinal?: boolean;
@@ -52,14 +78,14 @@ interface FlowSubject {
   lines: readonly RefundLine[];
   keyOf(item: RefundItem): string;
   isGiven: boolean;
-  obstacle: Obstacle | undefined;
+  givenNotice: GivenNotice | undefined;
 }
 
 const NO_PLAN = { calls: [], refused: [], warnings: [] };
 
 export function describeFlow(flow: ReturnFlowState, subject: FlowSubject, wording: RefundWording): ReturnFlowText {
   const { plan, status, progress } = flow;
-  const { lines, keyOf, isGiven, obstacle } = subject;
+  const { lines, keyOf, isGiven, givenNotice } = subject;
   const words = wordsOf(wording);
   const text = describePlan(plan ?? NO_PLAN, wording);
   const amounts = new Map(text.returnable.map(({ item, amount }) => [keyOf(item), amount]));
@@ -84,9 +110,9 @@ export function describeFlow(flow: ReturnFlowState, subject: FlowSubject, wordin
       const isSetApart = lines.length > 1 && !!reason && !quantity;
       return { key, item, name: describeItem(item, wording), amount: amounts.get(key), reason, isSetApart, quantity };
     }),
-    notice: obstacle?.notice ?? notices[status],
+    notice: givenNotice?.notice ?? notices[status],
     refusal: isRefused && lines.length < 2 ? text.refused[0]?.reason : undefined,
-    next: isRefused || obstacle?.isFinal || status === "sending" ? [] : next,
+    next: isRefused || givenNotice?.isFinal || status === "sending" ? [] : next,
     acknowledge: !isRefused && text.warnings.length ? words.acknowledge : undefined,
     confirm,
     cancel: confirm ? words.cancel : words.close,
@@ -105,10 +131,10 @@ function describeConfirm(flow: ReturnFlowState, wording: RefundWording): ReturnF
   return { kind: "confirm", label: words.confirmReturn };
 }
 
-export function describeObstacle({ status, state }: RefundResult, wording: RefundWording): Obstacle | undefined {
+export function describeGivenState({ status, state }: RefundResult, wording: RefundWording): GivenNotice | undefined {
   const words = wordsOf(wording);
   if (!state) return { notice: status === "loading" ? words.checking : words.checkFailed };
-  const refusal = (reason: RefundReason | undefined): Obstacle => ({
+  const refusal = (reason: RefundReason | undefined): GivenNotice => ({
     notice: describeReason(reason, wording),
     isFinal: true,
   });
