@@ -1,4 +1,4 @@
-import { ageRefundState } from "../state/ready-made.js";
+import { ageRefundState } from "../state/age.js";
 import { knownState, type RefundStateLike } from "../state/select.js";
 import { type BadgeText, describeBadge } from "./badge.js";
 import { type ButtonText, describeButton } from "./button.js";

@@ -1,4 +1,4 @@
-import { ageRefundState } from "../state/ready-made.js";
+import { ageRefundState } from "../state/age.js";
 import type { RefundDisplayState } from "../state/types.js";
 import { nextTurn } from "../state/window.js";
 import { onWake, schedule } from "../store/scheduler.js";

@@ -2,7 +2,7 @@ import { useEffect, useState, useSyncExternalStore } from "react";
 import { subscribeToNothing } from "./react-utils.js";
 
 // A request that hangs must not hold a buyer up any more than one that fails.
-const PATIENCE = 4_000;
+const TIMEOUT = 4_000;
 
 /** Code that loads on first need. */
 export interface Chunk<Module> {
@@ -36,7 +36,7 @@ export function useChunk<Module>(source: Chunk<Module>, isWanted: boolean): [Mod
   useEffect(() => {
     if (loaded || !isWanted) return;
     const endTry = (): void => setTries(tries + 1);
-    const timer = setTimeout(endTry, PATIENCE);
+    const timer = setTimeout(endTry, TIMEOUT);
     // The first failure is news. After that, the timer sets the pace.
     void source.load().then((module) => (module || !tries) && endTry());
     return () => clearTimeout(timer);

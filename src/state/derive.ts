@@ -1,7 +1,7 @@
 import { deriveOutcome, receiptOf } from "./attempt.js";
-import { commonOf, deriveFromFacts, endedByResale, reasonOf, type RefundInputs } from "./from-facts.js";
+import { commonOf, deriveFromFacts, reasonOf, type RefundInputs } from "./from-facts.js";
 import { defined } from "./plain-data.js";
-import { resaleOf, speaksForSale } from "./trials.js";
+import { endedByResale, resaleOf, speaksForSale } from "./trials.js";
 import type { RefundDisplayState, RefundReason, RefundState } from "./types.js";
 import { windowAt } from "./window.js";
 

@@ -118,18 +118,6 @@ export function reasonOf(trial: RefundTrial | undefined): RefundReason | undefin
   return trial && "reason" in trial ? trial.reason : undefined;
 }
 
-/** A buyer's state where the right to return does not survive the resale. */
-export function endedByResale(): RefundState {
-  return {
-    window: NO_WINDOW,
-    isHolder: false,
-    status: "non-refundable",
-    reason: "not-eligible",
-    resale: "ends",
-    check: "checked",
-  };
-}
-
 /** What a state keeps when its status changes. */
 export function commonOf(state: RefundState): Omit<RefundState, "status"> {
   const { window, isHolder, returnable, quote, payout, check, rules, lastReturn } = state;

@@ -1,6 +1,7 @@
 import { reasonOf } from "./from-facts.js";
 import type { RefundOutlook, RefundTrial, RefundTrials } from "./source.js";
-import type { RefundResale } from "./types.js";
+import type { RefundResale, RefundSale, RefundState } from "./types.js";
+import { NO_WINDOW } from "./window.js";
 
 /** Whether what one buyer was told holds for the next buyer from the same seller. */
 export function speaksForSale(trial: RefundTrial | undefined): boolean {
@@ -23,4 +24,24 @@ export function outlookOf(trials: RefundTrials): RefundOutlook {
   const resale = resaleOf(trials);
   if (reasonOf(holder) === "seller-cannot-pay") return { resale, pays: false };
   return holder && "payout" in holder && holder.payout ? { resale, pays: true } : { resale };
+}
+
+/** A buyer's state where the right to return does not survive the resale. */
+export function endedByResale(): RefundState {
+  return {
+    window: NO_WINDOW,
+    isHolder: false,
+    status: "non-refundable",
+    reason: "not-eligible",
+    resale: "ends",
+    check: "checked",
+  };
+}
+
+/** A ready-made state as a dry run with this outcome would have left it. */
+export function withOutlook(state: RefundState, outlook: RefundOutlook, sale?: RefundSale | null): RefundState {
+  if (state.status !== "open") return state;
+  const { resale, pays } = outlook;
+  if (sale === "resale" && resale === "ends") return endedByResale();
+  return { ...state, resale, check: "checked", ...(pays === false && { holderReason: "seller-cannot-pay" }) };
 }

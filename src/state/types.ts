@@ -190,7 +190,10 @@ export interface RefundCall {
   current?: RefundAmount;
   /** What becomes of the item where it stays in the wallet. `none`: there is no token to hand back. */
   item?: "voided" | "kept" | "none";
-  /** The transactions still to be made, in order, where they are not just one `return`. `payout` is for them all. */
+  /**
+   * The transactions still to be made, in order, where they are not just one `return`. `payout` is for them all.
+   * With a `tokenId`, a `revoke` among them means that the approval covers the whole collection.
+   */
   actions?: RefundAction[];
   /** Set where the `claim` cannot follow at once. `null`: its date is not known. */
   claimableAt?: RefundDeadline | null;

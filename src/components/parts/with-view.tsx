@@ -9,7 +9,7 @@ import {
 } from "react";
 import type { OutlookProps, PartSubject } from "../../hooks/context.js";
 import { type RefundView, requireSubject, useSubject, ViewContext, type ViewSubject } from "../../hooks/use-view.js";
-import { withOutlook } from "../../state/ready-made.js";
+import { withOutlook } from "../../state/trials.js";
 import { inOwnRoot, useRootView } from "./root.js";
 
 /**

@@ -3,8 +3,9 @@ import type { RefundAmount, RefundItem } from "../../../state/types.js";
 import { mapAtMost } from "../../pool.js";
 import type { Chain } from "../chain.js";
 import { askAsOwner } from "../read/as-owner.js";
-import { type Currency, nativeCurrency, readCurrency } from "../read/currency.js";
+import { type Currency, nativeCurrency } from "../read/currency.js";
 import { type Contract, ItemResults } from "../read/item-results.js";
+import { readCurrency } from "../read/read-currency.js";
 import { readWithClock, type TimedReading } from "../read/read.js";
 import {
   call,

@@ -1,7 +1,8 @@
 import { type Address, maxUint256, type RpcLog, type RpcTransaction, type RpcTransactionReceipt } from "viem";
 import type { RefundAmount } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
-import { nativeCurrency, readCurrency } from "../read/currency.js";
+import { nativeCurrency } from "../read/currency.js";
+import { readCurrency } from "../read/read-currency.js";
 import { movementsIn, totalOf } from "../rpc/logs.js";
 import { request } from "../rpc/request.js";
 import { NATIVE } from "../rpc/values.js";

@@ -1,12 +1,10 @@
 import type { Address } from "viem";
-import { RefundError } from "../../../state/error.js";
 import type { RefundAmount } from "../../../state/types.js";
 import type { Chain } from "../chain.js";
 import { DECIMALS, SYMBOL } from "../dialects/token-views.js";
-import { callViews, type ViewTarget } from "../lens/call-views.js";
+import type { ViewTarget } from "../lens/call-views.js";
 import type { ContractResults, TokenDetails } from "../lens/codec.js";
-import type { Block } from "../rpc/request.js";
-import { NATIVE, NOBODY } from "../rpc/values.js";
+import { NATIVE } from "../rpc/values.js";
 
 export type Currency = Omit<RefundAmount, "value">;
 
@@ -41,16 +39,4 @@ export function textOf(word: bigint | null | undefined): string {
     .decode(bytes)
     .replace(/[\p{C}\uFFFD]/gu, "")
     .trim();
-}
-
-/** Asks the chain, unless the token is the chain's own currency. An outage throws. */
-export async function readCurrency(
-  chain: Chain,
-  token: Address,
-  block: Block = "latest",
-): Promise<Currency | undefined> {
-  if (token === NATIVE) return nativeCurrency(chain);
-  const [reply] = (await callViews(chain, [currencyTarget(chain, token)], NOBODY, block)).replies;
-  if (reply instanceof RefundError && reply.code === "unreachable") throw reply;
-  return reply instanceof RefundError ? undefined : currencyOn(chain, token, reply!.results);
 }

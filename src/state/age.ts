@@ -1,6 +1,5 @@
-import { commonOf, eligibilityOf, endedByResale } from "./from-facts.js";
-import type { RefundOutlook } from "./source.js";
-import type { RefundSale, RefundState } from "./types.js";
+import { commonOf, eligibilityOf } from "./from-facts.js";
+import type { RefundState } from "./types.js";
 import { windowAt } from "./window.js";
 
 /** A ready-made state as it stands at `now`, so that not even a fixture offers a return outside its window. */
@@ -13,12 +12,4 @@ export function ageRefundState(state: RefundState, now: number): RefundState {
     return { ...state, window, ...eligibilityOf({ now, connected: true, facts: { window, isHolder: true } }, window) };
   }
   return window === state.window ? state : { ...state, window };
-}
-
-/** A ready-made state as a dry run with this outcome would have left it. */
-export function withOutlook(state: RefundState, outlook: RefundOutlook, sale?: RefundSale | null): RefundState {
-  if (state.status !== "open") return state;
-  const { resale, pays } = outlook;
-  if (sale === "resale" && resale === "ends") return endedByResale();
-  return { ...state, resale, check: "checked", ...(pays === false && { holderReason: "seller-cannot-pay" }) };
 }
