@@ -65,7 +65,7 @@ describe("JSON-RPC calls", () => {
   it("look for a request that is paid later again only once the account has sent something", async () => {
     const { sale, item } = await sellShape(evm, "RequestNft", { more: [86_400, false] });
     const { store, look, callsOf } = meteredShop(evm.buyer);
-    await store.load([item]);
+    for (let reading = 0; reading < 2; reading++) await store.load([item]);
     const quiet = await callsOf(() => look(item));
     await evm.buy(sale);
     expect(await callsOf(() => look(item))).toBeGreaterThanOrEqual(quiet + 5);

@@ -257,6 +257,48 @@ contract RequestNft is NftSale {
     }
 }
 
+/// A request burns the token. Three days on, a call that names no item pays for all of the account's.
+contract CooldownNft is NftSale {
+    mapping(address => uint256) private credit;
+    mapping(address => uint256) private dueAt;
+
+    constructor(address currency_, uint256 price_) NftSale(currency_, price_) {}
+
+    function requestRefund(uint256 id) external {
+        takeBack(id);
+        credit[msg.sender] += price;
+        dueAt[msg.sender] = block.timestamp + 3 days;
+    }
+
+    function claimRefund() external {
+        uint256 amount = credit[msg.sender];
+        require(amount > 0, "Nothing to claim");
+        require(block.timestamp >= dueAt[msg.sender], "Too early");
+        credit[msg.sender] = 0;
+        pay(msg.sender, amount);
+    }
+}
+
+/// Its first token is refunded by a credit, and the others at once.
+contract MixedNft is NftSale {
+    uint256 public immutable refundEndTime = block.timestamp + 14 days;
+    mapping(address => uint256) private credit;
+
+    constructor(address currency_, uint256 price_) NftSale(currency_, price_) {}
+
+    function refund(uint256 id) external {
+        takeBack(id);
+        if (id == 1) credit[msg.sender] += price;
+        else pay(msg.sender, price);
+    }
+
+    function withdrawPayments(address payee) external {
+        uint256 amount = credit[payee];
+        credit[payee] = 0;
+        pay(payee, amount);
+    }
+}
+
 interface ILock {
     function initialize(address, uint256, address, uint256, uint256, string calldata) external;
 }

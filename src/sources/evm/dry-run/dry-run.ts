@@ -76,6 +76,8 @@ export async function dryRun(run: DryRunContext, attempt: Attempt): Promise<Pass
   if (isFalling && call.payout) {
     const current = atPresent?.paid && { ...call.payout, value: atPresent.paid.received };
     Object.assign(call, { atLeast: true }, current && { current });
+    // As far above as the sum agreed is below, since a block can be dated earlier than its dry run.
+    if (current) call.payload.most = String(2n * current.value - call.payout.value);
   }
   return { attempt, observation: measured, call, warnings: warningsOf(findings) };
 }

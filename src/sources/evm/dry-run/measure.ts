@@ -63,6 +63,8 @@ export interface Measurement {
   flows: Flow[];
   /** The first that reached the account. */
   paid?: Flow;
+  /** Something had reached it by the end of the `return` step. */
+  paysAtOnce: boolean;
   /** A currency that was sent to some other address. */
   diverted?: Address;
   /** How many of the lines left the account in full. */
@@ -190,6 +192,7 @@ function measure(attempt: Attempt, watched: Watched, trace: Trace, claimAlone?: 
     isUntransferred: !!seller && !(readings.length && (quantity ? held >= quantity : held === BigInt(account))),
     flows,
     paid: money.find(({ received }) => received > 0n),
+    paysAtOnce: money.some(({ token }) => gainOf(balanceView(token, account), start, returned) > 0n),
     diverted: money.find(goesElsewhere)?.token,
     taken,
     takesOther: readsOtherLoss(candidates, watched, start, end, taken) || logsOtherLoss(candidates, movements),

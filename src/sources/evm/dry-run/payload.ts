@@ -22,6 +22,8 @@ export interface Payload {
   currency: (Currency & { token: Address }) | null;
   /** What the dry run saw the account receive, in decimal. `"0"`: the money goes to another address. */
   payout: string | null;
+  /** For a refund that falls with time: the most that it can pay, in decimal. */
+  most?: string;
   /** What a `claim` pays beyond `payout`, in decimal: a credit from before this return. */
   credited?: string;
   /** A gas limit for the `return`, in decimal. Set where its cost changes with time, so that an estimate can fall short. */

@@ -26,24 +26,28 @@ export async function dryRunRest(
     return "call" in revoke ? append(revoke, { ...claim, later: true }, paused) : revoke;
   }
 
-  const { dialect } = candidates[0]!.itemResults.contract;
-  const claims = dialect?.claim ?? [];
+  const claims = candidates[0]!.itemResults.contract.dialect?.claim ?? [];
   const planned = claims.filter((signature) => encodeStep("claim", signature, candidates)?.data === claim.data);
   const outcome = await dryRunClaim(run, candidates, planned.length ? planned : claims);
   // A claim that was collected elsewhere leaves the approval to take back.
   if ("reason" in outcome) return (outcome.reason === "already-used" && revoke) || outcome;
 
-  // A withdrawal may bring an older credit too, which is no part of this return.
   const { call } = outcome;
-  const excess = call.payout && paused.payout ? call.payout.value - BigInt(paused.payout) : 0n;
-  // A falling refund was agreed at its least, so only the credit that was measured beforehand is older.
-  const known = dialect?.falling ? BigInt(paused.credited ?? 0) : excess;
-  const older = known < excess ? known : excess;
-  if (older > 0n && call.payout!.currency === paused.currency?.currency) {
-    call.payout = { ...call.payout!, value: call.payout!.value - older };
-    Object.assign(call.payload, { payout: String(call.payout.value), credited: String(older) });
+  if (call.payout && paused.payout && call.payout.currency === paused.currency?.currency) {
+    const { value } = call.payout;
+    const own = ownShareOf(value, paused, candidates.length < paused.lines.length);
+    call.payout = { ...call.payout, value: own };
+    if (own < value) Object.assign(call.payload, { payout: String(own), credited: String(value - own) });
   }
   return revoke && "call" in revoke ? append(outcome, paused.undo!, paused) : outcome;
+}
+
+/** A withdrawal may bring other credits too, which are no part of this return. In doubt, it is the sum agreed. */
+function ownShareOf(claimed: bigint, paused: Payload, hasSkipped: boolean): bigint {
+  const agreed = BigInt(paused.payout!);
+  const rest = claimed - BigInt(paused.credited ?? 0);
+  const isPlausible = rest >= (hasSkipped ? 1n : agreed) && rest <= BigInt(paused.most ?? agreed);
+  return isPlausible ? rest : claimed < agreed ? claimed : agreed;
 }
 
 /** Takes back the approval that a paused return gave. Nothing, if it no longer stands. */
@@ -76,7 +80,7 @@ function append(pass: Pass, step: Step, paused: Payload): Pass {
   call.payload.undo = paused.undo;
   if (step.later) {
     call.claimableAt = null;
-    call.payload.payout = paused.payout;
+    Object.assign(call.payload, { payout: paused.payout, most: paused.most, credited: paused.credited });
   }
   return pass;
 }

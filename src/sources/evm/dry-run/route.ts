@@ -99,7 +99,7 @@ async function dryRunKnownClaim(
   if (known?.refund !== refund || !(run.isPlan ? known.claim && !contract.views.claimAt : known.wait)) return undefined;
   const attempt = createAttempt(candidates, known, approval);
   const outcome = attempt && (await dryRun(run, attempt));
-  if (!outcome || "reason" in outcome || !outcome.observation?.paid) return undefined;
+  if (!outcome || "reason" in outcome || !outcome.observation?.paid || outcome.observation.paysAtOnce) return undefined;
   if (known.wait) outcome.call.claimableAt = dateIn(run, contract.dialect!.claimDelay);
   return outcome;
 }

@@ -25,6 +25,13 @@ interface Payment {
   isNative: boolean;
 }
 
+/** What is remembered of an item with no claim. */
+interface NoClaim {
+  nonce?: Hex;
+  /** Found twice at this nonce. The first time, the calls may have reached a node that lags. */
+  isConfirmed: boolean;
+}
+
 interface Sums {
   before: bigint;
   after: bigint;
@@ -37,6 +44,8 @@ const DAYS_AHEAD = [1, 8, 31, 366];
 const NO_REQUEST_STANDS_FOR = 60_000;
 const SHORT_LIST = 24;
 const MOST_LOG_REQUESTS = 12;
+// The latest transfers of other items, which may show that a credit was collected since.
+const MOST_OTHER_TRANSFERS = 4;
 // Finding a date takes about 20 calls. Later readings find the rest.
 const MOST_DATES_SEARCHED = 2;
 
@@ -50,7 +59,8 @@ export async function findClaims(
   const unknown = items.filter((item) => {
     if (!isPaidLater(item.contract)) return !memory.get(keyOf(item));
     // A request may leave the holding as it was, but a plain account needs a transaction to make one.
-    return !nonce || memory.get<{ nonce?: Hex }>(keyOf(item), NO_REQUEST_STANDS_FOR)?.nonce !== nonce;
+    const known = memory.get<NoClaim>(keyOf(item), NO_REQUEST_STANDS_FOR);
+    return !nonce || known?.nonce !== nonce || !known.isConfirmed;
   });
   // A request seldom leaves a token with a third party, so in a long list those are passed over.
   const isLikely = (item: ItemResults): boolean =>
@@ -87,7 +97,10 @@ export async function findClaims(
   const payments = await Promise.all(moments.map((at) => payingAmong(at, at.isAhead ? later : calls)));
   for (const [place, at] of moments.entries()) await note(payments[place]!, at);
 
-  for (const item of calls.flatMap((each) => each.items)) if (!claims.has(item)) memory.set(keyOf(item), { nonce });
+  for (const item of new Set(calls.flatMap((each) => each.items))) {
+    const isConfirmed = memory.get<NoClaim>(keyOf(item))?.nonce === nonce;
+    if (!claims.has(item)) memory.set(keyOf(item), { nonce, isConfirmed } satisfies NoClaim);
+  }
   return claims;
 }
 
@@ -162,7 +175,8 @@ async function causesOf(
   });
   const own = logsOf(logs);
   const sinceOldest = logs.slice(0, logs.findLastIndex((log) => own.includes(log)) + 1);
-  const isCredited = await creditedBlocksOf(at, claim, sinceOldest);
+  const telling = sinceOldest.filter((log, place) => place < MOST_OTHER_TRANSFERS || own.includes(log));
+  const isCredited = await creditedBlocksOf(at, claim, telling);
   for (const [place, log] of own.entries()) {
     if (log && isCredited(log.blockNumber!) && (await isRefundTransaction(contract, log))) causes.push(gone[place]!);
   }
@@ -171,7 +185,7 @@ async function causesOf(
 
 /**
  * Tells the blocks whose returns raised what the claim pays, since it was last collected. `logs` are the account's
- * transfers, newest first. Blocks whose state the node has not kept all count.
+ * transfers, newest first. From the first block that shows nothing, they all count.
  */
 async function creditedBlocksOf(
   simulation: Simulation,
@@ -191,16 +205,17 @@ async function creditedBlocksOf(
   return (block) => isCredited.get(block);
 }
 
-/** What the claim paid just before this block, and just after it. */
+/** What the claim paid just before this block, and just after it. Nothing, where the node has not kept that state. */
 async function sumsAround(simulation: Simulation, claim: ClaimCall, block: Hex): Promise<Sums | undefined> {
   const { memory } = simulation.chain;
   const key = `sums ${claim.from} ${claim.to} ${claim.data} ${block} ${simulation.isAhead}`;
   const known = memory.get<{ sums?: Sums }>(key);
   if (known) return known.sums;
-  const sumAt = async (at: Hex): Promise<bigint | undefined> =>
-    (await paymentsOf({ ...simulation, block: at }, [claim]))[0]!.value;
-  const [before, after] = (await ifOffered(Promise.all([sumAt(toHex(BigInt(block) - 1n)), sumAt(block)]))) ?? [];
-  const sums = before === undefined || after === undefined ? undefined : { before, after };
+  const tries = [toHex(BigInt(block) - 1n), block].map((at) => paymentsOf({ ...simulation, block: at }, [claim]));
+  const [before, after] = (await ifOffered(Promise.all(tries)))?.flat() ?? [];
+  // A claim that is refused after a return may be too early, or find the escrow empty.
+  const isTold = before?.value !== undefined && after?.passed && after.value !== undefined;
+  const sums = isTold ? { before: before.value!, after: after.value! } : undefined;
   memory.set(key, { sums });
   return sums;
 }

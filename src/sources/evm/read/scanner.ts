@@ -154,9 +154,10 @@ export async function coinsPaidBy(simulation: Simulation, calls: readonly Call[]
   const batches = groupBy(calls, (call) => turns.get(call)).flatMap((turn) => chunksOf(turn, SIMULATIONS_AT_ONCE));
   const paid = new Map<Call, bigint | undefined>();
   await mapAtMost(AT_ONCE, batches, async (batch) => {
+    // Many nodes ration these methods apart from the rest, and a read must not fail for that.
     const sums =
-      (await coinsLogged(simulation, batch)) ??
-      (await mapAtMost(AT_ONCE, batch, (call) => coinsTouched(simulation, call)));
+      (await coinsLogged(simulation, batch).catch(() => undefined)) ??
+      (await mapAtMost(AT_ONCE, batch, (call) => coinsTouched(simulation, call).catch(() => undefined)));
     batch.forEach((call, place) => paid.set(call, sums[place]));
   });
   return calls.map((call) => paid.get(call));

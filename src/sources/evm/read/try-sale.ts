@@ -97,7 +97,7 @@ async function tryAsAccount(
     const { from, to, data, sale, signature } = refund;
     const { passed, gain } = outcomes[place] ?? {};
     const coins = gain || coinsOf.get(refund);
-    const isSimulated = chain.memory.canSimulate && passed !== undefined;
+    const isSimulated = chain.memory.canSimulate && passed !== undefined && coins !== undefined;
     const passes = passed || (isSimulated ? coins : (await call(chain.client, { from, to, data }, block)).ok);
     if (!passes) return "nothing";
     if (coins) return "pays";

@@ -44,6 +44,8 @@ export interface SimulatedCall {
 type Touched = { address: Address; storageKeys: Hex[] }[];
 
 const UNKNOWN_BLOCK = /header not found|unknown block|block.{0,80} not found|block ?out ?of ?range|missing trie node/i;
+// Not a refusal of one old block.
+const NO_SUCH_METHOD = /^(?!.*(state|histor|archiv)).*(method|support|not (allowed|available|enabled))/is;
 const EXECUTION_FAILED = /revert|invalid ?(fe)?opcode|invalid jump|out ?of ?gas|VM execution error/i;
 
 // A list encodes the same few signatures for every item.
@@ -92,7 +94,7 @@ export async function simulateCalls(
     (error) => {
       // From a node that has simulated, it is an outage. Measuring less would warn the buyer for no reason.
       if (memory.canSimulate && parseRpcError(error).status! >= 500) throw error;
-      if (isDeclined(error, /method|support|not (allowed|available|enabled)/i)) memory.canSimulate = false;
+      if (isDeclined(error, NO_SUCH_METHOD)) memory.canSimulate ??= false;
     },
   );
   if (simulated) memory.canSimulate = true;
