@@ -33,7 +33,7 @@ export interface SourceCheck {
 type Open = (options?: Partial<RefundStoreOptions>) => RefundStore;
 type Check = (purchase: Purchase, open: Open) => Promise<void>;
 
-const PATIENCE = 20_000;
+const LONGEST_WAIT = 20_000;
 
 /**
  * What every source must do, seen through the store that the components use. Each check makes a purchase of its own.
@@ -197,7 +197,7 @@ function assertHas(actual: unknown, expected: object): void {
 }
 
 async function eventually(assertion: () => void): Promise<void> {
-  for (const end = performance.now() + PATIENCE; ; await pause(20)) {
+  for (const end = performance.now() + LONGEST_WAIT; ; await pause(20)) {
     try {
       return assertion();
     } catch (error) {

@@ -3,7 +3,7 @@ import { scaleQuote } from "../../state/plan.js";
 import type { RefundFacts } from "../../state/source.js";
 import { parseTokenId } from "../../state/token-id.js";
 import type { RefundAmount, RefundItem, RefundReason, RefundRules, RefundWindow } from "../../state/types.js";
-import { windowAt } from "../../state/window.js";
+import { NO_WINDOW, windowAt } from "../../state/window.js";
 import { refusalByFacts } from "../refusals.js";
 import { demoEther } from "./stock.js";
 import type { DemoItem } from "./types.js";
@@ -102,7 +102,7 @@ function rulesOf({ fallsFrom, penalty, afterReturn, claimAfter }: DemoToken): Re
 }
 
 function windowOf({ deadline, opens, estimated = false, returned }: DemoToken, now: number): RefundWindow {
-  if (deadline === undefined || returned) return { status: "none", deadline: null };
+  if (deadline === undefined || returned) return NO_WINDOW;
   const window: RefundWindow = { status: now > deadline ? "closed" : "open", deadline: { at: deadline, estimated } };
   if (opens === undefined || window.status === "closed") return window;
   return windowAt({ ...window, opens: opens === null ? null : { at: opens, estimated: false } }, now);

@@ -1,6 +1,7 @@
 import { RefundError } from "../../state/error.js";
 import type { RefundFacts } from "../../state/source.js";
-import type { RefundItem, RefundWindow } from "../../state/types.js";
+import type { RefundItem } from "../../state/types.js";
+import { NO_WINDOW } from "../../state/window.js";
 import { callViews, type Head, unreadable } from "./call-views.js";
 import { type Chain, type Manifest, retryUntilHeight } from "./chain.js";
 import { amountOf, readManifests } from "./contracts.js";
@@ -17,7 +18,6 @@ export interface ItemReading extends TokenRef {
   quote?: bigint;
 }
 
-const NO_WINDOW: RefundWindow = { status: "none", deadline: null };
 // In milliseconds this is 1973, so anything less counts seconds or blocks.
 const EARLIEST_DATE = 1e11;
 const LATEST_DATE = 8.64e15;

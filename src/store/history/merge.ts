@@ -2,6 +2,7 @@ import { deriveOutcome } from "../../state/attempt.js";
 import type { RefundChainReturn } from "../../state/history.js";
 import { defined } from "../../state/plain-data.js";
 import type { RefundSource } from "../../state/source.js";
+import { NO_WINDOW } from "../../state/window.js";
 import type { RefundReturn } from "../returns/types.js";
 import type { RefundVerifiedReturn } from "./types.js";
 
@@ -11,8 +12,7 @@ const CLOCK_SLACK = 3_600_000;
 export function fromChain(found: RefundChainReturn): RefundVerifiedReturn {
   const { paid, explorerUrl, waiting, endedAt } = found;
   const step = waiting ? "waiting" : paid?.value === 0n ? "rejected" : "completed";
-  const window = { status: "none", deadline: null } as const;
-  const state = deriveOutcome({ step, reason: "not-paid", window, paid, explorerUrl });
+  const state = deriveOutcome({ step, reason: "not-paid", window: NO_WINDOW, paid, explorerUrl });
   return { ...found, startedAt: endedAt, state };
 }
 

@@ -35,7 +35,7 @@ contract Finder {
 
     uint256 private constant GAS_PER_CALL = 500_000;
     /// A range is taken to be over once this much gas has gone on ids that have no answer.
-    uint256 private constant PATIENCE = 2_000_000;
+    uint256 private constant MOST_GAS_WITHOUT_ANSWER = 2_000_000;
     /// What a constructor returns counts as code: at most 24,576 bytes, at up to 1,530 gas each.
     uint256 private constant MOST_WORDS = 760;
     uint256 private constant GAS_PER_WORD = 32 * 1_600;
@@ -95,7 +95,7 @@ contract Finder {
                     }
                 } else {
                     if (!ok) header.failures++;
-                    header.isOver = isRange && gasAtAnswer - gasleft() > PATIENCE;
+                    header.isOver = isRange && gasAtAnswer - gasleft() > MOST_GAS_WITHOUT_ANSWER;
                 }
             }
             header.tried = tried;

@@ -2,7 +2,6 @@ import { type Address, type Hex, numberToHex, pad, toHex } from "viem";
 import { RefundError } from "../../../state/error.js";
 import type { RefundChainReturn, RefundItemDetails } from "../../../state/history.js";
 import { defined } from "../../../state/plain-data.js";
-import { parseTokenId } from "../../../state/token-id.js";
 import type { RefundItem } from "../../../state/types.js";
 import type { ChainFinder } from "../chain.js";
 import { OWNER } from "../dialects/token-views.js";
@@ -14,7 +13,7 @@ import { unitOf } from "../read/window.js";
 import { call, encodeCall, ifOffered, readNumber, selectorOf } from "../rpc/call.js";
 import { TRANSFER } from "../rpc/logs.js";
 import { request } from "../rpc/request.js";
-import { accountKey, NATIVE, NOBODY, toAddress } from "../rpc/values.js";
+import { accountKey, idOf, NATIVE, NOBODY, toAddress } from "../rpc/values.js";
 import { CONTRACT_HOLDER_CODE } from "./bytecode.js";
 import { createReturnsCursor, searchReturns } from "./find-returns.js";
 import { joinClaims } from "./join-claims.js";
@@ -35,7 +34,7 @@ export async function explain(
 ): Promise<RefundItemDetails> {
   const chain = chainOf(item.chainId);
   const customer = asked ? accountKey(asked) : null;
-  const id = item.tokenId === undefined || item.tokenId === null ? undefined : parseTokenId(item.tokenId);
+  const id = idOf(item);
   const { chainId, contract } = item;
   const { search, collection } = await startSearchOf(chain, { chainId, contract }, { budget: BUDGET });
   const isNft = collection.standard === "erc721" && id !== undefined;

@@ -3,9 +3,11 @@ import { defined } from "../../../state/plain-data.js";
 import type { RefundLine } from "../../../state/types.js";
 import { itemOf } from "../../history.js";
 import { BALANCE, BALANCE_OF_ID, OWNER } from "../dialects/token-views.js";
-import { encodeCall, readNumber } from "../rpc/call.js";
+import { encodeView } from "../read/refund-call.js";
+import { readNumber } from "../rpc/call.js";
 import { type Movement, movementsIn, totalOf } from "../rpc/logs.js";
 import { type EvmClient, request } from "../rpc/request.js";
+import { idOf } from "../rpc/values.js";
 import { ifKept } from "../transactions/blocks.js";
 import type { MinedCalls } from "./read-paid.js";
 import type { RefundFunctions } from "./refund-functions.js";
@@ -65,7 +67,7 @@ export async function hasReallyLeft(
   { item }: RefundLine,
 ): Promise<boolean | undefined> {
   const { functions, account, receipt } = mined;
-  const at = (block: number): Promise<bigint> => readHolding(client, mined, item.tokenId, block);
+  const at = (block: number): Promise<bigint> => readHolding(client, mined, idOf(item), block);
   const block = Number(receipt.blockNumber);
   const hasLeft = await ifKept(
     functions.kind === "erc721"
@@ -106,14 +108,11 @@ export async function unloggedLines(client: EvmClient, mined: MinedCalls): Promi
 async function readHolding(
   client: EvmClient,
   { functions: { collection, kind }, account }: MinedCalls,
-  id: RefundLine["item"]["tokenId"],
+  id: bigint | undefined,
   block: number,
 ): Promise<bigint> {
   const view = id === undefined ? BALANCE : kind === "erc721" ? OWNER : BALANCE_OF_ID;
-  const data = encodeCall(
-    view.signature,
-    view.args.map((arg) => (arg === "id" ? id : account)),
-  );
+  const data = encodeView(view, id, account);
   const answer = await readNumber(client, { to: collection.address, data }, toHex(block));
   return view === OWNER ? BigInt(answer === BigInt(account)) : answer;
 }
