@@ -73,8 +73,23 @@ describe("a function with an unknown name", () => {
     expect((await shutWith("Staking is off for now")).state).toMatchObject(FINAL);
   });
 
-  it("is found though the escrow is empty", async () => {
-    for (const coin of [undefined, await deployCoin()]) {
+  it("that refuses everyone is named behind a guard against re-entry, and by a usual custom error", async () => {
+    const shutWith = async (text: string) => visit((await sellShape(evm, "GuardedShutNft", { more: [text] })).item);
+    for (const text of ["Refunds are not open", ""]) expectSelectorNamed(await shutWith(text), "moneyBack(uint256)");
+    expect((await shutWith("Staking is off for now")).state).toMatchObject(FINAL);
+  });
+
+  it("that wants a reason is found for a token that was paid for, after a gift was read", async () => {
+    const { sale, item } = await sellShape(evm, "GiftsAndSalesNft");
+    await sale.write("gift");
+    const shop = openShop(evm, { account: null });
+    expect(await shop.state(sale.item(2))).toMatchObject(FINAL);
+    expectSelectorNamed(await shop.look(item), "handBack(uint256,string)");
+  });
+
+  it("is found though the escrow is empty, which a mint that wants coins does not look like", async () => {
+    for (const coin of [undefined, await deployCoin(), await evm.deploy("UnderflowCoin")]) {
+      expect((await visit((await sellShape(evm, "OddNamesNft", { coin })).item)).state).toMatchObject(FINAL);
       const { sale, item } = await sellWith("sellBack(uint256)", { coin });
       await sale.write("withdraw");
       expectSelectorNamed(await visit(item), "sellBack(uint256)");

@@ -42,6 +42,24 @@ describe.for(["ether", "an ERC-20"])("in %s,", (currency) => {
     for (const account of [evm.buyer, null]) expect((await factsOf(item, account)).window).toEqual(OPEN);
   });
 
+  it("a ticket whose flag waits for a cancellation is no final sale", async () => {
+    const { sale, item } = await sellShape(evm, "FlaggedTicket", await pricing());
+    for (const account of [evm.buyer, null])
+      expect((await factsOf(item, account)).window).toMatchObject({ status: "open", opens: null });
+    await sale.write("cancelEvent");
+    expect((await factsOf(item)).window).not.toHaveProperty("opens");
+  });
+
+  it("a ticket is paid back after its deadline, once the event is cancelled", async () => {
+    const { coin } = await pricing();
+    const { sale, item } = await sellShape(evm, "DatedTicket", { coin });
+    await evm.travel(2 * DAY);
+    expect((await factsOf(item)).window!.status).toBe("closed");
+    await sale.write("cancelEvent");
+    expect((await factsOf(item)).window).toEqual(OPEN);
+    expect((await openShop(evm).giveBack([{ item }], coin)).received).toBe(PRICE);
+  });
+
   it("a ticket that stays in the wallet needs one line of dialect", async () => {
     const { sale, item } = await sellShape(evm, "KeptTicket", await pricing());
     const dialect = defineDialect({ name: "kept", token: "erc721", refund: "claimRefund()", item: "kept" });
@@ -117,6 +135,32 @@ it("calls a crowdfund a final sale only once its goal is reached for good", asyn
   await evm.travel(8 * DAY);
   await sale.write("finalize");
   expect((await factsOf(item)).window!.status).toBe("none");
+});
+
+describe("a crowdfund that has ended with its goal reached", () => {
+  async function fund(name: string) {
+    const backed = await backSale(evm, name, { goal: PRICE });
+    await evm.travel(8 * DAY);
+    return backed;
+  }
+
+  it("is not refundable because its flag is stale, or its sum was paid out", async () => {
+    const { sale, item } = await fund("LazyPresale");
+    expect((await factsOf(item, null)).window!.status).toBe("none");
+    await sale.write("payOut");
+    expect((await factsOf(item, null)).window).toBeNull();
+  });
+
+  it("is no final sale while it can be cancelled, and is refundable once it is", async () => {
+    const { sale, item } = await fund("CancellablePresale");
+    for (const account of [evm.buyer, null]) expect((await factsOf(item, account)).window).toEqual(NOT_OPEN);
+    await sale.write("cancel");
+    for (const account of [evm.buyer, null]) expect((await factsOf(item, account)).window).toEqual(OPEN);
+  });
+
+  it("is no final sale to a backer whom it will pay later", async () => {
+    expect((await factsOf((await fund("LapsingPresale")).item)).window).toEqual(NOT_OPEN);
+  });
 });
 
 it("reads a crowdfund in an ERC-20 on a node that cannot simulate", async () => {

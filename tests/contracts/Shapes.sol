@@ -53,6 +53,36 @@ contract KeptTicket is Cancellable {
     }
 }
 
+/// Refundable for a day, and again once the event is cancelled.
+contract DatedTicket is Cancellable {
+    uint256 public immutable refundDeadline = block.timestamp + 1 days;
+
+    constructor(address currency_, uint256 price_) NftSale(currency_, price_) {}
+
+    function refundTicket(uint256 id) external {
+        require(isOff || block.timestamp <= refundDeadline, "Too late");
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
+/// Its flag is false for every token until the event is cancelled.
+contract FlaggedTicket is Cancellable {
+    uint256 public immutable refundDeadline = block.timestamp + 30 days;
+
+    constructor(address currency_, uint256 price_) NftSale(currency_, price_) {}
+
+    function canBeRefunded(uint256) external view returns (bool) {
+        return isOff;
+    }
+
+    function refund(uint256 id) external {
+        require(isOff, "Event not cancelled");
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
 abstract contract Raise is Escrow {
     uint256 internal immutable goal;
     uint256 internal immutable end;
@@ -112,6 +142,72 @@ contract Crowdsale is Raise {
         require(finalized, "Not finalized");
         require(!goalReached(), "Goal reached");
         payBack(backer);
+    }
+}
+
+/// It shows its goal and the sum raised. Its flag is set only on request, and paying the seller empties the sum.
+contract LazyPresale is Presale {
+    bool public goalReached;
+    uint256 private paidOut;
+
+    constructor(address currency_, uint256 goal_, uint256 duration) Presale(currency_, goal_, duration) {}
+
+    function deadline() external view returns (uint256) {
+        return end;
+    }
+
+    function softCap() external view returns (uint256) {
+        return goal;
+    }
+
+    function totalRaised() external view returns (uint256) {
+        return raised - paidOut;
+    }
+
+    function payOut() external onlySeller {
+        paidOut = raised;
+    }
+}
+
+/// Whatever it raised, it pays back once it is cancelled.
+contract CancellablePresale is Raise {
+    bool public cancelled;
+
+    constructor(address currency_, uint256 goal_, uint256 duration) Raise(currency_, goal_, duration) {}
+
+    function deadline() external view returns (uint256) {
+        return end;
+    }
+
+    function goalReached() external view returns (bool) {
+        return raised >= goal;
+    }
+
+    function cancel() external onlySeller {
+        cancelled = true;
+    }
+
+    function refund() external {
+        require(cancelled, "Not cancelled");
+        payBack(msg.sender);
+    }
+}
+
+/// It pays back what the seller has not collected a month after its end.
+contract LapsingPresale is Raise {
+    constructor(address currency_, uint256 goal_, uint256 duration) Raise(currency_, goal_, duration) {}
+
+    function deadline() external view returns (uint256) {
+        return end;
+    }
+
+    function goalReached() external view returns (bool) {
+        return raised >= goal;
+    }
+
+    function refund() external {
+        require(block.timestamp > end + 30 days, "Too early");
+        payBack(msg.sender);
     }
 }
 

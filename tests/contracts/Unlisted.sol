@@ -9,6 +9,7 @@ import {Proxy} from "@openzeppelin/contracts/proxy/Proxy.sol";
 import {ERC1155} from "@openzeppelin/contracts/token/ERC1155/ERC1155.sol";
 import {ERC20} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
 import {ERC721} from "@openzeppelin/contracts/token/ERC721/ERC721.sol";
+import {ReentrancyGuard} from "@openzeppelin/contracts/utils/ReentrancyGuard.sol";
 import {NftSale} from "./NftSale.sol";
 import {SilentEscrow} from "./PublishedEscrow.sol";
 
@@ -361,5 +362,62 @@ contract EditionTicket is ERC1155("") {
         uint256 amount = balanceOf(msg.sender, id);
         _burn(msg.sender, id, amount);
         payable(msg.sender).transfer(amount * 0.5 ether);
+    }
+}
+
+/// Its refund has a name of its own and a guard against re-entry, and is shut. With no text it uses a custom error.
+contract GuardedShutNft is NftSale, ReentrancyGuard {
+    error RefundNotActive();
+
+    string private refusal;
+
+    constructor(address c, uint256 p, string memory refusal_) NftSale(c, p) {
+        refusal = refusal_;
+    }
+
+    function moneyBack(uint256) external nonReentrant {
+        if (bytes(refusal).length == 0) revert RefundNotActive();
+        revert(refusal);
+    }
+}
+
+/// Its refund has a name of its own, wants a reason, and is not for tokens that were given away.
+contract GiftsAndSalesNft is NftSale {
+    mapping(uint256 => bool) private isGift;
+
+    constructor(address c, uint256 p) NftSale(c, p) {}
+
+    function gift() external {
+        isGift[issue()] = true;
+    }
+
+    function handBack(uint256 id, string calldata reason) external {
+        require(!isGift[id] && bytes(reason).length > 0);
+        takeBack(id);
+        pay(msg.sender, price);
+    }
+}
+
+/// Too small a balance is only an underflow, as in Solmate's coins.
+contract UnderflowCoin {
+    event Transfer(address indexed from, address indexed to, uint256 amount);
+
+    mapping(address => uint256) public balanceOf;
+
+    function mint(address to, uint256 amount) external {
+        balanceOf[to] += amount;
+    }
+
+    function approve(address, uint256) external {}
+
+    function transfer(address to, uint256 amount) external returns (bool) {
+        return transferFrom(msg.sender, to, amount);
+    }
+
+    function transferFrom(address from, address to, uint256 amount) public returns (bool) {
+        balanceOf[from] -= amount;
+        balanceOf[to] += amount;
+        emit Transfer(from, to, amount);
+        return true;
     }
 }

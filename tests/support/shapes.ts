@@ -32,7 +32,7 @@ export async function sellShape(
 /** A sale with no token, to which the buyer has paid `price`. `missGoal` runs its time out. */
 export async function backSale(
   evm: TestChain,
-  name: "Presale" | "FallbackPresale" | "Crowdsale",
+  name: string,
   {
     coin,
     price = SHAPE_PRICE,

@@ -14,6 +14,22 @@ contract Scanner {
         bytes4 holding;
     }
 
+    // Other contracts' errors, which are only looked for.
+    error RefundNotActive();
+    error RefundsNotActive();
+    error RefundNotOpen();
+    error RefundsNotOpen();
+    error RefundNotEnabled();
+    error RefundsNotEnabled();
+    error RefundsDisabled();
+    error RefundNotAvailable();
+    error RefundNotAllowed();
+    error EventNotCancelled();
+    error ERC20InsufficientBalance(address, uint256, uint256);
+    error SafeERC20FailedOperation(address);
+    error InsufficientBalance();
+    error TransferFailed();
+
     // What came of an attempt, as bits.
     uint256 private constant PASSED = 1;
     uint256 private constant TOOK = 2;
@@ -25,7 +41,7 @@ contract Scanner {
     uint8 private constant REFUSES_REFUND = 2;
 
     uint256 private constant ALLOWANCE = 1_500_000;
-    uint256 private constant SHAPES = 4;
+    uint256 private constant SHAPES = 5;
     uint256 private constant STATIC_ALLOWANCE = 12_000;
     bytes4 private constant OWNER_OF = bytes4(keccak256("ownerOf(uint256)"));
     bytes4 private constant TRANSFER_FROM = bytes4(keccak256("transferFrom(address,address,uint256)"));
@@ -69,10 +85,14 @@ contract Scanner {
         uint256 held = holdingOf(token, holder);
         uint256 balance = holder.account.balance;
         (bool ok, bytes memory reply) = act(holder.account, target, data);
-        uint256 bits = lacksCoins(target, reply) ? LACKED_COINS : 0;
+        uint256 bits;
         if (ok) {
             uint256 left = holdingOf(token, holder);
             bits = (holder.holding == OWNER_OF ? left != held : left < held) ? PASSED | TOOK : PASSED;
+        } else if (isFailedPayment(reply) && holder.holding != 0) {
+            // A call that wants payment, as a mint does, fails a stranger in the same way.
+            (, bytes memory strangers) = target.call{gas: ALLOWANCE}(data);
+            if (bytes4(strangers) != bytes4(reply) || !isFailedPayment(strangers)) bits = LACKED_COINS;
         }
         end(abi.encodePacked(bits, holder.account.balance - balance, reply));
     }
@@ -112,7 +132,8 @@ contract Scanner {
             abi.encode(holder.id, 1, 0),
             abi.encode(64, 128, 1, holder.id, 1, 1),
             abi.encode(holder.account, holder.id, 1),
-            abi.encode(holder.id, holder.account, 0)
+            abi.encode(holder.id, holder.account, 0),
+            abi.encode(holder.id, "reason")
         ];
         unchecked {
             for (uint256 at; at < selectors.length; at += 4) {
@@ -121,13 +142,17 @@ contract Scanner {
                 for (uint256 shape; shape < (selector == BURN ? 1 : SHAPES); shape++) {
                     (bool mayWrite, bool isView) = tryStatic(holder.account, target, selector, shapes[shape]);
                     if (isView) break;
-                    if (replyNamesRefund()) result = abi.encodePacked(result, REFUSES_REFUND, uint8(4), selector);
-                    if (!mayWrite) continue;
+                    if (!mayWrite) {
+                        if (namesRefund(lastReply())) result = addRefuser(result, selector);
+                        continue;
+                    }
                     bytes memory data = bytes.concat(selector, shapes[shape]);
                     (, bytes memory outcome) =
                         address(this).call(abi.encodeCall(this.attempt, (holder, target, "", target, data)));
                     if (outcome.length == 0) end("");
                     uint256 bits = Selectors.wordAt(outcome, 0);
+                    // A guard against re-entry writes first, so only a real call gets as far as the refusal.
+                    if (bits == 0 && namesRefund(replyOf(outcome))) result = addRefuser(result, selector);
                     if (bits < TOOK) continue;
                     bool pays = bits == LACKED_COINS || Selectors.wordAt(outcome, 32) > 0;
                     result = abi.encodePacked(result, pays ? TAKES_AND_PAYS : TAKES, uint8(data.length), data);
@@ -160,9 +185,12 @@ contract Scanner {
         mayWrite = cost > STATIC_ALLOWANCE * 3 / 4;
     }
 
-    /// Whether the last call's revert text has the word, in any case. A refund that is shut for now shows no other way.
-    function replyNamesRefund() private pure returns (bool) {
-        bytes memory reply;
+    function addRefuser(bytes memory result, bytes4 selector) private pure returns (bytes memory) {
+        return abi.encodePacked(result, REFUSES_REFUND, uint8(4), selector);
+    }
+
+    /// Good only until memory is next used.
+    function lastReply() private pure returns (bytes memory reply) {
         assembly ("memory-safe") {
             if lt(returndatasize(), 200) {
                 reply := mload(64)
@@ -170,9 +198,39 @@ contract Scanner {
                 returndatacopy(add(reply, 32), 0, returndatasize())
             }
         }
-        // An error's text starts at byte 68. The mask makes a letter upper case.
-        for (uint256 at = 69; (at = Selectors.find(reply, at + 1, 0x46, 0xdf)) < reply.length;) {
-            if (bytes6(bytes32(Selectors.wordAt(reply, at - 2))) & 0xdfdfdfdfdfdf == "REFUND") return true;
+    }
+
+    /// The last part of what `attempt` gives. It overwrites the ether gained.
+    function replyOf(bytes memory outcome) private pure returns (bytes memory reply) {
+        assembly ("memory-safe") {
+            reply := add(outcome, 64)
+            mstore(reply, sub(mload(outcome), 64))
+        }
+    }
+
+    /// A refund that is shut for now shows in no other way.
+    function namesRefund(bytes memory reply) private pure returns (bool) {
+        if (reply.length != 4) return hasWord(reply, "REFUND");
+        bytes4 id = bytes4(reply);
+        return id == RefundNotActive.selector || id == RefundsNotActive.selector || id == RefundNotOpen.selector
+            || id == RefundsNotOpen.selector || id == RefundNotEnabled.selector || id == RefundsNotEnabled.selector
+            || id == RefundsDisabled.selector || id == RefundNotAvailable.selector || id == RefundNotAllowed.selector
+            || id == EventNotCancelled.selector;
+    }
+
+    /// The ways in which coins, and the libraries that send them, say that a balance is too small.
+    function isFailedPayment(bytes memory reply) private pure returns (bool) {
+        bytes4 id = bytes4(reply);
+        bool isUnderflow = id == bytes4(keccak256("Panic(uint256)")) && Selectors.wordAt(reply, 4) == 0x11;
+        return isUnderflow || id == ERC20InsufficientBalance.selector || id == SafeERC20FailedOperation.selector
+            || id == InsufficientBalance.selector || id == TransferFailed.selector || hasWord(reply, "BALANC")
+            || hasWord(reply, "FAILED");
+    }
+
+    /// Whether an error's text, which starts at byte 68, has these letters. The mask makes a letter upper case.
+    function hasWord(bytes memory reply, bytes6 word) private pure returns (bool) {
+        for (uint256 at = 69; (at = Selectors.find(reply, at + 1, uint8(word[2]), 0xdf)) < reply.length;) {
+            if (bytes6(bytes32(Selectors.wordAt(reply, at - 2))) & 0xdfdfdfdfdfdf == word) return true;
         }
         return false;
     }
@@ -191,13 +249,6 @@ contract Scanner {
             if (uint32(some) == uint32(selector) || uint32(more) == uint32(selector)) return true;
         }
         return false;
-    }
-
-    /// The target tried to pay in an ERC-20 of which it has too little.
-    function lacksCoins(address target, bytes memory reply) private pure returns (bool) {
-        if (reply.length < 100) return false;
-        if (bytes4(reply) == 0xe450d38c) return Selectors.wordAt(reply, 4) == uint160(target);
-        return bytes32(Selectors.wordAt(reply, 68)) == "ERC20: transfer amount exceeds b";
     }
 
     /// Every call gets its whole allowance, or the job gives nothing.

@@ -1,5 +1,5 @@
 import { type Hex, toHex } from "viem";
-import { TOKEN_VIEWS } from "../dialects/token-views.js";
+import { LOCKS, TOKEN_VIEWS } from "../dialects/token-views.js";
 import { BLANK_ID, type ViewCall } from "../lens/view-call.js";
 import { accessListOf, call, ifOffered } from "../rpc/call.js";
 import { type Message, request } from "../rpc/request.js";
@@ -32,14 +32,16 @@ export async function awaitsCondition(simulation: Simulation, token: ItemResults
     const list = await accessListOf(chain.client, messageFor(asked, isBlank), block);
     return list?.touched.find(({ address }) => address === to)?.storageKeys ?? [];
   };
-  const [own, blank, existence, later] = await Promise.all([
+  const locks = LOCKS.filter((lock) => contract.results.present.has(lock));
+  const [own, blank, unrelated, later] = await Promise.all([
     slotsOf(view),
     slotsOf(view, true),
-    slotsOf(TOKEN_VIEWS[contract.kind][0]!),
+    // Neither who has the token nor a lock is such a condition.
+    Promise.all([TOKEN_VIEWS[contract.kind][0]!, ...locks].map((each) => slotsOf(each))),
     ifOffered(call(chain.client, messageFor(view), block, {}, { time: toHex(time + YEAR) })),
   ]);
 
-  const read = own.filter((slot) => !existence.includes(slot));
+  const read = own.filter((slot) => !unrelated.flat().includes(slot));
   const ofToken = read.filter((slot) => BigInt(slot) >= MOST_VARIABLES && !blank.includes(slot));
   const hasRecord = async (): Promise<boolean> =>
     BigInt(await request<Hex>(chain.client, "eth_getStorageAt", to, ofToken[0], block)) > 0n;

@@ -17,6 +17,7 @@ import {
   isWithContract,
   type ItemResults,
   ownerOf,
+  refundViewsOf,
   type SaleTrial,
 } from "./item-results.js";
 import { mayYetChange, purchaseWindow, saleWindow, unitOf } from "./window.js";
@@ -31,7 +32,7 @@ export interface Quote {
 }
 
 /** What an item's views leave open, and further requests can settle. */
-export type Doubt = "sale" | "no-window" | "no-owner" | "denied" | "blank" | "escrow" | "claim";
+export type Doubt = "sale" | "no-window" | "no-owner" | "denied" | "blank" | "escrow" | "closed" | "claim";
 
 const SHUT: RefundWindow = { status: "open", deadline: null, opens: null };
 const OPEN: RefundWindow = { status: "open", deadline: null };
@@ -83,8 +84,9 @@ function tokenFacts(itemResults: ItemResults, holding: Holding, timeline: Timeli
   const isWorthless = isRunning && value === 0n && itemResults.value("quote", concernsItem) === 0n;
   // A lock may be all that the flag objects to, and a lock can lift.
   const isIneligible = isRunning && itemResults.value("eligible", concernsItem) === 0n && !itemResults.isLocked();
-  if (isIneligible || itemResults.says("excluded", concernsItem)) facts.window = NO_WINDOW;
-  else if (isWorthless) facts.window = mayYetChange(itemResults, "quote") ? { ...window, opens: null } : NO_WINDOW;
+  const mayOpen = isIneligible ? itemResults.awaitsCondition : mayYetChange(itemResults, "quote");
+  if (itemResults.says("excluded", concernsItem)) facts.window = NO_WINDOW;
+  else if (isIneligible || isWorthless) facts.window = mayOpen ? { ...window, opens: null } : NO_WINDOW;
   else facts.window = window;
 
   const unit = divisible?.unit;
@@ -155,17 +157,18 @@ export function doubtOf(itemResults: ItemResults, facts: RefundFacts, isThorough
   if (!isThorough && isDenied && ownerOf(itemResults) && itemResults.denials().length) return "denied";
   const isUnexplained = kind === "erc20" && facts.isHolder && !facts.window;
   if ((isDenied || isUnexplained) && blankViewOf(itemResults)) return "blank";
+  if (facts.isHolder && facts.window?.status === "closed") return "closed";
   return mayHaveClaim(itemResults) ? "claim" : undefined;
 }
 
-/** The item's own deadline or quote, if it is 0 for all in the reading, as it may be before a milestone. */
+/** The item's own deadline, flag or quote, if it is 0 for all in the reading, as it may be before a milestone. */
 export function blankViewOf(itemResults: ItemResults): ViewCall | undefined {
-  const { views, results, dialect, kind } = itemResults.contract;
+  const { results, dialect, kind } = itemResults.contract;
   const isOwn = kind === "erc20" ? isPersonal : isPerId;
   if (!dialect!.isBuiltIn || dialect!.falling || itemResults.says("excluded")) return undefined;
-  return [...(views.deadline ?? []), ...(views.quote ?? [])]
-    .map(({ viewCall }) => viewCall)
-    .find((view) => isOwn(view) && itemResults.answer(view) === 0n && !results.rows.some((row) => row.get(view)));
+  return refundViewsOf(itemResults.contract).find(
+    (view) => isOwn(view) && itemResults.answer(view) === 0n && !results.rows.some((row) => row.get(view)),
+  );
 }
 
 /** A credit follows a return. An NFT shows whether it has had one, and other items do not. */

@@ -3,6 +3,7 @@
 import { toRefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
 import { call } from "../rpc/call.js";
+import type { Moment } from "../time/clock.js";
 import { askAsOwners } from "./as-owner.js";
 import { awaitsCondition } from "./awaits-condition.js";
 import { blankViewOf, type Doubt, mayHaveClaim } from "./facts.js";
@@ -11,7 +12,7 @@ import { findReturned } from "./find-returned.js";
 import { holdingOf, type ItemResults, type Trial } from "./item-results.js";
 import { groupByContract, refundMessage } from "./refund-call.js";
 import type { Simulation } from "./scanner.js";
-import { tryRefunds } from "./try-refund.js";
+import { reopenIfPaid, tryRefunds } from "./try-refund.js";
 import { trySales } from "./try-sale.js";
 
 export { identifyByCode } from "./identify-by-code.js";
@@ -20,7 +21,7 @@ export { readPointers } from "./scanner.js";
 const AT_ONCE = 3;
 
 /** Notes what it finds on each item's results. A request that fails leaves an error on the items that needed it. */
-export async function followUp(simulation: Simulation, doubts: Map<ItemResults, Doubt>, height: number): Promise<void> {
+export async function followUp(simulation: Simulation, doubts: Map<ItemResults, Doubt>, head: Moment): Promise<void> {
   const having = (doubt: Doubt): ItemResults[] => [...doubts.keys()].filter((item) => doubts.get(item) === doubt);
   const settle = async (items: ItemResults[], work: (items: ItemResults[]) => Promise<unknown>): Promise<unknown> =>
     items.length && work(items).catch((cause: unknown) => items.forEach((item) => (item.error = toRefundError(cause))));
@@ -28,6 +29,7 @@ export async function followUp(simulation: Simulation, doubts: Map<ItemResults, 
   await Promise.all([
     settle(having("denied"), (tokens) => askAsOwners(simulation, tokens)),
     settle(having("escrow"), (escrows) => mapAtMost(AT_ONCE, escrows, (escrow) => askEscrow(simulation, escrow))),
+    settle(having("closed"), (items) => reopenIfPaid(simulation, items, head)),
     settle(having("sale"), async (sales) =>
       (await trySales(simulation, sales)).forEach((trial, place) => (sales[place]!.sale = trial)),
     ),
@@ -38,7 +40,7 @@ export async function followUp(simulation: Simulation, doubts: Map<ItemResults, 
     }),
     mapAtMost(AT_ONCE, groupByContract(having("no-owner")), (group) =>
       settle(group, async (tokens) =>
-        (await findReturned(tokens, height)).forEach((verdict, place) => (tokens[place]!.wasReturned = verdict)),
+        (await findReturned(tokens, head.number)).forEach((verdict, place) => (tokens[place]!.wasReturned = verdict)),
       ),
     ),
   ]);

@@ -66,7 +66,7 @@ export class ItemResults {
   sale?: SaleTrial;
   /** `burned`: gone, with no sign of a return. `null`: the logs could not tell. */
   wasReturned?: boolean | "burned" | null;
-  /** Its deadline or quote is 0 because of something that holds for the whole sale. */
+  /** Its deadline, flag or quote is 0 because of something that holds for the whole sale. */
   awaitsCondition?: boolean;
   claim?: RefundFacts["claim"];
   error?: RefundError;
@@ -110,10 +110,10 @@ export class ItemResults {
 
   /** Views that said no of this token and yes of no other: they may say so to anyone but a token's owner. */
   denials(): ViewCall[] {
-    const { views, results } = this.contract;
-    return [...(views.deadline ?? []), ...(views.eligible ?? []), ...(views.quote ?? [])]
-      .map(({ viewCall }) => viewCall)
-      .filter((viewCall) => this.answers.get(viewCall) === 0n && !results.rows.some((row) => row.get(viewCall)));
+    const { results } = this.contract;
+    return refundViewsOf(this.contract).filter(
+      (viewCall) => this.answers.get(viewCall) === 0n && !results.rows.some((row) => row.get(viewCall)),
+    );
   }
 
   isLocked(): boolean {
@@ -126,6 +126,11 @@ export class ItemResults {
       this.value(role, (each) => each === viewCall && (!among || among(each))),
     );
   }
+}
+
+/** The views whose 0 says that there is no refund. */
+export function refundViewsOf({ views }: Contract): ViewCall[] {
+  return [...(views.deadline ?? []), ...(views.quote ?? []), ...(views.eligible ?? [])].map(({ viewCall }) => viewCall);
 }
 
 /** The return may well be a request that is paid later. A built-in dialect's other claim calls are only guesses. */

@@ -96,7 +96,7 @@ async function settleDoubts(chain: Chain, { timeline, findings }: TimedReading, 
     const { head, now } = timeline.present;
     const simulation = { chain, account, block, time: Math.max(now, head.timestamp + 1) };
     await import("./follow-up.js").then(
-      ({ followUp }) => followUp(simulation, doubts, head.number),
+      ({ followUp }) => followUp(simulation, doubts, head),
       (cause: unknown) => doubts.forEach((_, itemResults) => (itemResults.error = toRefundError(cause))),
     );
   }

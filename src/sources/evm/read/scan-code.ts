@@ -1,5 +1,6 @@
 import type { Address, Hex } from "viem";
 import { mapAtMost } from "../../pool.js";
+import { REFUND_CALLS } from "../dialects/calls.js";
 import { BALANCE_OF_ID, TOKEN_VIEWS, WITHDRAW_CALLS } from "../dialects/token-views.js";
 import { accessListOf, balanceOfCall, encodeCall, selectorOf } from "../rpc/call.js";
 import { NOBODY } from "../rpc/values.js";
@@ -17,6 +18,8 @@ export interface Scan {
   buybacks: string[];
   /** Those of the calls that refuse every holder in words about a refund. */
   refusers: string[];
+  /** The tokens whose holders were sampled. A free mint's refusal says nothing of a token that is read later. */
+  ids: Set<bigint | undefined>;
 }
 
 interface ScanTarget {
@@ -25,6 +28,9 @@ interface ScanTarget {
   target: Address;
   candidates: Address[];
   holders: Holder[];
+  ids: (bigint | undefined)[];
+  /** What an earlier scan showed. */
+  known?: Scan;
   /** One for each holder, or one in all if there is none. Empty if any could not be made. */
   scanResults: ScanResult[];
 }
@@ -45,8 +51,8 @@ export async function scanCode(
   const { memory } = simulation.chain;
   const targets = new Set(groups.map(([first]) => targetOf(first!.contract)));
   const subjects = groups.map((items) => scanTargetOf(items, targets, pointers));
-  const fresh = subjects.filter(({ key }) => !memory.get(key));
-  const scans = new Map(subjects.map(({ key }) => [key, memory.get<Scan>(key)]));
+  const fresh = subjects.filter(({ known, holders }) => !known || holders.length);
+  const scans = new Map(subjects.map(({ key, known }) => [key, known]));
 
   await scanAll(simulation, fresh, pointers);
   const buybacks = await findBuybacks(simulation, fresh);
@@ -56,9 +62,15 @@ export async function scanCode(
     const refusers = [...new Set(scanResults[0]!.refusers)].filter((call) =>
       scanResults.every((each) => each.refusers.includes(call)),
     );
-    const scan = { isResolved: isResolved(subject), selectors, buybacks: [...buybacks.get(subject)!], refusers };
-    scans.set(subject.key, scan);
-    if (scan.isResolved) memory.set(subject.key, scan);
+    const { known, ids, key } = subject;
+    const found = { buybacks: [...buybacks.get(subject)!], refusers };
+    // The first scan's age stands for all, so that nothing is kept past its time.
+    const scan = known
+      ? Object.assign(known, found)
+      : { ...found, isResolved: isResolved(subject), selectors, ids: new Set(ids) };
+    for (const id of ids) scan.ids.add(id);
+    scans.set(key, scan);
+    if (scan.isResolved && !known) memory.set(key, scan);
   }
   return subjects.map(({ key }) => scans.get(key));
 }
@@ -73,10 +85,20 @@ function scanTargetOf(
   // Where the views are known or the refund is made elsewhere, only the names of the calls are wanted.
   const isOnlyNames = contract.dialect || contract.settings.refundContract;
   // Acting in a holder's name hides its code, which must not be code that is being scanned.
-  const holders = (isOnlyNames ? [] : sampleHolders(items, SAMPLES)).filter((holder) => !targets.has(holder.account));
-  const triedAs = holders.some((holder) => holder.account === account) ? account : holders.length > 0;
+  const holdersOf = (some: ItemResults[]): Holder[] =>
+    (isOnlyNames ? [] : sampleHolders(some, SAMPLES)).filter((holder) => !targets.has(holder.account));
+  const all = holdersOf(items);
+  const triedAs = all.some((holder) => holder.account === account) ? account : all.length > 0;
   const key = `scan ${target} ${contract.results.fingerprint} ${triedAs}`;
-  return { key, contract, target, holders, scanResults: [], candidates: pointers?.get(target) ?? [] };
+  const known = contract.chain.memory.get<Scan>(key);
+  const untried = known && showsRefund(known, contract) ? [] : items.filter(({ id }) => !known?.ids.has(id));
+  const holders = known ? holdersOf(untried) : all;
+  const ids = untried.map(({ id }) => id);
+  return { key, contract, target, holders, ids, known, scanResults: [], candidates: pointers?.get(target) ?? [] };
+}
+
+function showsRefund({ buybacks, refusers, selectors }: Scan, { kind }: Contract): boolean {
+  return buybacks.length + refusers.length > 0 || REFUND_CALLS[kind].some((call) => selectors.has(selectorOf(call)));
 }
 
 /** Code that forwards its calls is scanned again, with ever costlier searches for the code behind it. */

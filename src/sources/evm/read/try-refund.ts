@@ -2,11 +2,13 @@ import { type Hex, hexToString } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { mapAtMost } from "../../pool.js";
 import { call, selectorOf } from "../rpc/call.js";
+import type { Moment } from "../time/clock.js";
+import { inferUnit } from "../time/timeline.js";
 import { type Sample, sampleHolders } from "./holders.js";
-import { settingToPaste } from "./identify-by-code.js";
+import { identifyByCode, settingToPaste } from "./identify-by-code.js";
 import { isPaidLater, type ItemResults, type Trial } from "./item-results.js";
-import { encodeApproval, refundMessage } from "./refund-call.js";
-import { coinsPaidBy, type HolderCall, type Outcome, type Simulation, tryCalls } from "./scanner.js";
+import { encodeApproval, groupByContract, refundMessage } from "./refund-call.js";
+import { coinsPaidBy, type HolderCall, type Outcome, paymentsOf, type Simulation, tryCalls } from "./scanner.js";
 
 interface HolderRefund extends HolderCall {
   signature: string;
@@ -14,6 +16,8 @@ interface HolderRefund extends HolderCall {
 }
 
 const SAMPLES = 24;
+const LATE_SAMPLES = 3;
+const CLOSED_FOR = 60_000;
 const AT_ONCE = 3;
 const ERC20_INSUFFICIENT_BALANCE = selectorOf("ERC20InsufficientBalance(address,uint256,uint256)");
 
@@ -30,6 +34,40 @@ export async function tryRefunds(simulation: Simulation, groups: readonly ItemRe
       own.map((attempt) => ({ ...attempt, ...outcomeOf.get(attempt) })),
     ),
   );
+}
+
+/** A cancelled event may be refunded after its deadline. Such items are then read as if no view showed a window. */
+export async function reopenIfPaid(simulation: Simulation, items: readonly ItemResults[], head: Moment): Promise<void> {
+  const { memory } = simulation.chain;
+  const keyOf = ({ contract, account }: ItemResults): string => `closed ${contract.address} ${account}`;
+  // A block from before the deadline would pay for that reason alone.
+  const late = items.filter((item) => isPastAt(item, head) && !memory.get(keyOf(item), CLOSED_FOR));
+  // The call may have a name that only the code shows.
+  const identified = await identifyByCode(simulation, late);
+  for (const item of late) {
+    const contract = identified.get(item.contract)!;
+    if (!(contract instanceof RefundError)) item.contract = contract;
+  }
+  const groups = groupByContract(late);
+  const attempts = groups.map((group) => sampleHolders(group, LATE_SAMPLES).flatMap(attemptsOf));
+  const payments = await paymentsOf(simulation, attempts.flat());
+  groups.forEach((group, place) => {
+    const pays = payments.splice(0, attempts[place]!.length).some(({ value }) => value);
+    if (!pays) return memory.set(keyOf(group[0]!), true);
+    for (const item of group) {
+      const { deadline: _deadline, active: _active, eligible: _eligible, ...views } = item.contract.views;
+      item.contract = { ...item.contract, views };
+      item.trial = "open";
+    }
+  });
+}
+
+function isPastAt(item: ItemResults, head: Moment): boolean {
+  const { dialect } = item.contract;
+  const deadline = Number(item.value("deadline") ?? 0n);
+  const present = { blocks: head.number, seconds: head.timestamp, milliseconds: head.timestamp * 1000 };
+  const unit = inferUnit(deadline, head);
+  return !!dialect!.isBuiltIn && !dialect!.item && !!deadline && !!unit && present[unit] > deadline;
 }
 
 async function trialOf(simulation: Simulation, attempts: (HolderRefund & Partial<Outcome>)[]): Promise<Trial> {

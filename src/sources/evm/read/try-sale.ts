@@ -29,6 +29,7 @@ const VIEWS = {
   goal: viewsOf("", "goal", "fundingGoal", "softCap", "target"),
   raised: viewsOf("", "raised", "raisedAmount", "totalRaised", "amountRaised", "weiRaised", "totalContributed"),
   end: viewsOf("", "closingTime", "deadline", "endTime"),
+  isCancelled: viewsOf("", "cancelled", "isCancelled", "canceled", "isCanceled"),
   isFinalized: viewsOf("", "finalized", "isFinalized"),
 };
 const table = createTable(Object.values(VIEWS).flat(), [], []);
@@ -68,15 +69,18 @@ export async function trySales(simulation: Simulation, sales: readonly ItemResul
       VIEWS[role].map((view) => reply.results.rows[0]!.get(view)).find((answer) => typeof answer === "bigint");
     const [end, goal, raised] = [value("end"), value("goal"), value("raised")];
     const isOver = !!end && (inferUnit(Number(end), head) === "blocks" ? head.number : time) > end;
-    const isReached = value("isReached") ?? (goal && raised !== undefined ? BigInt(raised >= goal) : undefined);
+    // A flag may not have been set yet, and a sum of 0 may have been paid out to the seller.
+    const isReached = !!value("isReached") || (!!goal && !!raised && raised >= goal);
+    const isMissed = !isReached && raised !== 0n && (value("isReached") === 0n || (!!goal && !!raised));
     const isSettled = !!(value("isFinalized") ?? isOver);
     const paidIn = account ? (sale.value("paidIn") ?? value("paidIn")) : 0n;
 
     if (pays.has(sale) || (mayPay.has(sale) && paidIn !== 0n)) return { status: "open", isHolder: true };
     const isHolder = paidIn === undefined ? paysLater.has(sale) : paidIn > 0n;
-    if (isSettled && isReached) return { status: "funded", isHolder };
     // A backer who is refused all the same gets the reason from a dry run.
-    if (isSettled && isReached === 0n) return { status: "open", isHolder };
+    if (value("isCancelled") || (isSettled && isMissed)) return { status: "open", isHolder };
+    const mayYetPay = paysLater.has(sale) || (value("isCancelled") === 0n && !value("isFinalized"));
+    if (isSettled && isReached) return { status: mayYetPay ? "shut" : "funded", isHolder };
     // After its end, a stranger's refusal says nothing of what a backer would get.
     return { status: isSettled && !isHolder ? "unknown" : "shut", isHolder };
   });
