@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { run } from "../../src/cli/run";
 import { startNode } from "../support/evm-node";
 import { behave, chainForFile, PRICE, sellNft, WINDOW } from "../support/evm-shop";
-import { backSale } from "../support/shapes";
+import { backSale, sellShape } from "../support/shapes";
 
 const evm = chainForFile();
 
@@ -34,6 +34,13 @@ describe("refundkit check", () => {
       tokenId: "1",
       payout: { value: `${PRICE}` },
     });
+  });
+
+  it("passes over a token that was returned to the seller", async () => {
+    const { sale } = await sellShape(evm, "SpelledNft");
+    await evm.buy(sale);
+    await sale.write("returnToken", [2n], { from: evm.buyer });
+    expect(await check(sale)).toMatchObject({ code: 0, tokenId: "1" });
   });
 
   it.each([

@@ -119,6 +119,24 @@ describe("findItems", () => {
     expect(found).toEqual({ items: [edition.item(FAR)], complete: true });
   });
 
+  it("gets further with each call, though its budget is less than a look at the newest blocks takes", async () => {
+    const nft = await evm.deploy("AnyIdNft");
+    await mint(nft, FAR);
+    await evm.mine(200);
+    const { store } = await openThrough(logsLimitedTo(10));
+    let found;
+    for (let call = 0; call < 25 && !found?.complete; call++)
+      found = await store.findItems([nft.item()], { budget: 12 });
+    expect([found.complete, idsOf(found.items)]).toEqual([true, [FAR]]);
+  });
+
+  it("finds all of a large batch, whose last owners cost much gas to read", async () => {
+    const nft = await evm.deploy("BatchNft");
+    await nft.write("mint", [evm.buyer, 300n]);
+    const { complete, items } = await openShop(evm).store.findItems([nft.item()]);
+    expect([complete, items.length]).toEqual([true, 300]);
+  });
+
   it("asks only once whether each contract is newer than the blocks that are left", async () => {
     const editions = [await evm.deploy("BareEdition")];
     await evm.mine(30);

@@ -34,6 +34,8 @@ contract Finder {
     }
 
     uint256 private constant GAS_PER_CALL = 500_000;
+    /// A listed id is likely to exist, and an ERC721A walks back through its whole batch to find the owner.
+    uint256 private constant GAS_PER_LISTED_ID = 3_000_000;
     /// A range is taken to be over once this much gas has gone on ids that have no answer.
     uint256 private constant MOST_GAS_WITHOUT_ANSWER = 2_000_000;
     /// What a constructor returns counts as code: at most 24,576 bytes, at up to 1,530 gas each.
@@ -62,11 +64,11 @@ contract Finder {
     function begin(Scan memory scan) private view returns (Header memory header) {
         header.balance = UNKNOWN;
         if (scan.keep < Keep.Owned) return header;
-        (bool ok, uint256 balance) = ask(scan.target, abi.encodeWithSignature("balanceOf(address)", 0), scan.account);
+        (bool ok, uint256 balance) = ask(scan.target, abi.encodeWithSignature("balanceOf(address)", 0), scan.account, GAS_PER_CALL);
         if (ok && balance < UNKNOWN) header.balance = balance;
         if (scan.keep == Keep.Owned) return header;
         bytes memory list = abi.encodeWithSignature("tokenOfOwnerByIndex(address,uint256)", scan.account, 0);
-        (bool isListed,) = ask(scan.target, list, 0);
+        (bool isListed,) = ask(scan.target, list, 0, GAS_PER_CALL);
         header.isOver = isListed || header.balance == 0 || header.balance == UNKNOWN;
     }
 
@@ -83,7 +85,11 @@ contract Finder {
             uint256 gasAtAnswer = gasleft();
             uint256 tried;
             for (; tried < scan.count && !header.isOver && gasleft() > reserve; tried++) {
-                (bool ok, uint256 answer) = ask(scan.target, scan.data, isRange ? scan.first + tried : scan.ids[tried]);
+                (bool ok, uint256 answer) = isRange
+                    ? ask(scan.target, scan.data, scan.first + tried, GAS_PER_CALL)
+                    : ask(scan.target, scan.data, scan.ids[tried], allowanceAbove(reserve));
+                // It may only have lacked gas, so it is left for the next request.
+                if (!ok && !isRange && tried > 0 && gasleft() < reserve) break;
                 if (scan.keep == Keep.Answers ? ok : tried % 256 == 0) reserve = reserveFor(++length);
                 if (ok && (answer != 0 || scan.keep == Keep.Answers)) {
                     gasAtAnswer = gasleft();
@@ -103,10 +109,19 @@ contract Finder {
         }
     }
 
-    function ask(address target, bytes memory data, uint256 id) private view returns (bool ok, uint256 answer) {
+    function allowanceAbove(uint256 reserve) private view returns (uint256) {
+        uint256 spare = gasleft() + GAS_PER_CALL - reserve;
+        return spare < GAS_PER_LISTED_ID ? spare : GAS_PER_LISTED_ID;
+    }
+
+    function ask(address target, bytes memory data, uint256 id, uint256 allowance)
+        private
+        view
+        returns (bool ok, uint256 answer)
+    {
         assembly ("memory-safe") {
             mstore(add(data, mload(data)), id)
-            ok := staticcall(GAS_PER_CALL, target, add(data, 32), mload(data), 0, 32)
+            ok := staticcall(allowance, target, add(data, 32), mload(data), 0, 32)
             ok := and(ok, gt(returndatasize(), 31))
             answer := mload(0)
         }

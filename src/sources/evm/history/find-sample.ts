@@ -1,14 +1,16 @@
 import { type Address, zeroAddress } from "viem";
+import { RefundError } from "../../../state/error.js";
 import type { RefundCollection, RefundSample, RefundSampleOptions } from "../../../state/history.js";
 import { parseTokenId } from "../../../state/token-id.js";
 import { DEFAULT_BUDGET, itemOf } from "../../history.js";
 import type { Chain } from "../chain.js";
 import { BALANCE, OWNER } from "../dialects/token-views.js";
+import { read } from "../read/read.js";
 import { encodeCall } from "../rpc/call.js";
 import { movementsIn } from "../rpc/logs.js";
 import { toAddress } from "../rpc/values.js";
 import { holdingScan, scan, type Scan } from "./scan.js";
-import { type Collection, isBuyer, type Search, startSearchOf } from "./search.js";
+import { type Collection, isBuyer, type Search, spend, startSearchOf } from "./search.js";
 import { transfersFilter } from "./transfers.js";
 import { hasSeenAll, type LogCursor, walkLogs } from "./walk-logs.js";
 
@@ -80,10 +82,19 @@ async function confirm(search: Search, collection: Collection, guesses: Guess[])
     return { target, data: encodeCall(BALANCE.signature, [zeroAddress]), keep: "non-zero", ids: [BigInt(holder!)] };
   };
   const results = await scan(search, asked.map(scanOf));
-  for (const [place, { id, holder: guessed }] of asked.entries()) {
+  const held = asked.flatMap(({ id, holder: guessed }, place) => {
     const [answer] = results[place]!.kept;
     const holder = answer === undefined ? undefined : standard === "erc721" ? toAddress(answer) : guessed;
-    if (holder && isBuyer(collection, holder)) return { item: itemOf(collection, id), holder, complete: true };
-  }
-  return undefined;
+    return holder && isBuyer(collection, holder) ? { item: itemOf(collection, id), holder, complete: true } : [];
+  });
+  if (standard !== "erc721" || held.length < 2) return held[0];
+
+  // A returned token may still have a holder: the seller.
+  spend(search);
+  const { facts } = await read(
+    search.chain,
+    held.map(({ item }) => item),
+    null,
+  );
+  return held[facts.findIndex((known) => known instanceof RefundError || !known.used)] ?? held[0];
 }

@@ -40,9 +40,14 @@ export async function* walkLogs(
   if (cursor.newest !== undefined) {
     // The last blocks may have been replaced since, or been missing from a node that lagged.
     const fromBlock = Math.max(floor, Math.min(cursor.newest, head) - UNSETTLED_BLOCKS);
-    const { logs, complete, oldest } = await findLogs(chain.client, { filters, fromBlock, toBlock: head, budget });
+    // Half at most while older blocks are unread, or a small budget would never reach them.
+    const allowed = cursor.isAtStart ? budget.requests : Math.ceil(budget.requests / 2);
+    const share = { requests: allowed };
+    const { logs, oldest } = await findLogs(chain.client, { filters, fromBlock, toBlock: head, budget: share });
+    budget.requests -= allowed - share.requests;
+    const leavesGap = oldest > Math.max(cursor.newest + 1, fromBlock);
     if (oldest <= head)
-      Object.assign(cursor, { newest: head }, !complete && { oldest, isAtStart: false, newer: undefined });
+      Object.assign(cursor, { newest: head }, leavesGap && { oldest, isAtStart: false, newer: undefined });
     yield logs;
   }
 
