@@ -39,8 +39,8 @@ export type ReturnEvent =
   /** Another try has landed, or goes on in this one's place. */
   | { type: "superseded" }
   | { type: "claim-read"; ready: boolean; at?: RefundDeadline }
-  /** The claim was collected, or the approval taken back, somewhere else. */
-  | { type: "nothing-left" }
+  /** The claim was collected, or the approval taken back, somewhere else. `isUndone`: the request was denied. */
+  | { type: "nothing-left"; isUndone?: boolean }
   | { type: "dismissed"; key: string }
   | { type: "announced" };
 
@@ -115,6 +115,15 @@ function recordAfter(record: ReturnRecord, event: ReturnEvent, now: number): Ret
       // A transaction that was given up on may be what did it, so that is still followed.
       if (!hasSettled(record)) return pause.returned ? record : { ...record, pauses: undefined };
       if (!pause.returned) return step === "rejected" ? { ...record, pauses: undefined } : undefined;
+      if (event.isUndone)
+        return {
+          ...backAt(pause, record),
+          step: "rejected",
+          reason: "unknown",
+          pauses: undefined,
+          claim: undefined,
+          final: true,
+        };
       // Whoever collected the claim has told the host.
       const announced = record.announced || !paymentOf(record);
       return {

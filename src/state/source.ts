@@ -29,6 +29,8 @@ export interface RefundPrepareContext {
   after?: string;
   /** With `after`: plan only to take back the approval that stands. */
   revoke?: boolean;
+  /** The tickets of stopped returns whose approvals may stand, oldest first. A return that uses one takes it back. */
+  approvals?: string[];
 }
 
 /** What the chain says of one item, for the account in the context. Plain data. */

@@ -1,6 +1,6 @@
 import { quoted, RefundError, toRefundError } from "../../state/error.js";
 import { isValidQuantity, mergeLines } from "../../state/plan.js";
-import { awaitsClaim, isStopped, linesOf, pauseOf, type ReturnRecord } from "../../state/return-record.js";
+import { awaitsClaim, hasApproval, isStopped, linesOf, pauseOf, type ReturnRecord } from "../../state/return-record.js";
 import type { ReturnEvent } from "../../state/return-reducer.js";
 import type { RefundLine, RefundPlan } from "../../state/types.js";
 import { windowAt } from "../../state/window.js";
@@ -11,6 +11,8 @@ import type { ReturnRecords } from "./records.js";
 
 /** The cache, once the return service has given it its records. */
 export type ReturnCache = Cache & { records: ReturnRecords };
+
+type Ending = Extract<ReturnEvent, { type: "nothing-left" }>;
 
 const MOST_LINES = 200;
 
@@ -27,7 +29,11 @@ export async function preview(cache: Cache, lines: readonly RefundLine[]): Promi
   const open = merged.filter((line) => !closed.includes(line));
   const prepare = async (chainId: number): Promise<RefundPlan> => {
     const onChain = open.filter(({ item }) => item.chainId === chainId);
-    return source.prepare(onChain, { account, height: cache.chain(chainId).height });
+    const approvals = stoppedBeside(cache, account, onChain)
+      .filter(hasApproval)
+      .map((record) => pauseOf(record)!.ticket!);
+    const { height } = cache.chain(chainId);
+    return source.prepare(onChain, { account, height, ...(approvals.length > 0 && { approvals }) });
   };
   const chainIds = [...new Set(open.map(({ item }) => item.chainId))];
   // A return's record keeps the window and the quote as they stood, so what was never read is read alongside.
@@ -54,6 +60,15 @@ export async function preview(cache: Cache, lines: readonly RefundLine[]): Promi
   return plan;
 }
 
+/** The account's stopped returns in the contracts of these lines, oldest first. They may share an approval or a claim. */
+export function stoppedBeside(cache: Cache, account: string, lines: readonly RefundLine[]): ReturnRecord[] {
+  const contractOf = ({ item }: RefundLine): string => `${item.chainId} ${item.contract}`.toLowerCase();
+  const contracts = new Set(lines.map(contractOf));
+  return (cache.records?.all() ?? [])
+    .filter((record) => record.account === account && isStopped(record) && contracts.has(contractOf(record.lines[0]!)))
+    .sort((a, b) => a.startedAt - b.startedAt);
+}
+
 /** Dry-runs what is left of a return, or only its `revoke`. The item's window no longer bears on either. */
 export function previewRest(cache: Cache, record: ReturnRecord, revoke?: boolean): Promise<RefundPlan> {
   const { account } = record;
@@ -64,15 +79,18 @@ export function previewRest(cache: Cache, record: ReturnRecord, revoke?: boolean
   return cache.session.source.prepare(lines, { account, height, after: pause?.ticket, revoke });
 }
 
-/** Whether the rest of a return is empty, because its claim was collected or its approval taken back elsewhere. */
-export async function isNothingLeft(cache: Cache, record: ReturnRecord, rest: RefundPlan): Promise<boolean> {
+/** Ends a return whose claim was collected or denied, or whose approval was taken back elsewhere. */
+export async function endingBy(cache: Cache, record: ReturnRecord, rest: RefundPlan): Promise<Ending | undefined> {
   const pause = pauseOf(record);
   const [refusal] = rest.refused;
-  if (!pause || rest.calls.length) return false;
-  if (pause.next[0] === "claim" ? refusal?.reason !== "already-used" : refusal) return false;
+  if (!pause || rest.calls.length) return undefined;
+  const isUndone = refusal?.reason === "cancelled";
+  const isClaimGone =
+    pause.returned && pause.next.includes("claim") && (isUndone || refusal?.reason === "already-used");
+  if (refusal ? !isClaimGone : pause.next[0] === "claim") return undefined;
   // It looks just the same while a reorg has undone the step before.
   const progress = await cache.session.source.check(pause.ticket!, {});
-  if (progress.step === "paused" && Number(progress.height) === pause.height) return true;
+  if (progress.step === "paused" && Number(progress.height) === pause.height) return { type: "nothing-left", isUndone };
   throw new RefundError("unreachable", "The block of this return's last step was replaced. Try again shortly.");
 }
 
@@ -93,15 +111,16 @@ async function readClaim(cache: Cache, record: ReturnRecord): Promise<ReturnEven
   if (entry.error || entry.account !== record.account || entry.height < pauseOf(record)!.height!) return undefined;
   const claim = entry.facts?.claim;
   if (claim) return { type: "claim-read", ready: claim.ready, at: claim.at };
-  if (cache.chain(entry.item.chainId).clock.latest() < (record.claim?.at?.at ?? 0)) return undefined;
+  const isEarly = cache.chain(entry.item.chainId).clock.latest() < (record.claim?.at?.at ?? 0);
+  // The seller can deny a request before it is due, and the buyer then has the item.
+  if (isEarly && !entry.facts?.isHolder) return undefined;
   const plan = await previewRest(cache, record);
-  if (plan.calls.length) return { type: "claim-read", ready: true };
-  return (await isNothingLeft(cache, record, plan)) ? { type: "nothing-left" } : undefined;
+  if (plan.calls.length) return isEarly ? undefined : { type: "claim-read", ready: true };
+  return endingBy(cache, record, plan);
 }
 
 async function readApproval(cache: Cache, record: ReturnRecord): Promise<ReturnEvent | undefined> {
-  const plan = await previewRest(cache, record, true);
-  return (await isNothingLeft(cache, record, plan)) ? { type: "nothing-left" } : undefined;
+  return endingBy(cache, record, await previewRest(cache, record, true));
 }
 
 /** Reads a return's items again, and with `mayRetry` dry-runs them, so that what is shown beside its ending is true. */

@@ -11,7 +11,7 @@ import type {
   RefundReason,
   RefundWarning,
 } from "../../state/types.js";
-import { isNothingLeft, preview, previewRest, readAgain, type ReturnCache } from "./preview.js";
+import { endingBy, preview, previewRest, readAgain, type ReturnCache } from "./preview.js";
 import { exclusively } from "./storage.js";
 import type { Tracker } from "./tracker.js";
 
@@ -66,8 +66,10 @@ export async function prompt(cache: ReturnCache, tracker: Tracker, turn: Prompt)
   try {
     const isLater = pauseOf(record) || isPastReturn(record);
     const fresh = await (isLater ? previewRest(cache, record, revoke) : preview(cache, lines));
-    if ((await isNothingLeft(cache, record, fresh)) && isCurrent())
-      return records.dispatch(id, { type: "nothing-left" });
+    const ending = await endingBy(cache, record, fresh);
+    // The last reading may still show the claim.
+    if (ending?.isUndone) await readAgain(cache, record, true);
+    if (ending && isCurrent()) return records.dispatch(id, ending);
     const call = lastCheck(record, fresh, revoke);
     checked = "reason" in call ? call : { ...call, ticket: await session.source.intend(call) };
   } catch (cause) {

@@ -26,7 +26,7 @@ import type {
 import { NO_WINDOW } from "../../state/window.js";
 import type { Cache } from "../cache.js";
 import { callHost } from "../session.js";
-import type { ReturnCache } from "./preview.js";
+import { type ReturnCache, reviewStopped, stoppedBeside } from "./preview.js";
 import { prompt } from "./prompt.js";
 import { dateOf, type ReturnRecords } from "./records.js";
 import type { Tracker } from "./tracker.js";
@@ -85,6 +85,13 @@ export class ReturnRequest {
       for (const id of ids) if (id) this.#release(id);
     }
     await Promise.all([...new Set(this.#idByKey.values())].map((id) => until(id, (record) => !isUnderWay(record))));
+
+    // What has just been mined may have taken back another return's approval, or collected its claim.
+    const ended = ids.flatMap((id) => records.get(id ?? "") ?? []);
+    const lines = ended.flatMap((record) => (stepOf(record) === "completed" || !pauseOf(record) ? record.lines : []));
+    for (const { id } of stoppedBeside(cache, this.#account, lines)) {
+      if (session.running && !ids.includes(id)) await reviewStopped(cache, id);
+    }
   }
 
   endingOf(item: RefundItem, refusal?: RefundReason): RefundState {
@@ -94,9 +101,10 @@ export class ReturnRequest {
     const window = entry.facts?.window ?? NO_WINDOW;
     const begun = cache.records.get(this.#idByKey.get(entry.key) ?? "");
     const record = (begun?.abandoned && cache.records.latest(entry.key)) || begun;
+    const standing = !isInFlight(record) && cache.records.approved(entry.key) && { approvalStands: true };
     const line = record?.lines.find(({ key }) => key === entry.key);
     const attempt: RefundAttempt | undefined = record
-      ? { ...attemptOf(record, line), dismissed: false }
+      ? { ...attemptOf(record, line), ...standing, dismissed: false }
       : refusal && { step: "rejected", reason: refusal, window };
     // After a partial return the item is open again, but the line has completed.
     if (attempt?.step === "completed") return deriveOutcome(attempt);
@@ -174,7 +182,8 @@ export class ReturnRequest {
       : { ...identity, ...terms, account, lines, action, planId, step: "signing" };
     records.save(record);
     if (from) records.dispatch(from.id, { type: "superseded" });
-    for (const { key } of lines) records.dismiss(key, account);
+    // One whose approval stands has to show again if this one is declined.
+    for (const { key } of lines) if (!records.approved(key)) records.dismiss(key, account);
     records.report(record, stepOf(record));
     return id;
   }

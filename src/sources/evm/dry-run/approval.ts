@@ -27,7 +27,7 @@ const forAmount = (token: Address, owner: Address, spender: Address): ApprovalVi
 const forId = (token: Address, id: bigint): ApprovalView => ({ view: viewOf(token, "getApproved(uint256)", id) });
 
 /** For just this token or this quantity, on top of what was approved `earlier`. Nothing, with no `refundContract`. */
-export function approvalOf(candidate: Candidate, earlier = 0n): Required<Approval> | undefined {
+export function approvalOf(candidate: Candidate, earlier = 0n): Required<Omit<Approval, "hasSurplus">> | undefined {
   const { kind, address: to, settings } = candidate.itemResults.contract;
   const spender = settings.refundContract;
   if (!spender || kind === "sale") return undefined;
@@ -44,7 +44,7 @@ export function approvalOf(candidate: Candidate, earlier = 0n): Required<Approva
   return { approve: setTo("approve", wanted), undo: setTo("revoke", earlier) };
 }
 
-/** The approval that `refund` needs as things stand. `undo` is set where an earlier step of the return gave one. */
+/** The approval that `refund` needs as things stand. `undo` is set where this return or a stopped one gave one. */
 export async function findApproval(
   run: DryRunContext,
   candidate: Candidate,
@@ -62,16 +62,34 @@ export async function findApproval(
     run.call(refund),
   ]);
   // An allowance that the buyer gave for something else is not spent on this return.
+  const own = undo && kind === "erc20" ? BigInt(undo.proof!.value) : earlier;
+  const needed = own + (candidate.quantity ?? 0n);
   const isCovered =
     kind === "erc20"
-      ? earlier > maxInt256 || (undo ? earlier >= candidate.quantity! : !earlier && passesAsItIs)
+      ? earlier > maxInt256 || (undo ? earlier >= needed : !earlier && passesAsItIs)
       : !!isOperator || passesAsItIs || String(earlier) === usual.approve.proof!.value;
-  if (isCovered) return undo && { undo };
+  if (isCovered) return undo && { undo, hasSurplus: kind === "erc20" && earlier > needed && earlier <= maxInt256 };
 
-  const approval = approvalOf(candidate, earlier)!;
+  const approval = approvalOf(candidate, own)!;
   // Some coins refuse to change an allowance that is not 0, and then the earlier one has to serve.
   const mustServe = passesAsItIs && !(await run.call({ ...approval.approve, from: candidate.account })).ok;
-  return mustServe ? undefined : approval;
+  return mustServe ? undo && { undo } : approval;
+}
+
+/** The first of these that takes back an approval which this line would use, and which still stands. */
+export async function inheritedUndo(
+  run: DryRunContext,
+  candidate: Candidate,
+  undos: readonly Step[],
+): Promise<Step | undefined> {
+  // The transfer itself uses up an NFT's approval.
+  if (!undos.length || candidate.itemResults.contract.kind === "erc721") return undefined;
+  const view = approvalOf({ ...candidate, quantity: 0n })?.undo.proof;
+  for (const undo of undos) {
+    const { to, data } = undo.proof!;
+    if (to === view?.to && data === view.data && (await approvalStands(run, candidate, undo))) return undo;
+  }
+  return undefined;
 }
 
 /** Whether the approval that `undo` takes back is still in force. */

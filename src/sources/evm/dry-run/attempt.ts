@@ -49,10 +49,12 @@ export interface Route {
 
 type KnownRoute = Route & { token?: Address };
 
-/** What lets a `refundContract` take the item. With no `approve`, an approval that this return gave is in force. */
+/** What lets a `refundContract` take the item. With no `approve`, an approval that was given earlier is in force. */
 export interface Approval {
   approve?: Step;
   undo: Step;
+  /** The allowance that was given is for more than this return spends. */
+  hasSurplus?: boolean;
 }
 
 /** One way to return these lines of one contract: the transactions that it would take. */
@@ -124,7 +126,8 @@ export function createAttempt(
   if (!refund || (route.claim && !claim)) return undefined;
 
   // A transfer uses up any other approval.
-  const revoke = candidates[0]!.itemResults.contract.kind === "erc1155" ? approval?.undo : undefined;
+  const outlasts = candidates[0]!.itemResults.contract.kind === "erc1155" || approval?.hasSurplus;
+  const revoke = outlasts ? approval?.undo : undefined;
   const rest = claim && route.wait ? [revoke, { ...claim, later: true }] : [claim, revoke];
   const steps = [approval?.approve, refund, ...rest].filter((step) => !!step);
   return { candidates, route, steps, undo: approval?.undo };

@@ -9,14 +9,24 @@ import type { ChainFinder } from "../chain.js";
 import { orRefundError } from "../read/read.js";
 import { isDeclined, parseRpcError } from "../rpc/request.js";
 import { accountKey } from "../rpc/values.js";
+import { inheritedUndo } from "./approval.js";
 import { type Candidate, candidateOf, coversMany, encodeStep, namesItem, refusalOf, type Step } from "./attempt.js";
 import { type DryRunContext, readPinned } from "./context.js";
 import type { Pass, Refusal } from "./dry-run.js";
 import type { Payload } from "./payload.js";
-import { dryRunRest } from "./resume.js";
+import { type ClaimReview, dryRunRest } from "./resume.js";
 import { dryRunClaim, dryRunLine, dryRunRoute } from "./route.js";
 
 type Refuse = (candidate: Candidate, refusal: Refusal) => void;
+
+/** What earlier returns bring to a plan. */
+interface Earlier {
+  paused?: Payload;
+  revoke?: boolean;
+  /** Each takes back the approval of a return that stopped. */
+  undos: Step[];
+  review?: ClaimReview;
+}
 
 const AT_ONCE = 3;
 // EIP-7825. A dry run is exempt, so it can pass what no block would take.
@@ -27,6 +37,7 @@ export async function prepare(
   chainOf: ChainFinder,
   lines: readonly RefundLine[],
   context: RefundPrepareContext,
+  review?: ClaimReview,
 ): Promise<RefundPlan> {
   if (!lines.length) return { calls: [], refused: [], warnings: [] };
   const chain = chainOf(lines[0]!.item.chainId);
@@ -47,7 +58,9 @@ export async function prepare(
   const byContract = groupBy(readable, ({ itemResults }) => itemResults.contract.settings.contract);
 
   const paused = context.after === undefined ? undefined : (JSON.parse(context.after) as Payload);
-  const plans = await mapAtMost(AT_ONCE, byContract, (group) => planGroup(run, group, refuse, paused, context.revoke));
+  const undos = (context.approvals ?? []).flatMap((ticket) => (JSON.parse(ticket) as Payload).undo ?? []);
+  const earlier = { paused, revoke: context.revoke, undos, review };
+  const plans = await mapAtMost(AT_ONCE, byContract, (group) => planGroup(run, group, refuse, earlier));
   const passes = plans.flat();
   if (paused?.done) for (const { call } of passes) call.payload.done = paused.done;
   return {
@@ -62,8 +75,7 @@ async function planGroup(
   run: DryRunContext,
   group: readonly Candidate[],
   refuse: Refuse,
-  paused?: Payload,
-  revoke?: boolean,
+  { paused, revoke, undos, review }: Earlier,
 ): Promise<Pass[]> {
   const passes: Pass[] = [];
   const take = (candidates: readonly Candidate[], outcome: Pass | Refusal | undefined): Pass[] => {
@@ -72,7 +84,7 @@ async function planGroup(
     return passes;
   };
   if (paused && (revoke || paused.done?.includes("return")))
-    return take(group, await dryRunRest(run, group, paused, revoke));
+    return take(group, await dryRunRest(run, group, paused, revoke, review));
 
   const claims = group[0]!.itemResults.contract.dialect?.claim ?? [];
   const owed = paused ? [] : group.filter(({ facts }) => facts.claim);
@@ -86,7 +98,9 @@ async function planGroup(
     if (reason) refuse(candidate, { reason });
     return !reason;
   });
-  return returnable.length ? [...passes, ...(await planContract(run, returnable, refuse, paused?.undo))] : passes;
+  if (!returnable.length) return passes;
+  const undo = paused?.undo ?? (await inheritedUndo(run, returnable[0]!, undos));
+  return [...passes, ...(await planContract(run, returnable, refuse, undo))];
 }
 
 /** The calls for one contract's lines, in as few signatures as it allows. */

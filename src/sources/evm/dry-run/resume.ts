@@ -7,6 +7,15 @@ import { explainRevert, type Pass, type Refusal } from "./dry-run.js";
 import { callOf, type Payload } from "./payload.js";
 import { dryRunClaim } from "./route.js";
 
+/** Finds out why a paused return's claim is refused. It reads mined transactions, which no dry run does. */
+export type ClaimReview = (
+  run: DryRunContext,
+  candidates: readonly Candidate[],
+  paused: Payload,
+  claim: Step,
+  refusal: Refusal,
+) => Promise<Refusal>;
+
 /**
  * What is left of a paused return whose `return` step is mined or, with `onlyRevoke`, the taking back of its approval.
  * Nothing, if no step is needed any more.
@@ -16,6 +25,7 @@ export async function dryRunRest(
   candidates: readonly Candidate[],
   paused: Payload,
   onlyRevoke = false,
+  review?: ClaimReview,
 ): Promise<Pass | Refusal | undefined> {
   const left = (paused.steps ?? []).filter(({ action }) => !paused.done?.includes(action));
   const claim = paused.done?.includes("return") && left.find(({ action }) => action === "claim");
@@ -29,8 +39,12 @@ export async function dryRunRest(
   const claims = candidates[0]!.itemResults.contract.dialect?.claim ?? [];
   const planned = claims.filter((signature) => encodeStep("claim", signature, candidates)?.data === claim.data);
   const outcome = await dryRunClaim(run, candidates, planned.length ? planned : claims);
-  // A claim that was collected elsewhere leaves the approval to take back.
-  if ("reason" in outcome) return (outcome.reason === "already-used" && revoke) || outcome;
+  if ("reason" in outcome) {
+    // A search that fails proves nothing, and must not hide the refusal.
+    const refusal = (await review?.(run, candidates, paused, claim, outcome).catch(() => undefined)) ?? outcome;
+    // A claim that was collected elsewhere leaves the approval to take back.
+    return (refusal.reason === "already-used" && revoke) || refusal;
+  }
 
   const { call } = outcome;
   if (call.payout && paused.payout && call.payout.currency === paused.currency?.currency) {

@@ -36,11 +36,11 @@ interface ClaimOption {
 const NO_SUCH_CALL = "0x9d3c71e5";
 
 // Where nothing says how long a claim must wait. Several, since a claim can lapse too.
-const WAITS = [1, 3, 7, 14, 30, 90, 366].map((days) => days * 86_400);
+export const WAITS = [1, 3, 7, 14, 30, 90, 366].map((days) => days * 86_400);
 
 /**
  * Dry-runs one line by itself, finding the calls that the contract has and, if need be, how much it will take.
- * `undo` is set where an earlier step of this return has given an approval.
+ * `undo` is set where this return, or one that stopped, has given an approval.
  */
 export async function dryRunLine(run: DryRunContext, candidate: Candidate, undo?: Step): Promise<Pass | Refusal> {
   const { contract } = candidate.itemResults;
@@ -167,7 +167,11 @@ async function dryRunWithClaim(
     claims,
     known ? [known] : WAITS,
   );
-  const approval = undo && { undo, approve: steps.find(({ action }) => action === "approve") };
+  const approval = undo && {
+    undo,
+    approve: steps.find(({ action }) => action === "approve"),
+    hasSurplus: steps.includes(undo),
+  };
 
   for (const { claim, wait } of options ?? (await findImmediateClaims(run, attempt, claims))) {
     const whole = createAttempt(candidates, { ...route, claim, wait }, approval);
