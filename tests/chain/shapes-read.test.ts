@@ -116,6 +116,15 @@ describe.for(["ether", "an ERC-20"])("in %s,", (currency) => {
   });
 });
 
+it("finds a request whose escrow has been emptied, and names no sum for it", async () => {
+  const { sale, item } = await sellShape(evm, "RequestNft", { more: [7 * DAY, true] });
+  await sale.write("requestRefund", [1n], { from: evm.buyer });
+  await sale.write("withdraw");
+  expect((await factsOf(item)).claim).toEqual({ ready: false });
+  await evm.travel(8 * DAY);
+  expect((await factsOf(item)).claim).toEqual({ ready: true });
+});
+
 it("does not apply an account's own refund to another's ticket", async () => {
   const { sale, item } = await sellShape(evm, "KeptTicket");
   const others = await evm.buy(sale, evm.other);

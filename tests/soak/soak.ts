@@ -3,7 +3,7 @@ import { onTestFinished } from "vitest";
 import { startChain } from "../support/evm";
 import { movableDate, stubPage } from "../support/wallet-page";
 import { NO_FAULTS, recordsOf } from "./judge";
-import { playRound } from "./round";
+import { eventually, playRound } from "./round";
 import { shopperOf } from "./shopper";
 import { playSteps } from "./steps";
 import { BUYERS, buildWorld, hasSteps } from "./world";
@@ -46,6 +46,9 @@ export async function runSoak({ seed, returns, tamper = (source) => source, pati
   }
 
   for (const shopper of soak.shoppers) shopper.reload(0);
+  // A node that limits its rate may still have a queue of the closed tabs' reads.
+  for (const shopper of soak.shoppers) shopper.quirk = undefined;
+  await eventually(() => soak.shoppers.every(({ looking, preparing }) => !looking && !preparing), patience);
   // Requests that were under way have their own timeouts, which end with them.
   for (let turn = 0; turn < 100 && (countTimers() > timersBefore || turn < 10); turn++) await pause(50);
   const heard = soak.shoppers.reduce((sum, { wallet }) => sum + wallet.provider.listenerCount("accountsChanged"), 0);

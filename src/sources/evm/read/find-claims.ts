@@ -97,6 +97,15 @@ export async function findClaims(
   const payments = await Promise.all(moments.map((at) => payingAmong(at, at.isAhead ? later : calls)));
   for (const [place, at] of moments.entries()) await note(payments[place]!, at);
 
+  // A token that has gone is owed for, though its escrow may be empty for now. The sum and the date are then not known.
+  const unpaid = later.filter(({ namesItem, items: [first] }) => namesItem && !ownerOf(first!) && !claims.has(first!));
+  const funded = unpaid.map((each) => ({ ...each, isFunded: true }));
+  const owed = await Promise.all([simulation, ...ahead.slice(-1)].map((at) => payingAmong(at, funded)));
+  for (const [place, found] of owed.entries()) {
+    for (const item of found.flatMap(({ call }) => call.items))
+      if (!claims.has(item)) claims.set(item, { ready: !place });
+  }
+
   for (const item of new Set(calls.flatMap((each) => each.items))) {
     const isConfirmed = memory.get<NoClaim>(keyOf(item))?.nonce === nonce;
     if (!claims.has(item)) memory.set(keyOf(item), { nonce, isConfirmed } satisfies NoClaim);
