@@ -10,7 +10,7 @@ import { movementsIn, totalOf } from "../rpc/logs.js";
 import { request } from "../rpc/request.js";
 import { NATIVE } from "../rpc/values.js";
 import { ifKept, requestKnown } from "../transactions/blocks.js";
-import { type MinedCalls, readPaid } from "./read-paid.js";
+import { logsEther, measureEther, type MinedCalls, readPaid } from "./read-paid.js";
 import { type FunctionCall, signatureOf } from "./refund-functions.js";
 import { isTokenCall, TOKEN_EVENTS } from "./transfers.js";
 
@@ -26,7 +26,9 @@ export async function proveCalls(chain: Chain, mined: MinedCalls): Promise<Funct
   const replay = await replayerOf(chain, mined);
   const results = (await replay(mined.calls.map(({ data }) => data))) ?? [];
   // One that fails was another account's in the same bundle, or padding.
-  const calls = mined.calls.filter((_, place) => results[place]?.length);
+  const calls = mined.calls.flatMap((call, place) =>
+    results[place]?.length ? { ...call, movements: movementsIn(results[place]) } : [],
+  );
   const replayed = results.flat();
   if (!calls.length || effectsOf(mined, replayed, replayed) !== effectsOf(mined, mined.logs, replayed)) return [];
 
@@ -34,13 +36,24 @@ export async function proveCalls(chain: Chain, mined: MinedCalls): Promise<Funct
   if (!others) return [];
   const shared = new Set(eventsOf(mined, others).map(({ topics }) => topics[0]));
   const hasOwnEvent = (logs: RpcLog[]): boolean => eventsOf(mined, logs).some(({ topics }) => !shared.has(topics[0]));
-  if (results.every((logs) => !logs.length || hasOwnEvent(logs))) return calls;
+  if (results.every((logs) => !logs.length || hasOwnEvent(logs))) return withEther(chain, { ...mined, calls });
 
   // With no event of its own, it must be the only function that takes or pays, and have paid the same.
   const { account } = mined;
   if (movementsIn(others).some(({ from, to }) => from === account || to === account)) return [];
   const due = totalOf(movementsIn(replayed).filter(({ to, id }) => to === account && id === undefined));
-  return due && (await readPaid(chain, { ...mined, calls }))?.value === due ? calls : [];
+  const paying = await withEther(chain, { ...mined, calls });
+  return due && (await readPaid(chain, { ...mined, calls: paying }))?.value === due ? paying : [];
+}
+
+/** The replay's transfers were found in the logs. Ether that is not logged must show in the balances. */
+async function withEther(chain: Chain, mined: MinedCalls): Promise<FunctionCall[]> {
+  const calls = mined.calls.map((call) => ({
+    ...call,
+    ether: totalOf(call.movements!.filter(({ token, to }) => token === NATIVE && to === mined.account)),
+  }));
+  const due = calls.reduce((sum, { ether }) => sum + ether, 0n);
+  return logsEther(mined.receipt) || (await measureEther(chain, mined, due)) === due ? calls : mined.calls;
 }
 
 /** The events of the seller's contract, apart from those that any token has. */
@@ -55,7 +68,7 @@ function effectsOf(mined: MinedCalls, logs: readonly RpcLog[], replayed: readonl
   const { account, functions, receipt } = mined;
   const takers = movementsIn(replayed).flatMap(({ from, to }) => (from === account ? to : []));
   const payers = movementsIn(replayed).flatMap(({ from, to }) => (to === account ? from : []));
-  const isEtherLogged = movementsIn(receipt.logs).some(({ token }) => token === NATIVE);
+  const isEtherLogged = logsEther(receipt);
   const movements = movementsIn(logs).filter(({ token, from, to }) =>
     from === account
       ? token === functions.collection.address && takers.includes(to)
@@ -117,7 +130,9 @@ async function replayerOf({ client }: Chain, mined: MinedCalls): Promise<Replay>
       ...approvals,
       ...data.map((each) => ({ from, to: functions.target, data: each, gas: GAS_PER_CALL })),
     ];
-    const options = { blockStateCalls: [{ blockOverrides: { time }, calls }], traceTransfers: true };
+    // Its code would run as it is paid, and what that did would pass for the refund's doing.
+    const stateOverrides = { [from]: { code: "0x" } };
+    const options = { blockStateCalls: [{ blockOverrides: { time }, stateOverrides, calls }], traceTransfers: true };
     type Simulated = { calls: { status: Hex; logs?: RpcLog[] }[] }[];
     const blocks = await ifOffered(ifKept(request<Simulated>(client, "eth_simulateV1", options, before)));
     const results = blocks?.[0]?.calls.slice(approvals.length);

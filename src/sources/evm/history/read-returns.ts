@@ -1,4 +1,4 @@
-import { type Address, type Hash, type RpcBlock, type RpcTransactionReceipt, toHex } from "viem";
+import { type Address, type Hash, type RpcBlock, type RpcLog, type RpcTransactionReceipt, toHex } from "viem";
 import { RefundError } from "../../../state/error.js";
 import type { RefundChainReturn } from "../../../state/history.js";
 import { defined } from "../../../state/plain-data.js";
@@ -16,8 +16,8 @@ import { explorerUrlOf } from "../transactions/check.js";
 import { feeOf } from "../transactions/payment.js";
 import { findCalls } from "./find-calls.js";
 import { type MinedCalls, type MinedTransaction, ownLogs, readPaid } from "./read-paid.js";
-import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
-import { hasReallyLeft, namedLines, takenLines, unloggedLines, wentToSeller } from "./returned-lines.js";
+import { type FunctionCall, readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
+import { hasLostMore, hasReallyLeft, namedLines, takenLines, unloggedLines, wentToSeller } from "./returned-lines.js";
 import type { Search } from "./search.js";
 import { isTokenCall } from "./transfers.js";
 
@@ -107,19 +107,20 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
       throw new RefundError("unconfirmed", `The node cannot show whether ${hash} paid. Ask one that keeps old state.`);
     }
   }
-  if (taken.length && !isDirect && !isPaid && !wentToSeller(mined)) {
+  if (taken.length && !isPaid && !wentToSeller(mined)) {
     const message = `In ${hash} an item left ${account} for another account, and no refund can be seen.`;
     throw new RefundError("unconfirmed", `${message} It may have been sold or given away.`);
   }
   const waiting = !isPaid && (await hasClaim(search, lines, account));
-  const paysLater = !isPaid && (waiting || asksOnly || (!!measured && (await canWithdraw(search, mined))));
+  const paysLater = !isPaid && (waiting || asksOnly || (!!measured && (await canWithdraw(search, mined, block))));
+  const isMixed = isPaid && taken.length > 0 && (await mayHaveOtherCredit(search, mined));
   const returned = defined({
     id: `${chain.id}:${hash.toLowerCase()}:${collection.address}:${account}`,
     account,
     chainId: chain.id,
     transaction: hash,
     lines,
-    paid: paysLater ? undefined : measured,
+    paid: paysLater || isMixed ? undefined : measured,
     fee: isDirect ? { ...nativeCurrency(chain), value: feeOf(receipt) } : undefined,
     waiting: waiting || undefined,
     endedAt: standing.minedAt,
@@ -162,8 +163,24 @@ async function hasClaim({ chain }: Search, lines: RefundLine[], account: Address
   return !(facts instanceof RefundError) && !!facts!.claim;
 }
 
-/** Whether a return that paid nothing had left the account something to collect. */
-async function canWithdraw({ chain }: Search, { functions, account, receipt }: MinedCalls): Promise<boolean> {
+/** A withdrawal in a refund's batch collects all that the account is owed, whatever for. */
+async function mayHaveOtherCredit(search: Search, mined: MinedCalls): Promise<boolean> {
+  const { functions, calls, receipt } = mined;
+  const isWithdrawal = ({ signature, ids }: FunctionCall): boolean => functions.claims.includes(signature) && !ids;
+  const refunds = calls.filter((each) => !isWithdrawal(each));
+  if (!refunds.length || refunds.length === calls.length) return false;
+  const filter = { address: functions.collection.address, blockHash: receipt.blockHash };
+  const logs = await request<RpcLog[]>(search.chain.client, "eth_getLogs", filter);
+  if (hasLostMore({ ...mined, calls: refunds }, logs)) return true;
+  return (await canWithdraw(search, mined, Number(receipt.blockNumber) - 1)) !== false;
+}
+
+/** Whether the account had something to collect after this block. `undefined`: the node no longer has that state. */
+async function canWithdraw(
+  { chain }: Search,
+  { functions, account }: MinedCalls,
+  block: number,
+): Promise<boolean | undefined> {
   const answers = await Promise.all(
     functions.claims
       .filter((signature) => parameterTypes(signature).every((type) => type === "address"))
@@ -172,10 +189,10 @@ async function canWithdraw({ chain }: Search, { functions, account, receipt }: M
           signature,
           parameterTypes(signature).map(() => account),
         );
-        return ifKept(call(chain.client, { from: account, to: functions.target, data }, receipt.blockNumber));
+        return ifKept(call(chain.client, { from: account, to: functions.target, data }, toHex(block)));
       }),
   );
-  return answers.some((answer) => answer?.ok);
+  return answers.includes(undefined) ? undefined : answers.some((answer) => answer!.ok);
 }
 
 function mayBeUnknownRefund(

@@ -1,4 +1,4 @@
-import { type Address, decodeAbiParameters, type Hex } from "viem";
+import { type Address, decodeAbiParameters, type Hex, type RpcTransaction } from "viem";
 import { RefundError } from "../../../state/error.js";
 import { itemOf } from "../../history.js";
 import { REFUND_CALLS } from "../dialects/calls.js";
@@ -6,6 +6,7 @@ import { WITHDRAW_CALLS } from "../dialects/token-views.js";
 import type { Dialect, TokenKind } from "../dialects/types.js";
 import { readContracts } from "../read/read-contracts.js";
 import { encodeCall, selectorOf } from "../rpc/call.js";
+import type { Movement } from "../rpc/logs.js";
 import { parameterTypes } from "../rpc/values.js";
 import { type Collection, type Search, spend } from "./search.js";
 
@@ -36,6 +37,10 @@ export interface FunctionCall {
   /** The ids that it names, and a quantity for each, as far as it has them. */
   ids?: bigint[];
   quantities?: bigint[];
+  /** The transfers that are known to be its own, where it shares a transaction with others. */
+  movements?: Movement[];
+  /** The ether that it paid the account, where that is known. */
+  ether?: bigint;
 }
 
 // More than a plan has lines. Anyone can fill a transaction with selectors.
@@ -88,16 +93,18 @@ export function signatureOf({ refunds, claims }: RefundFunctions, data: string):
   return [...refunds, ...claims].find((signature) => data.startsWith(selectorOf(signature)));
 }
 
-/** The call that this data makes, if it is to one of the functions. */
+/** The call that this data makes, if it is to one of the functions. Its `account` is a guess: see `accountOf`. */
 export function decodeCall(functions: RefundFunctions, caller: Address, data: Hex): FunctionCall | undefined {
   const signature = signatureOf(functions, data);
   if (!signature) return undefined;
   const types = parameterTypes(signature);
   let args: readonly unknown[];
   try {
+    // viem refuses any bytes after a call that has no arguments.
+    const encoded: Hex = types.length ? `0x${data.slice(10)}` : "0x";
     args = decodeAbiParameters(
       types.map((type) => ({ type })),
-      `0x${data.slice(10)}`,
+      encoded,
     );
   } catch {
     return undefined;
@@ -115,14 +122,19 @@ export function decodeCall(functions: RefundFunctions, caller: Address, data: He
 
 /**
  * The calls that stand anywhere in a transaction's data beside the contract's address, as the account would make them.
- * A smart account's do, whatever its form. So may mere padding: they prove nothing.
+ * A smart account's do, whatever its form, and a multicall's or a forwarder's. So may padding: they prove nothing.
  */
-export function carriedCalls(functions: RefundFunctions, account: Address, input: Hex): FunctionCall[] {
+export function carriedCalls(
+  functions: RefundFunctions,
+  account: Address,
+  transaction: RpcTransaction,
+): FunctionCall[] {
   const { target, refunds, claims } = functions;
-  if (!input.includes(target.slice(2))) return [];
+  const input = transaction.input.toLowerCase();
+  if (transaction.to?.toLowerCase() !== target && !input.includes(target.slice(2))) return [];
   const selectors = new RegExp([...refunds, ...claims].map((each) => selectorOf(each).slice(2)).join("|") || "$^", "g");
   return [...input.matchAll(selectors)].slice(0, MOST_CARRIED).flatMap(({ index }) => {
     const call = index % 2 ? undefined : decodeCall(functions, account, `0x${input.slice(index)}`);
-    return call?.account === account ? { ...call, data: encodeCall(call.signature, call.args) } : [];
+    return call ? { ...call, data: encodeCall(call.signature, call.args) } : [];
   });
 }

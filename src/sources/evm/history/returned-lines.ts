@@ -9,19 +9,16 @@ import { type Movement, movementsIn, totalOf } from "../rpc/logs.js";
 import { type EvmClient, request } from "../rpc/request.js";
 import { idOf } from "../rpc/values.js";
 import { ifKept } from "../transactions/blocks.js";
-import type { MinedCalls } from "./read-paid.js";
+import { type MinedCalls, ownMovements } from "./read-paid.js";
 import type { RefundFunctions } from "./refund-functions.js";
 import { type Collection, isBuyer } from "./search.js";
 
 /** What left the account. A smart account may also have sold or given away others, so its calls must name them. */
-export function takenLines({
-  functions: { collection, kind },
-  account,
-  calls,
-  isDirect,
-  logs,
-}: MinedCalls): RefundLine[] {
-  const own = movementsIn(logs).filter(({ token, from, to }) => token === collection.address && from !== to);
+export function takenLines(mined: MinedCalls): RefundLine[] {
+  const { functions, account, calls, isDirect, logs } = mined;
+  const { collection, kind } = functions;
+  const movements = ownMovements(mined) ?? movementsIn(logs);
+  const own = movements.filter(({ token, from, to }) => token === collection.address && from !== to);
   return [...new Set(own.map(({ id }) => id))].flatMap((id) => {
     const ofId = own.filter((movement) => movement.id === id);
     const left = totalOf(ofId.filter(({ from }) => from === account));
@@ -38,6 +35,17 @@ function askedOf(calls: MinedCalls["calls"], id: bigint | undefined, left: bigin
   });
   const most = asked.reduce((sum, quantity) => sum + quantity, 0n);
   return most < left ? most : left;
+}
+
+/** Whether these logs show the account losing more than its calls name. */
+export function hasLostMore({ functions, account, calls }: MinedCalls, logs: readonly RpcLog[]): boolean {
+  const left = movementsIn(logs).filter(
+    ({ token, from }) => token === functions.collection.address && from === account,
+  );
+  const isNamed = ({ id }: Movement): boolean => calls.some(({ ids }) => !ids || ids.includes(id!));
+  const quantities = calls.flatMap((call) => call.quantities ?? []);
+  const asked = quantities.reduce((sum, quantity) => sum + quantity, 0n);
+  return !left.every(isNamed) || (quantities.length > 0 && totalOf(left) > asked);
 }
 
 /** What the calls name, for a return in which nothing leaves. */
@@ -122,8 +130,11 @@ async function readBlockMovements(client: EvmClient, { functions, receipt }: Min
   return movementsIn(await request<RpcLog[]>(client, "eth_getLogs", filter));
 }
 
-/** Whether all that left the account was burned, or went to the seller's contracts. */
-export function wentToSeller({ functions: { collection, contracts }, account, logs }: MinedCalls): boolean {
+/** Whether the calls themselves took what left the account, or else all of it was burned or went to the contracts. */
+export function wentToSeller(mined: MinedCalls): boolean {
+  if (ownMovements(mined)) return true;
+  const { functions, account, logs } = mined;
+  const { collection, contracts } = functions;
   const isOutsider = (to: Address): boolean => isBuyer(collection, to) && !contracts.includes(to);
   return !movementsIn(logs).some(
     ({ token, from, to }) => token === collection.address && from === account && isOutsider(to),

@@ -20,6 +20,8 @@ export interface Frame {
   value?: Hex;
   error?: string;
   calls?: Frame[];
+  /** Only where they were asked for. Each has no more than its address, topics and data. */
+  logs?: RpcLog[];
 }
 
 /** The call that pays, and what a dry run saw it pay, if there was one. */
@@ -118,9 +120,10 @@ async function byTrace(
 }
 
 /** `undefined`: the node does not trace. */
-export async function readTrace(client: EvmClient, hash: Hash): Promise<Frame | undefined> {
+export async function readTrace(client: EvmClient, hash: Hash, withLog = false): Promise<Frame | undefined> {
+  const options = { tracer: "callTracer", ...(withLog && { tracerConfig: { withLog } }) };
   try {
-    return await requestKnown(client, "debug_traceTransaction", hash, { tracer: "callTracer" });
+    return await requestKnown(client, "debug_traceTransaction", hash, options);
   } catch (error) {
     const text = parseRpcError(error).text.replace(/debug_\w+/, "");
     const isLagging = /transaction (\w+ )?not found|unknown transaction/i.test(text);
