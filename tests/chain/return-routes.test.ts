@@ -108,6 +108,16 @@ describe("what a smart account was paid", () => {
     }
   });
 
+  it.each(["before", "after"])("gives no sum for a withdrawal that also collects a sale made %s", async (when) => {
+    const { sale } = await sell(evm.buyer, "credit");
+    const send = (name: string, ...args: unknown[]) => sale.write(name, args, { from: evm.buyer });
+    if (when === "before") await send("sellBack", 2n);
+    await send("refund", 1n);
+    if (when === "after") await send("sellBack", 2n);
+    const { lines, paid } = (await verify(sale, await send("withdraw")))!;
+    expect([lines.length, paid]).toEqual([1, undefined]);
+  });
+
   it("adds up two refunds that are alike", async () => {
     const [wallet, edition] = [await evm.deploy("SmartAccount"), await evm.deploy("FinalEdition", [PRICE, 1_000n])];
     await wallet.write("execute", [edition.address, 2n * PRICE, data(edition, "buy", 1n, 2n)], { value: 2n * PRICE });

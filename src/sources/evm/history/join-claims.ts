@@ -17,8 +17,9 @@ export function requestsOf(claim: Found, found: readonly Found[]): Found[] {
 /** A request and its claim are one return, under the request's id. A sum that may be for several is left out. */
 export function joinClaim({ returned: claim }: Found, requests: readonly Found[]): RefundChainReturn {
   const { id, lines, fee } = requests[0]!.returned;
-  const isWhole =
-    requests.length === 1 && (claim.lines[0]!.item.tokenId === undefined || claim.lines.length === lines.length);
+  const namesItems = claim.lines[0]!.item.tokenId !== undefined;
+  const isAllItPaid = namesItems ? claim.lines.length === lines.length : claim.paid?.value === requests[0]!.credit;
+  const isWhole = requests.length === 1 && isAllItPaid;
   const fees = fee && claim.fee && { ...fee, value: fee.value + claim.fee.value };
   return defined({ ...claim, id, lines, paid: isWhole ? claim.paid : undefined, fee: isWhole ? fees : undefined });
 }

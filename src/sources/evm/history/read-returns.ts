@@ -1,4 +1,4 @@
-import { type Address, type Hash, type RpcBlock, type RpcLog, type RpcTransactionReceipt, toHex } from "viem";
+import { type Address, type Hash, type RpcBlock, type RpcTransactionReceipt, toHex } from "viem";
 import { RefundError } from "../../../state/error.js";
 import type { RefundChainReturn } from "../../../state/history.js";
 import { defined } from "../../../state/plain-data.js";
@@ -7,17 +7,17 @@ import type { RefundLine } from "../../../state/types.js";
 import { isRequest } from "../dialects/detect.js";
 import { nativeCurrency } from "../read/currency.js";
 import { read } from "../read/read.js";
-import { call, encodeCall, ifOffered, lower } from "../rpc/call.js";
+import { ifOffered, lower } from "../rpc/call.js";
 import { movementsIn } from "../rpc/logs.js";
 import { type EvmClient, request } from "../rpc/request.js";
-import { parameterTypes } from "../rpc/values.js";
-import { ifKept, readTransaction, requestKnown } from "../transactions/blocks.js";
+import { readTransaction, requestKnown } from "../transactions/blocks.js";
 import { explorerUrlOf } from "../transactions/check.js";
 import { feeOf } from "../transactions/payment.js";
+import { canWithdraw, creditOf, mayHaveOtherCredit } from "./credit.js";
 import { findCalls } from "./find-calls.js";
 import { type MinedCalls, type MinedTransaction, ownLogs, readPaid } from "./read-paid.js";
-import { type FunctionCall, readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
-import { hasLostMore, hasReallyLeft, namedLines, takenLines, unloggedLines, wentToSeller } from "./returned-lines.js";
+import { readRefundFunctions, type RefundFunctions } from "./refund-functions.js";
+import { hasReallyLeft, namedLines, takenLines, unloggedLines, wentToSeller } from "./returned-lines.js";
 import type { Search } from "./search.js";
 import { isTokenCall } from "./transfers.js";
 
@@ -30,6 +30,8 @@ export interface Found {
   part: "whole" | "request" | "claim";
   /** For a `claim`: why it may instead be a whole return, if no request is found for it. */
   doubt?: RefundError;
+  /** For a `request`: what it added to the account's credit, where that can be shown. */
+  credit?: bigint;
 }
 
 export async function readMined({ chain }: Search, hash: Hash): Promise<MinedTransaction> {
@@ -129,7 +131,8 @@ async function readReturn(search: Search, mined: MinedCalls): Promise<Found | un
   });
   const isClaim = !taken.length && !asksOnly && !(takesNothing && isRefund && !ownClaims.length);
   const part = isClaim ? "claim" : paysLater || !measured ? "request" : "whole";
-  return { returned, block, blockHash, part, doubt };
+  const credit = paysLater && !isClaim ? await creditOf(search, mined, standing.minedAt) : undefined;
+  return { returned, block, blockHash, part, doubt, credit };
 }
 
 /** Nothing, if the block has been replaced. Throws if the node has none at that height. */
@@ -161,38 +164,6 @@ async function hasClaim({ chain }: Search, lines: RefundLine[], account: Address
   const [facts] = (await read(chain, [lines[0]!.item], account)).facts;
   if (facts instanceof RefundError && facts.code === "unreachable") throw facts;
   return !(facts instanceof RefundError) && !!facts!.claim;
-}
-
-/** A withdrawal in a refund's batch collects all that the account is owed, whatever for. */
-async function mayHaveOtherCredit(search: Search, mined: MinedCalls): Promise<boolean> {
-  const { functions, calls, receipt } = mined;
-  const isWithdrawal = ({ signature, ids }: FunctionCall): boolean => functions.claims.includes(signature) && !ids;
-  const refunds = calls.filter((each) => !isWithdrawal(each));
-  if (!refunds.length || refunds.length === calls.length) return false;
-  const filter = { address: functions.collection.address, blockHash: receipt.blockHash };
-  const logs = await request<RpcLog[]>(search.chain.client, "eth_getLogs", filter);
-  if (hasLostMore({ ...mined, calls: refunds }, logs)) return true;
-  return (await canWithdraw(search, mined, Number(receipt.blockNumber) - 1)) !== false;
-}
-
-/** Whether the account had something to collect after this block. `undefined`: the node no longer has that state. */
-async function canWithdraw(
-  { chain }: Search,
-  { functions, account }: MinedCalls,
-  block: number,
-): Promise<boolean | undefined> {
-  const answers = await Promise.all(
-    functions.claims
-      .filter((signature) => parameterTypes(signature).every((type) => type === "address"))
-      .map((signature) => {
-        const data = encodeCall(
-          signature,
-          parameterTypes(signature).map(() => account),
-        );
-        return ifKept(call(chain.client, { from: account, to: functions.target, data }, toHex(block)));
-      }),
-  );
-  return answers.includes(undefined) ? undefined : answers.some((answer) => answer!.ok);
 }
 
 function mayBeUnknownRefund(
