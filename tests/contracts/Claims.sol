@@ -3,6 +3,7 @@ pragma solidity ^0.8.24;
 
 // Refunds that are paid later. Each refuses a claim in the same word, whether it is too early, paused or not owed.
 
+import {ERC20} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
 import {NftSale} from "./NftSale.sol";
 
 abstract contract QuietSale is NftSale {
@@ -86,5 +87,38 @@ contract PooledNft is QuietSale {
         require(end > first && !isHalted, "Wait");
         paidCount[msg.sender] = end;
         pay(msg.sender, (end - first) * price);
+    }
+}
+
+/// The same for a quantity of a fungible token.
+contract DeniableToken is ERC20("Share", "SHARE") {
+    uint256 public immutable refundDeadlineOf = block.timestamp + 14 days;
+    mapping(address => uint256) private asked;
+    mapping(address => uint256) private dueAt;
+
+    constructor(address buyer) {
+        _mint(buyer, 5 ether);
+    }
+
+    function requestRefund(uint256 amount) external {
+        _burn(msg.sender, amount);
+        asked[msg.sender] += amount;
+        dueAt[msg.sender] = block.timestamp + 7 days;
+    }
+
+    function claimRefund() external {
+        uint256 amount = asked[msg.sender];
+        require(amount > 0 && block.timestamp >= dueAt[msg.sender], "Wait");
+        delete asked[msg.sender];
+        payable(msg.sender).transfer(amount / 10);
+    }
+
+    function deny(address buyer) external {
+        _mint(buyer, asked[buyer]);
+        delete asked[buyer];
+    }
+
+    function gift(address buyer, uint256 amount) external {
+        _mint(buyer, amount);
     }
 }

@@ -103,6 +103,18 @@ describe("a claim that is no longer owed", () => {
     expect(await device.store.claim(item)).toMatchObject(COMPLETED);
   });
 
+  it("is rejected once a quantity is denied, and not because the balance has grown again", async () => {
+    const token = await evm.deploy("DeniableToken", [evm.buyer]);
+    await evm.test.setBalance({ address: token.address, value: parseEther("10") });
+    const [item, device, quantity] = [token.item(), openDevice(), parseEther("2")];
+    expect(await device.giveBack(item, quantity)).toMatchObject({ step: "waiting" });
+    await token.write("gift", [evm.buyer, quantity]);
+    expect(await device.store.claim(item)).toMatchObject({ step: "waiting" });
+    await token.write("deny", [evm.buyer]);
+    expect(await device.store.claim(item)).toMatchObject({ status: "rejected" });
+    expect(await device.giveBack(item, quantity)).toMatchObject({ step: "waiting" });
+  });
+
   it("is rejected, not completed, where the item comes back after its window", async () => {
     const { sale, item, device } = await request("DeniableNft", { more: [true] });
     await evm.travel(15 * DAY);

@@ -1,7 +1,15 @@
 // A revert seldom says whether a claim is too early or no longer owed, so the chain is asked what became of it.
 
-import { encodeStep, namesItem, payerOf, refusalOf, timeAfter } from "../dry-run/attempt.js";
-import { balanceView, runInProbe } from "../dry-run/probe.js";
+import {
+  type Candidate,
+  encodeStep,
+  holdingViewOf,
+  namesItem,
+  payerOf,
+  refusalOf,
+  timeAfter,
+} from "../dry-run/attempt.js";
+import { balanceView, callOfView, runInProbe } from "../dry-run/probe.js";
 import type { ClaimReview } from "../dry-run/resume.js";
 import { dryRunLine, WAITS } from "../dry-run/route.js";
 import { isOwnedByAccount } from "../read/item-results.js";
@@ -15,7 +23,7 @@ export const reviewClaim: ClaimReview = async (run, candidates, paused, step, re
   const ticket = paused as Ticket;
   const { facts, itemResults } = candidates[0]!;
   const { kind, dialect } = itemResults.contract;
-  const isHeld = candidates.every((candidate) => isOwnedByAccount(candidate.itemResults));
+  const isHeld = candidates.every((candidate) => holdsAsBefore(candidate, ticket));
   const isSaidGone = refusal.reason === "already-used";
   if (!ticket.mined || facts.claim || (isSaidGone && !isHeld)) return refusal;
 
@@ -26,6 +34,14 @@ export const reviewClaim: ClaimReview = async (run, candidates, paused, step, re
   if (await wasCollected(claim)) return { reason: "already-used" };
   return isHeld && (await wasUndone(claim, isSaidGone)) ? { reason: "cancelled" } : refusal;
 };
+
+function holdsAsBefore(candidate: Candidate, { stakes }: Ticket): boolean {
+  const { itemResults, holding } = candidate;
+  const balance = holding.divisible && holdingViewOf(candidate);
+  if (!balance) return isOwnedByAccount(itemResults);
+  const stake = stakes.find(({ data, quantity }) => quantity && data === callOfView(balance.view).data);
+  return !!stake && (itemResults.answer(balance.viewCall) ?? 0n) >= BigInt(stake.before);
+}
 
 /** Whether it pays now or in days to come, given ether enough. `undefined`: the node cannot try that. */
 async function paysIfFunded({ run, candidates, ticket, step }: OpenClaim): Promise<boolean | undefined> {
@@ -44,10 +60,10 @@ async function paysIfFunded({ run, candidates, ticket, step }: OpenClaim): Promi
   return pays || (traces.includes(undefined) ? undefined : false);
 }
 
-/** The account holds its NFTs, and no request for them stands. */
+/** The account holds what it returned, and no request for that stands. */
 async function wasUndone({ run, candidates, ticket, isOwn }: OpenClaim, isSaidGone: boolean): Promise<boolean> {
   const { account, currency, payout, most } = ticket;
-  const isHandedBack = tookTokens(ticket);
+  const isHandedBack = tookTokens(ticket) || !!candidates[0]!.holding.divisible;
   if (isHandedBack && isOwn) {
     if (isSaidGone) return true;
     // No new request can be tried, so an empty escrow has to be ruled out by itself.
