@@ -67,10 +67,11 @@ export function compile(file, settings = {}) {
  */
 export function artifact(name) {
   const declaration = new RegExp(`^contract ${name}\\b`, "m");
-  const file = readdirSync(join(root, TEST_CONTRACTS))
+  const [file, other] = readdirSync(join(root, TEST_CONTRACTS))
     .filter((entry) => entry.endsWith(".sol"))
     .map((entry) => `${TEST_CONTRACTS}/${entry}`)
-    .find((path) => declaration.test(readFileSync(join(root, path), "utf8")));
+    .filter((path) => declaration.test(readFileSync(join(root, path), "utf8")));
   if (!file) throw new Error(`No file in ${TEST_CONTRACTS} declares "contract ${name}".`);
+  if (other) throw new Error(`Both ${file} and ${other} declare "contract ${name}".`);
   return compile(file)[name];
 }

@@ -31,7 +31,7 @@ const returnOf = (sale: TestContract, account: Address, ids: bigint[], value = P
 
 async function sell(holder: Address, pays: (typeof PAYS)[number], hasEvent = true) {
   const [coin, forwarder] = [await evm.deploy("RoutedCoin"), await evm.deploy("PlainForwarder")];
-  const sale = await evm.deploy("RoutedNft", [PAYS.indexOf(pays), hasEvent, coin.address, forwarder.address]);
+  const sale = await evm.deploy("ManyRoutesNft", [PAYS.indexOf(pays), hasEvent, coin.address, forwarder.address]);
   await sale.write("mint", [holder, 2n], { value: 2n * PRICE });
   await coin.write("mint", [pays === "treasury" ? evm.seller : sale.address, 2n * PRICE]);
   await coin.write("approve", [sale.address, 2n * PRICE]);

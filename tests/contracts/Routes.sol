@@ -22,7 +22,7 @@ contract PlainForwarder {
 }
 
 /// A refund can reach it by many routes. The token goes to the seller.
-contract RoutedNft is ERC721("Reed", "REED"), Multicall {
+contract ManyRoutesNft is ERC721("Reed", "REED"), Multicall {
     enum Pays {
         Ether,
         Coin,
@@ -121,7 +121,7 @@ contract SilentFund {
 contract OwnMethodAccount {
     receive() external payable {}
 
-    function giveBack(RoutedNft nft, uint256 id) external {
+    function giveBack(ManyRoutesNft nft, uint256 id) external {
         nft.refund(id);
     }
 }
@@ -129,10 +129,10 @@ contract OwnMethodAccount {
 /// Sells its second token back while it is being paid for the first.
 contract ReenteringAccount {
     receive() external payable {
-        if (msg.value == ROUTED_PRICE) RoutedNft(msg.sender).sellBack(2);
+        if (msg.value == ROUTED_PRICE) ManyRoutesNft(msg.sender).sellBack(2);
     }
 
-    function giveBack(RoutedNft nft, uint256 id) external {
+    function giveBack(ManyRoutesNft nft, uint256 id) external {
         nft.refund(id);
     }
 }
