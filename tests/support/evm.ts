@@ -1,4 +1,4 @@
-import { createPublicClient, createTestClient, createWalletClient, defineChain, http } from "viem";
+import { createPublicClient, createTestClient, createWalletClient, defineChain, http, withRetry } from "viem";
 import type { Abi, Account, Address, Chain, Hash, TransactionReceipt, Transport, WalletClient } from "viem";
 import { startAnvil } from "../../scripts/anvil.mjs";
 import { artifact } from "../../scripts/solidity.mjs";
@@ -48,7 +48,8 @@ export async function startChain({ chainId = 31337, port = 0, args = [], node, s
   }
 
   async function mined(hash: Hash): Promise<TransactionReceipt> {
-    const receipt = await client.waitForTransactionReceipt({ hash, checkReplacement: false });
+    // viem's own wait asks once for each block, and anvil mines no later one to wake it.
+    const receipt = await withRetry(() => client.getTransactionReceipt({ hash }), { delay: 10, retryCount: 6_000 });
     if (receipt.status !== "success") throw new Error(`Transaction ${hash} reverted.`);
     return receipt;
   }

@@ -1,4 +1,4 @@
-import { type Address, type Hash, parseEther } from "viem";
+import { type Address, type Hash, parseEther, withRetry } from "viem";
 import type { Collection } from "./catalog";
 import { catalog, client, marketAbi, testClient, tokenAbi, type Wallet } from "./chain";
 import type { Listing } from "./listings";
@@ -12,8 +12,9 @@ const market = { address: catalog.market, abi: marketAbi };
 const tokenAt = (address: Address) => ({ address, abi: tokenAbi });
 
 async function mined(sending: Promise<Hash>): Promise<void> {
-  // While viem looks for a replacement it skips blocks, and anvil mines no later one to wake it.
-  const { status } = await client.waitForTransactionReceipt({ hash: await sending, checkReplacement: false });
+  const hash = await sending;
+  // viem's own wait asks once for each block, and anvil mines no later one to wake it.
+  const { status } = await withRetry(() => client.getTransactionReceipt({ hash }), { delay: 50, retryCount: 1_200 });
   if (status !== "success") throw new Error("The transaction failed.");
 }
 
