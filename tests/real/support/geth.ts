@@ -27,7 +27,11 @@ export function gethForSuite(isAmsterdam: boolean): TestChain {
     const node = await startGeth({ accounts: signers.map(({ address }) => address), isAmsterdam });
     Object.assign(evm, await startChain({ chainId: 1337, node, signers }), { mine, travel: mine });
     // It shows no receipt until it has indexed a block, and its indexer can miss the first.
-    await vi.waitFor(() => mine(), { timeout: 60_000, interval: 500 });
+    const mineAndRead = async () => {
+      const hash = await evm.wallet(evm.other).sendTransaction({ to: evm.other });
+      await vi.waitFor(() => evm.client.getTransactionReceipt({ hash }), { timeout: 2_000 });
+    };
+    await vi.waitFor(mineAndRead, { timeout: 60_000 });
   });
   afterAll(() => evm.stop());
   return evm;
