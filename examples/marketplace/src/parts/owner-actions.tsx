@@ -20,8 +20,10 @@ export function OwnerActions({ item }: { item: RefundItem }) {
   const { name } = item;
   const token = { collection: collectionAt(item.contract), id: BigInt(item.tokenId) };
   const friend = catalog.people.find(({ address }) => address !== wallet.account.address)!;
+  // The listing can change before the action ends, and by then another question may be open.
+  const closeQuestion = () => setAsked((now) => (now === asked ? undefined : now));
   const action = (label: string, change: () => Promise<void>, done: string) => (
-    <button disabled={isBusy} onClick={once(() => act(change, done).then(() => setAsked(undefined)))}>
+    <button disabled={isBusy} onClick={once(() => act(change, done).then(closeQuestion))}>
       {label}
     </button>
   );
