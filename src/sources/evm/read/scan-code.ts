@@ -18,7 +18,7 @@ export interface Scan {
   buybacks: string[];
   /** Those of the calls that refuse every holder in words about a refund. */
   refusers: string[];
-  /** The tokens whose holders were sampled. A free mint's refusal says nothing of a token that is read later. */
+  /** The tokens that the samples were drawn from. A free mint's refusal says nothing of a token that is read later. */
   ids: Set<bigint | undefined>;
 }
 
